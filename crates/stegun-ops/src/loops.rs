@@ -1,0 +1,1 @@
+//! Kernels for exact operations, as plain loops that the compiler vectorises.

@@ -1,0 +1,8 @@
+#[doc(hidden)]
+#[macro_export]
+macro_rules! arithmetic_ops {
+    ($then:ident) => {
+        $then! { arithmetic:
+        }
+    };
+}

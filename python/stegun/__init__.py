@@ -1,0 +1,1 @@
+"""Fast, accurate special functions, and a decorator that fuses NumPy and SciPy code."""

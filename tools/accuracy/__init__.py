@@ -1,0 +1,1 @@
+"""Judge results against the true values of `tools.truth`."""

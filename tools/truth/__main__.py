@@ -1,0 +1,26 @@
+"""Write the references that the tests read: python -m tools.truth [op,op,...]"""
+
+import argparse
+
+from . import TRUTHS, references
+
+POINTS = 240
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m tools.truth", description=__doc__)
+    parser.add_argument("ops", nargs="*", help="every function, if none is named")
+    names = [name for word in parser.parse_args().ops for name in word.split(",")] or list(TRUTHS)
+    if unknown := [name for name in names if name not in TRUTHS]:
+        parser.error(f"no truth for {', '.join(unknown)}")
+    for name in names:
+        tables = {
+            dtype: references.compute(name, references.sample(name, dtype, POINTS), slopes=True)
+            for dtype in references.dtypes(name)
+        }
+        references.save(references.DIRECTORY / f"{name}.npz", tables)
+        print(name, flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,148 @@
+"""The regularised incomplete gamma functions P and Q, and the inverse of P."""
+
+import math
+from functools import cache
+from math import inf
+
+import numpy as np
+from flint import arb, fmpq
+
+from .definition import POSITIVE, UNIT, Real, Truth
+from .evaluate import central_difference
+from .normal import ndtri
+from .sampling import binades, neighbours
+
+# Above this a, Arb's series are slow near x = a. A tail that does not underflow then has |eta| < 0.71, a
+# fifth of the radius of convergence, so the terms give 110 bits. No seam lies on the threshold.
+_LARGE_A = 4000.3
+_TERMS = 48
+_UNDERFLOWED = 1000  # exp(-this) is negligible in every format
+_NEWTON_STEPS = 200
+
+
+@cache
+def _taylor_coefficients() -> list[fmpq]:
+    """Of f = eta / mu, where eta^2 / 2 = mu - ln(1 + mu), so that mu mu' = eta (1 + mu)."""
+    mu = [fmpq(0), fmpq(1)]
+    for n in range(2, _TERMS + 1):
+        mu.append(mu[n - 1] / (n + 1) - sum((mu[j] * mu[n + 1 - j] for j in range(2, n)), fmpq(0)) / 2)
+    f = [fmpq(1)]
+    for n in range(1, _TERMS):
+        f.append(-sum(mu[j + 1] * f[n - j] for j in range(1, n + 1)))
+    return f
+
+
+def _tail_for_large_a(a: arb, x: arb, upper: bool) -> arb:
+    """The integral of f(eta) exp(-a eta^2 / 2) behind Temme's expansion (DLMF 8.12), term by term."""
+    side = 1 if upper else -1
+    half_square = (x - a) / a - (x / a).log()
+    eta = (2 * half_square).sqrt() * (side if x > a else -side)
+    decay = (-a * half_square).exp()
+    if a * half_square > _UNDERFLOWED:
+        return decay * a.sqrt() / (abs(x - a) * (2 * arb.pi()).sqrt())
+    f, whole_moment = _taylor_coefficients(), (2 * arb.pi() / a).sqrt()
+    previous, moment = whole_moment * (eta * (a / 2).sqrt()).erfc() / 2, decay / a
+    part, whole, boundary = previous + side * f[1] * moment, whole_moment, moment
+    for k in range(2, _TERMS):
+        boundary *= eta
+        previous, moment = moment, boundary + previous * (k - 1) / a
+        if k % 2:
+            part += side * moment * f[k]
+        else:
+            whole_moment *= (k - 1) / a
+            part, whole = part + moment * f[k], whole + whole_moment * f[k]
+    return part / whole
+
+
+def _density(a: arb, x: arb) -> arb:
+    return ((a - 1) * x.log() - x - a.lgamma()).exp()
+
+
+def _tail(a: arb, x: arb, upper: bool) -> arb:
+    """Q if `upper`, otherwise P; meant for the side on which x lies."""
+    if a > _LARGE_A:
+        return _tail_for_large_a(a, x, upper)
+    if upper:
+        return x.gamma_upper(a, regularized=1)
+    return _density(a, x) * x / a * x.hypgeom_1f1(1, a + 1)  # DLMF 8.5.1
+
+
+def _is_upper(a: arb, x: arb) -> bool:
+    return bool(x > a and x > 1)
+
+
+def _regularised(a: arb, x: arb, upper: bool) -> arb | float:
+    if x == 0:
+        return float(upper)
+    side = _is_upper(a, x)
+    return _tail(a, x, side) if side == upper else 1 - _tail(a, x, side)
+
+
+def _lower_slope_a(a: arb, x: arb) -> arb:
+    side = _is_upper(a, x)
+    slope = central_difference(lambda t: _tail(t, x, side), a, a.min(a.sqrt()))
+    return -slope if side else slope
+
+
+def _inverse(a: arb, p: arb) -> arb | float:
+    """Newton's method on ln P as a function of ln x, which is concave, so that any start converges."""
+    if p == 0 or p == 1:
+        return 0.0 if p == 0 else inf
+    t = (p.log() + (a + 1).lgamma()) / a  # P is at most x^a / Gamma(a + 1), and equal to it for a tiny x
+    if t < -_UNDERFLOWED:
+        return t.exp()
+    if a > 100:
+        t = a.log() + ndtri(p) / a.sqrt()
+    tolerance = 2.0**-100 / (1 + a.sqrt())
+    for _ in range(_NEWTON_STEPS):
+        t = t.mid()
+        x = t.exp()
+        lower = arb(_regularised(a, x, False))
+        step = (lower / p).log() * lower / (x * _density(a, x))
+        t -= step
+        if abs(step) < tolerance:
+            return t.exp()
+        if not step.rad() < tolerance / 4:
+            break
+    return arb.nan()  # asks for more precision
+
+
+def _inverse_slope_a(a: arb, p: arb) -> arb:
+    x = arb(_inverse(a, p))
+    if x < arb(-_UNDERFLOWED).exp():
+        return x * ((a + 1).digamma() - (p.log() + (a + 1).lgamma()) / a) / a
+    return -_lower_slope_a(a, x) / _density(a, x) if x > 0 else arb.nan()
+
+
+def _transition(rng: np.random.Generator, count: int, info: np.finfo) -> list[np.ndarray]:
+    """x within 40 deviations of a, or a few floats from it once a deviation is less than that."""
+    a = np.where(
+        rng.random(count) < 0.6, binades(rng, count, -2, 16), binades(rng, count, 16, 2 * info.nmant)
+    )
+    huge = rng.random(count) < 0.1
+    a = np.where(huge, binades(rng, count, info.nmant, info.maxexp - 1), a)
+    deviations = rng.uniform(-1, 1, count) * rng.choice([1, 5, math.sqrt(-1.5 * info.minexp)], count)
+    return [a, np.where(huge, neighbours(rng, a, info, reach=2), np.abs(a + deviations * np.sqrt(a)))]
+
+
+def _truth(upper: bool) -> Truth:
+    sign = -1 if upper else 1
+    return Truth(
+        lambda a, x: _regularised(a, x, upper),
+        [lambda a, x: sign * _lower_slope_a(a, x), lambda a, x: sign * _density(a, x)],
+        [Real((0, 20), POSITIVE, (0.5, 1, 2)), Real((0, 30), POSITIVE, (1,))],
+        limits={0: None},
+        joint=_transition,
+    )
+
+
+TRUTHS = {
+    "gammainc": _truth(upper=False),
+    "gammaincc": _truth(upper=True),
+    "gammaincinv": Truth(
+        _inverse,
+        [_inverse_slope_a, lambda a, p: 1 / _density(a, arb(_inverse(a, p)))],
+        [Real((0, 20), POSITIVE, (0.5, 1, 2)), Real(UNIT, UNIT, (0.5,))],
+        limits={0: None},
+    ),
+}

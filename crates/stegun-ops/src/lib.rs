@@ -4,15 +4,21 @@
 #[cfg(feature = "std")]
 extern crate std;
 
+mod call;
+mod cast;
 mod dtype;
 mod kernel;
 mod loops;
 mod op;
 mod simd;
+mod strided;
 mod table;
 
-pub use dtype::DType;
+pub use call::{Call, MAX_PARAMS};
+pub use cast::cast_kernel;
+pub use dtype::{Category, DType, Element};
 pub use kernel::{BLOCK, Kernel, Operand};
-pub use op::Op;
+pub use op::{Op, Signature};
 pub use simd::SimdLevel;
+pub use strided::{Strided, pad};
 pub use table::{all_ops, find_op, ops};

@@ -1,8 +1,316 @@
+//! The exact operations, with NumPy's names and results.
+
 #[doc(hidden)]
 #[macro_export]
 macro_rules! arithmetic_ops {
     ($then:ident) => {
         $then! { arithmetic:
+            /// a + b. Integers wrap, and bool gives a or b.
+            add(a, b) {
+                loops: arithmetic::add,
+                slopes: [1.0, 1.0],
+                signature: Same,
+            }
+            /// a - b. Integers wrap.
+            subtract(a, b) {
+                loops: arithmetic::subtract,
+                slopes: [1.0, -1.0],
+                signature: Same,
+            }
+            /// a * b. Integers wrap, and bool gives a and b.
+            multiply(a, b) {
+                loops: arithmetic::multiply,
+                slopes: [b, a],
+                signature: Same,
+            }
+            /// a / b.
+            divide(a, b) {
+                loops: arithmetic::divide,
+                slopes: [reciprocal(b), -(a / b) / b],
+            }
+            /// The floor of a / b. An integer divided by 0 gives 0.
+            floor_divide(a, b) {
+                loops: division::floor_divide,
+                slopes: [],
+                signature: Same,
+            }
+            /// The remainder of `floor_divide`, with the sign of b. An integer divided by 0 leaves 0.
+            remainder(a, b) {
+                loops: division::remainder,
+                slopes: [1.0, -floor_divide(a, b)],
+                signature: Same,
+            }
+            /// The remainder of a / b truncated, with the sign of a. An integer divided by 0 leaves 0.
+            fmod(a, b) {
+                loops: division::fmod,
+                slopes: [1.0, -rint((a - fmod(a, b)) / b)],
+                signature: Same,
+            }
+            /// -x. Integers wrap.
+            negative(x) {
+                loops: arithmetic::negative,
+                slopes: [-1.0],
+                signature: Same,
+            }
+            /// x itself.
+            positive(x) {
+                loops: arithmetic::positive,
+                slopes: [1.0],
+                signature: Same,
+            }
+            /// |x| for real x. The most negative integer gives itself.
+            absolute(x) {
+                loops: arithmetic::absolute,
+                slopes: [sign(x)],
+                signature: Same,
+            }
+            /// -1, 0 or 1 for real x. Both zeros give +0.
+            sign(x) {
+                loops: arithmetic::sign,
+                slopes: [],
+                signature: Same,
+            }
+            /// The magnitude of a with the sign of b.
+            copysign(a, b) {
+                loops: floating::copysign,
+                slopes: [sign(a) * copysign(1.0, b), 0.0],
+            }
+            /// x * x. Integers wrap.
+            square(x) {
+                loops: arithmetic::square,
+                slopes: [x + x],
+                signature: Same,
+            }
+            /// 1 / x. For an integer it is truncated, and 0 gives 0.
+            reciprocal(x) {
+                loops: arithmetic::reciprocal,
+                slopes: [-square(reciprocal(x))],
+                signature: Same,
+            }
+            /// The square root of real x, correctly rounded.
+            sqrt(x) {
+                loops: floating::sqrt,
+                slopes: [0.5 / sqrt(x)],
+            }
+            /// An integer to an integer power, wrapping. A negative power is truncated, and is 0 for base 0.
+            integer_power(base, exponent) {
+                loops: arithmetic::integer_power,
+                slopes: [],
+                signature: Same,
+            }
+            /// The product of a cotangent and a slope, but exactly 0 where the cotangent is 0.
+            chain(cotangent, slope) {
+                loops: floating::chain,
+                slopes: [
+                    select(logical_or(not_equal(cotangent, 0.0), isfinite(slope)), slope, 0.0),
+                    cotangent,
+                ],
+            }
+            /// The smaller of a and b, or NaN if either is NaN.
+            minimum(a, b) {
+                loops: order::minimum,
+                slopes: [
+                    select(less(a, b), 1.0, select(equal(a, b), 0.5, 0.0)),
+                    select(less(b, a), 1.0, select(equal(a, b), 0.5, 0.0)),
+                ],
+                signature: Same,
+            }
+            /// The larger of a and b, or NaN if either is NaN.
+            maximum(a, b) {
+                loops: order::maximum,
+                slopes: [
+                    select(less(b, a), 1.0, select(equal(a, b), 0.5, 0.0)),
+                    select(less(a, b), 1.0, select(equal(a, b), 0.5, 0.0)),
+                ],
+                signature: Same,
+            }
+            /// The smaller of a and b, ignoring a NaN.
+            fmin(a, b) {
+                loops: order::fmin,
+                slopes: [
+                    select(logical_or(less(a, b), isnan(b)), 1.0, select(equal(a, b), 0.5, 0.0)),
+                    select(logical_or(less(b, a), isnan(a)), 1.0, select(equal(a, b), 0.5, 0.0)),
+                ],
+                signature: Same,
+            }
+            /// The larger of a and b, ignoring a NaN.
+            fmax(a, b) {
+                loops: order::fmax,
+                slopes: [
+                    select(logical_or(less(b, a), isnan(b)), 1.0, select(equal(a, b), 0.5, 0.0)),
+                    select(logical_or(less(a, b), isnan(a)), 1.0, select(equal(a, b), 0.5, 0.0)),
+                ],
+                signature: Same,
+            }
+            /// x limited to [min, max]. The lower bound applies first, so min > max gives max.
+            /// NaN in x or in a bound gives NaN.
+            clamp(x, min, max) {
+                loops: order::clamp,
+                slopes: [
+                    select(less(min, x), 1.0, select(equal(x, min), 0.5, 0.0))
+                        * select(less(maximum(x, min), max), 1.0,
+                            select(equal(maximum(x, min), max), 0.5, 0.0)),
+                    select(less(x, min), 1.0, select(equal(x, min), 0.5, 0.0))
+                        * select(less(maximum(x, min), max), 1.0,
+                            select(equal(maximum(x, min), max), 0.5, 0.0)),
+                    select(less(max, maximum(x, min)), 1.0, select(equal(maximum(x, min), max), 0.5, 0.0)),
+                ],
+                signature: Same,
+            }
+            /// Whether a == b.
+            equal(a, b) {
+                loops: order::equal,
+                slopes: [],
+                signature: Predicate,
+            }
+            /// Whether a != b.
+            not_equal(a, b) {
+                loops: order::not_equal,
+                slopes: [],
+                signature: Predicate,
+            }
+            /// Whether a < b.
+            less(a, b) {
+                loops: order::less,
+                slopes: [],
+                signature: Predicate,
+            }
+            /// Whether a <= b.
+            less_equal(a, b) {
+                loops: order::less_equal,
+                slopes: [],
+                signature: Predicate,
+            }
+            /// Whether a > b.
+            greater(a, b) {
+                loops: order::greater,
+                slopes: [],
+                signature: Predicate,
+            }
+            /// Whether a >= b.
+            greater_equal(a, b) {
+                loops: order::greater_equal,
+                slopes: [],
+                signature: Predicate,
+            }
+            /// a where the condition holds, otherwise b.
+            select(condition, a, b) {
+                loops: logic::select,
+                slopes: [0.0, select(condition, 1.0, 0.0), select(condition, 0.0, 1.0)],
+                signature: Select,
+            }
+            /// Whether both of a and b are not zero.
+            logical_and(a, b) {
+                loops: logic::logical_and,
+                slopes: [],
+                signature: Predicate,
+            }
+            /// Whether a or b is not zero.
+            logical_or(a, b) {
+                loops: logic::logical_or,
+                slopes: [],
+                signature: Predicate,
+            }
+            /// Whether exactly one of a and b is not zero.
+            logical_xor(a, b) {
+                loops: logic::logical_xor,
+                slopes: [],
+                signature: Predicate,
+            }
+            /// Whether x is zero.
+            logical_not(x) {
+                loops: logic::logical_not,
+                slopes: [],
+                signature: Predicate,
+            }
+            /// a & b.
+            bitwise_and(a, b) {
+                loops: logic::bitwise_and,
+                slopes: [],
+                signature: Same,
+            }
+            /// a | b.
+            bitwise_or(a, b) {
+                loops: logic::bitwise_or,
+                slopes: [],
+                signature: Same,
+            }
+            /// a ^ b.
+            bitwise_xor(a, b) {
+                loops: logic::bitwise_xor,
+                slopes: [],
+                signature: Same,
+            }
+            /// x with every bit flipped. Bool gives not x.
+            invert(x) {
+                loops: logic::invert,
+                slopes: [],
+                signature: Same,
+            }
+            /// a << b. A count that is negative or past the width shifts every bit out.
+            left_shift(a, b) {
+                loops: logic::left_shift,
+                slopes: [],
+                signature: Same,
+            }
+            /// a >> b, keeping the sign. A count that is negative or past the width shifts every bit out.
+            right_shift(a, b) {
+                loops: logic::right_shift,
+                slopes: [],
+                signature: Same,
+            }
+            /// The largest integer that is not above x.
+            floor(x) {
+                loops: floating::floor,
+                slopes: [],
+                signature: Same,
+            }
+            /// The smallest integer that is not below x.
+            ceil(x) {
+                loops: floating::ceil,
+                slopes: [],
+                signature: Same,
+            }
+            /// x without its fraction.
+            trunc(x) {
+                loops: floating::trunc,
+                slopes: [],
+                signature: Same,
+            }
+            /// The integer nearest to x, with ties to even.
+            rint(x) {
+                loops: floating::rint,
+                slopes: [],
+            }
+            /// The step from x to the next float away from zero, as NumPy gives it. NaN at the infinities.
+            spacing(x) {
+                loops: floating::spacing,
+                slopes: [],
+            }
+            /// Whether x is neither infinite nor NaN.
+            isfinite(x) {
+                loops: floating::isfinite,
+                slopes: [],
+                signature: Predicate,
+            }
+            /// Whether x is infinite.
+            isinf(x) {
+                loops: floating::isinf,
+                slopes: [],
+                signature: Predicate,
+            }
+            /// Whether x is NaN.
+            isnan(x) {
+                loops: floating::isnan,
+                slopes: [],
+                signature: Predicate,
+            }
+            /// Whether the sign bit of real x is set.
+            signbit(x) {
+                loops: floating::signbit,
+                slopes: [],
+                signature: Predicate,
+            }
         }
     };
 }

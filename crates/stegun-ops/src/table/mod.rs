@@ -91,9 +91,10 @@ macro_rules! kernel_source {
 }
 pub(crate) use kernel_source;
 
-/// Short names for the special values of entries.
+/// Short names for the values of entries.
 pub(crate) mod values {
     #![allow(dead_code)]
+    pub use crate::Signature::{Predicate, Same, Select};
     pub const INF: f64 = f64::INFINITY;
     pub const NAN: f64 = f64::NAN;
 }

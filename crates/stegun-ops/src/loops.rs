@@ -1,1 +1,0 @@
-//! Kernels for exact operations, as plain loops that the compiler vectorises.

@@ -1,9 +1,14 @@
 //! The Python extension, `stegun._core`.
 
+mod table;
+mod ufunc;
+
 use pyo3::prelude::*;
 
 #[pymodule]
 fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+    table::register(module)?;
+    ufunc::register(module)?;
     Ok(())
 }

@@ -1,5 +1,7 @@
 //! Sums, products and signs.
 
+use core::hint::select_unpredictable;
+
 use num_complex::Complex;
 
 use super::loops;
@@ -70,7 +72,7 @@ loops! {
         bool => baseline |x| x != 0,
     }
     sign {
-        float => simd |x| if x > 0.0 { 1.0 } else if x < 0.0 { -1.0 } else { x.abs() },
+        float => simd |x| select_unpredictable(x.abs() > 0.0, T::copysign(1.0, x), x.abs()),
         signed => baseline |x| x.signum(),
         unsigned => baseline |x| x.min(1),
     }

@@ -1,0 +1,90 @@
+//! The op table and the SIMD levels, as Python sees them.
+
+use pyo3::exceptions::{PyImportError, PyValueError};
+use pyo3::prelude::*;
+use stegun_ops::{DType, SimdLevel};
+
+/// One entry of the op table.
+#[pyclass(frozen, get_all, module = "stegun._core")]
+struct Op {
+    name: &'static str,
+    aliases: &'static [&'static str],
+    family: &'static str,
+    params: &'static [&'static str],
+    order: Option<usize>,
+    bounds: (f64, f64),
+    special: Vec<(Vec<f64>, f64)>,
+    has_complex: bool,
+    doc: String,
+}
+
+#[pymethods]
+impl Op {
+    fn __repr__(&self) -> String {
+        format!("<op {}({})>", self.name, self.params.join(", "))
+    }
+}
+
+/// An op's doc comment without the space that follows each `///`.
+pub(crate) fn doc(op: &stegun_ops::Op) -> String {
+    op.doc.lines().map(|line| line.strip_prefix(' ').unwrap_or(line)).collect::<Vec<_>>().join("\n")
+}
+
+/// The op with this name or alias.
+pub(crate) fn find(name: &str) -> PyResult<&'static stegun_ops::Op> {
+    stegun_ops::find_op(name).ok_or_else(|| PyValueError::new_err(format!("no op is named {name:?}")))
+}
+
+/// Every entry of the op table.
+#[pyfunction]
+fn ops() -> Vec<Op> {
+    let describe = |op: &'static stegun_ops::Op| Op {
+        name: op.name,
+        aliases: op.aliases,
+        family: op.family,
+        params: op.params,
+        order: op.order,
+        bounds: op.bounds.into(),
+        special: op.special.iter().map(|&(args, result)| (args.to_vec(), result)).collect(),
+        has_complex: op.compute_dtype(DType::C128).is_some(),
+        doc: doc(op),
+    };
+    stegun_ops::all_ops().map(describe).collect()
+}
+
+/// The SIMD levels that this processor supports, slowest first.
+#[pyfunction]
+fn simd_levels() -> Vec<&'static str> {
+    SimdLevel::supported().map(SimdLevel::name).collect()
+}
+
+/// The SIMD level in use.
+#[pyfunction]
+fn simd_level() -> &'static str {
+    SimdLevel::current().name()
+}
+
+/// Makes every thread use this SIMD level.
+#[pyfunction]
+fn set_simd_level(name: &str) -> PyResult<()> {
+    supported_level(name).map_err(PyValueError::new_err)?.activate();
+    Ok(())
+}
+
+fn supported_level(name: &str) -> Result<SimdLevel, String> {
+    SimdLevel::supported().find(|level| level.name() == name).ok_or_else(|| {
+        format!("{name:?} is not a SIMD level of this processor, which has {}", simd_levels().join(", "))
+    })
+}
+
+pub(crate) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    if let Some(name) = std::env::var_os("STEGUN_SIMD").filter(|name| !name.is_empty()) {
+        supported_level(&name.to_string_lossy())
+            .map_err(|problem| PyImportError::new_err(format!("STEGUN_SIMD: {problem}")))?;
+    }
+    module.add_class::<Op>()?;
+    module.add_function(wrap_pyfunction!(ops, module)?)?;
+    module.add_function(wrap_pyfunction!(simd_levels, module)?)?;
+    module.add_function(wrap_pyfunction!(simd_level, module)?)?;
+    module.add_function(wrap_pyfunction!(set_simd_level, module)?)
+}

@@ -14,7 +14,8 @@ def kaiser_window(
 ) -> NDArray[Any]:
     """The Kaiser window, I0(beta sqrt(1 - t^2)) / I0(beta) at evenly spaced t from -1 to 1.
 
-    A periodic window is the symmetric one of `length + 1` points without its last. A window of one point is 1.
+    A periodic window is the symmetric one of `length + 1` points without its last.
+    A window of one point is 1.
     """
     length, dtype = operator.index(length), np.dtype(dtype)
     if length < 0:

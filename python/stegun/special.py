@@ -1,6 +1,6 @@
 """Special functions as NumPy ufuncs, under PyTorch's names and SciPy's.
 
-A float argument keeps its dtype, integers and bool become float64, and a degree or order never widens a result.
+A float argument keeps its dtype, integers and bool become float64, and a degree never widens a result.
 """
 
 import numpy as _np

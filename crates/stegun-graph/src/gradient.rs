@@ -1,0 +1,158 @@
+//! Reverse-mode differentiation, as more nodes of the same graph.
+
+use rustc_hash::FxHashMap;
+use stegun_ops::{DType, Op, ops};
+
+use crate::expr::{common_param, reduced_shape};
+use crate::functions::{chain, equal, select};
+use crate::slopes::{Term, slope};
+use crate::{Expr, GraphError, Kind, Listing, Reduction, Shape};
+
+/// The gradient of the sum of all the elements of `outputs` in each of `variables`, with its shape and dtype.
+///
+/// Any node can be a variable. Where a cotangent is 0, as in the branch that `select` did not pick, it stays
+/// exactly 0 even if a slope there is NaN or infinite.
+pub fn gradients(outputs: &[Expr], variables: &[Expr]) -> Result<Vec<Expr>, GraphError> {
+    if let Some(variable) = variables.iter().find(|variable| !variable.dtype().is_float()) {
+        return Err(GraphError::NotDifferentiable(variable.dtype()));
+    }
+    let Listing { entries, outputs } = Listing::new(outputs);
+    let mut found: FxHashMap<usize, Option<Expr>> = variables.iter().map(|node| (node.id(), None)).collect();
+    let mut varies = Vec::with_capacity(entries.len());
+    for entry in &entries {
+        let dtype = entry.expr.dtype();
+        let reached = found.contains_key(&entry.expr.id()) || entry.operands.iter().any(|&at| varies[at]);
+        if reached && dtype.is_complex() {
+            return Err(GraphError::NotDifferentiable(dtype));
+        }
+        varies.push(reached && dtype.is_float());
+    }
+
+    // A cotangent only has to broadcast to its node's shape, so that a uniform one stays a scalar.
+    let mut cotangents: Vec<Option<Expr>> = vec![None; entries.len()];
+    for &output in outputs.iter().filter(|&&output| varies[output]) {
+        accumulate(&mut cotangents[output], Expr::scalar(1.0, entries[output].expr.dtype()));
+    }
+    for (position, entry) in entries.iter().enumerate().rev() {
+        let Some(cotangent) = cotangents[position].take() else { continue };
+        for (index, &operand) in entry.operands.iter().enumerate().filter(|&(_, &operand)| varies[operand]) {
+            if let Some(share) = pull_back(entry.expr, index, &cotangent)? {
+                accumulate(&mut cotangents[operand], share);
+            }
+        }
+        if let Some(slot) = found.get_mut(&entry.expr.id()) {
+            *slot = Some(cotangent);
+        }
+    }
+    let gradient = |variable: &Expr| {
+        let cotangent = found[&variable.id()].clone();
+        cotangent.unwrap_or_else(|| Expr::scalar(0.0, variable.dtype())).broadcast_to(variable.shape())
+    };
+    variables.iter().map(gradient).collect()
+}
+
+fn accumulate(total: &mut Option<Expr>, share: Expr) {
+    *total = Some(match total.take() {
+        Some(total) => total + share,
+        None => share,
+    });
+}
+
+/// The share of a node's cotangent that goes to one operand; `None` for zero.
+fn pull_back(node: &Expr, index: usize, cotangent: &Expr) -> Result<Option<Expr>, GraphError> {
+    let operand = &node.operands()[index];
+    let filled = || cotangent.broadcast_to(node.shape());
+    Ok(Some(match node.kind() {
+        Kind::Input(_) | Kind::Scalar(_) => return Ok(None),
+        Kind::Variable | Kind::Cast => cotangent.cast(operand.dtype()),
+        Kind::Broadcast => sum_to(cotangent.clone(), node.shape(), operand.shape())?,
+        Kind::View(layout) => filled()?.scatter(operand.shape(), (**layout).clone())?,
+        Kind::Scatter(layout) => filled()?.view(operand.shape(), (**layout).clone())?,
+        Kind::Reduce(reduction, axes) => {
+            let kept = reduced_shape(operand.shape(), *axes);
+            let spread =
+                if cotangent.shape().is_empty() { cotangent.clone() } else { filled()?.reshape(&kept)? };
+            if *reduction == Reduction::Sum {
+                return Ok(Some(spread));
+            }
+            // Tied extremes share the cotangent equally. A NaN extreme equals nothing, and gives NaN.
+            let picked = equal(operand, node.reshape(&kept)?).cast(node.dtype());
+            let axes: Shape = (0..kept.len()).filter(|axis| axes >> axis & 1 == 1).collect();
+            let weight = &picked / picked.reduce(Reduction::Sum, &axes, true)?;
+            select(equal(&weight, 0.0), 0.0, chain(spread, weight))
+        }
+        Kind::Apply(op) => {
+            let Some(term) = slope(op, index) else { return Ok(None) };
+            let rule = Rule { op, index, operands: node.operands() };
+            let mut share = rule.times(cotangent, term)?;
+            if **op == ops::chain::OP && index == 1 {
+                // Where the first factor is 0 the product ignores the second, at every order.
+                share = select(equal(&node.operands()[0], 0.0), 0.0, share);
+            }
+            sum_to(share, node.shape(), operand.shape())?
+        }
+    }))
+}
+
+/// The adjoint of broadcasting from `narrow` to `wide`.
+fn sum_to(cotangent: Expr, wide: &[usize], narrow: &[usize]) -> Result<Expr, GraphError> {
+    if wide == narrow {
+        return Ok(cotangent);
+    }
+    let added = wide.len() - narrow.len();
+    let axes: Shape =
+        (0..wide.len()).filter(|&axis| axis < added || narrow[axis - added] != wide[axis]).collect();
+    let keep_axes = axes.len() > added;
+    cotangent.broadcast_to(wide)?.reduce(Reduction::Sum, &axes, keep_axes)?.reshape(narrow)
+}
+
+/// The slope of one op in one parameter, at given operands.
+struct Rule<'a> {
+    op: &'static Op,
+    index: usize,
+    operands: &'a [Expr],
+}
+
+impl Rule<'_> {
+    fn times(&self, cotangent: &Expr, slope: Term) -> Result<Expr, GraphError> {
+        let dtype = cotangent.dtype();
+        Ok(match slope {
+            Term::Number(0.0) => Expr::scalar(0.0, dtype),
+            Term::Number(1.0) => cotangent.clone(),
+            Term::Number(factor) => cotangent * factor,
+            // Choosing between products, not slopes, keeps an infinite cotangent out of a slope that is 0.
+            Term::Call(op, &[mask, a, b]) if *op == ops::select::OP => {
+                select(self.build(mask, DType::Bool)?, self.times(cotangent, a)?, self.times(cotangent, b)?)
+            }
+            _ => {
+                let slope = self.build(slope, dtype)?;
+                match cotangent.as_f64() {
+                    Some(1.0) => slope,
+                    _ => chain(cotangent, slope),
+                }
+            }
+        })
+    }
+
+    /// Builds a term as `wanted`: the op's dtype, bool for a mask, or f64 for an order.
+    fn build(&self, term: Term, wanted: DType) -> Result<Expr, GraphError> {
+        let own = self.operands[common_param(self.op)].dtype();
+        Ok(match term {
+            Term::Param(index) => self.operands[index].cast(wanted),
+            Term::Number(number) => Expr::scalar(number, wanted),
+            Term::Call(op, terms) => {
+                let dtype = match op.name {
+                    name if name.starts_with("logical_") => DType::Bool,
+                    _ if op.result_dtype(own) == DType::Bool || wanted == DType::Bool => own,
+                    _ => wanted,
+                };
+                let build = |(index, &term)| self.build(term, op.operand_dtype(index, dtype));
+                Expr::apply(op, terms.iter().enumerate().map(build).collect::<Result<Vec<_>, _>>()?)?
+                    .cast(wanted)
+            }
+            Term::NotOffered => {
+                return Err(GraphError::NoDerivative { op: self.op.name, param: self.op.params[self.index] });
+            }
+        })
+    }
+}

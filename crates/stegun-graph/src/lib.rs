@@ -1,0 +1,23 @@
+//! The typed graph of stegun: building, printing, gradients and splitting into stages.
+//!
+//! An [`Expr`] is an immutable node with a dtype and a shape. [`gradients`] builds more nodes, and a
+//! [`plan::Plan`] turns some into loops for an executor to run. Every pass takes linear time and no recursion.
+#![warn(missing_docs)]
+
+mod error;
+mod expr;
+pub mod functions;
+mod gradient;
+mod listing;
+pub mod plan;
+mod print;
+mod scalar;
+mod shape;
+mod slopes;
+
+pub use error::GraphError;
+pub use expr::{Expr, Kind, Reduction};
+pub use gradient::gradients;
+pub use listing::{Entry, Listing};
+pub use scalar::ScalarBits;
+pub use shape::{Layout, Shape, Strides, c_strides};

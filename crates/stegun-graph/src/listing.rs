@@ -1,0 +1,100 @@
+//! A graph as a list in which operands come first, with or without its repeats.
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use smallvec::SmallVec;
+use stegun_ops::DType;
+
+use crate::{Expr, Kind, Layout, Reduction, ScalarBits};
+
+/// The nodes that some outputs need, in a fixed topological order. It prints as one line a node.
+pub struct Listing<'a> {
+    /// Each node after its operands.
+    pub entries: Vec<Entry<'a>>,
+    /// The position of each output.
+    pub outputs: Vec<usize>,
+}
+
+/// One node of a [`Listing`].
+pub struct Entry<'a> {
+    /// The node.
+    pub expr: &'a Expr,
+    /// The positions of its operands.
+    pub operands: SmallVec<[usize; 3]>,
+}
+
+/// Room for a typical formula, so that a small graph does not grow its tables.
+const TYPICAL_NODES: usize = 56;
+
+/// What, with the same operands, makes two nodes equal.
+#[derive(PartialEq, Eq, Hash)]
+enum Recipe<'a> {
+    Scalar(ScalarBits, DType),
+    Apply(*const stegun_ops::Op),
+    Cast(DType),
+    Broadcast(&'a [usize]),
+    View(&'a Layout, &'a [usize]),
+    Scatter(&'a Layout, &'a [usize]),
+    Reduce(Reduction, u64, &'a [usize]),
+}
+
+impl<'a> Listing<'a> {
+    /// Lists every node once.
+    pub fn new(outputs: &'a [Expr]) -> Self {
+        Self::walk(outputs, |entries, entry| {
+            entries.push(entry);
+            entries.len() - 1
+        })
+    }
+
+    /// Lists each distinct computation once, and leaves out variables. No value changes by a bit.
+    pub fn simplified(outputs: &'a [Expr]) -> Self {
+        let mut known = FxHashMap::with_capacity_and_hasher(TYPICAL_NODES, FxBuildHasher);
+        Self::walk(outputs, |entries, entry| {
+            let (expr, next) = (entry.expr, entries.len());
+            let recipe = match expr.kind() {
+                Kind::Variable => return entry.operands[0],
+                Kind::Input(_) => None,
+                Kind::Scalar(bits) => Some(Recipe::Scalar(*bits, expr.dtype())),
+                Kind::Apply(op) => Some(Recipe::Apply(*op)),
+                Kind::Cast => Some(Recipe::Cast(expr.dtype())),
+                Kind::Broadcast => Some(Recipe::Broadcast(expr.shape())),
+                Kind::View(layout) => Some(Recipe::View(layout, expr.shape())),
+                Kind::Scatter(layout) => Some(Recipe::Scatter(layout, expr.shape())),
+                Kind::Reduce(reduction, axes) => Some(Recipe::Reduce(*reduction, *axes, expr.shape())),
+            };
+            let position = recipe.map_or(next, |recipe| {
+                *known.entry((recipe, SmallVec::<[usize; 3]>::from_slice(&entry.operands))).or_insert(next)
+            });
+            if position == next {
+                entries.push(entry);
+            }
+            position
+        })
+    }
+
+    /// Visits each node after its operands; `place` says where it is listed.
+    fn walk(outputs: &'a [Expr], mut place: impl FnMut(&mut Vec<Entry<'a>>, Entry<'a>) -> usize) -> Self {
+        let mut positions = FxHashMap::with_capacity_and_hasher(TYPICAL_NODES, FxBuildHasher);
+        let mut entries = Vec::with_capacity(TYPICAL_NODES);
+        // A node is opened, its operands leave their positions on `finished`, and then it is closed.
+        let mut finished = Vec::with_capacity(TYPICAL_NODES);
+        let mut stack = Vec::with_capacity(TYPICAL_NODES);
+        stack.extend(outputs.iter().rev().map(|output| (output, false)));
+        while let Some((expr, opened)) = stack.pop() {
+            if opened {
+                let first = finished.len() - expr.operands().len();
+                let position =
+                    place(&mut entries, Entry { expr, operands: SmallVec::from_slice(&finished[first..]) });
+                positions.insert(expr.id(), position);
+                finished.truncate(first);
+                finished.push(position);
+            } else if let Some(&position) = positions.get(&expr.id()) {
+                finished.push(position);
+            } else {
+                stack.push((expr, true));
+                stack.extend(expr.operands().iter().rev().map(|operand| (operand, false)));
+            }
+        }
+        Listing { entries, outputs: finished }
+    }
+}

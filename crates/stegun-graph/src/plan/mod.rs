@@ -1,0 +1,141 @@
+//! A graph as a list of loops over buffers: plain data, for a CPU executor or a GPU code generator.
+
+mod lower;
+mod schedule;
+
+use smallvec::SmallVec;
+use stegun_ops::{DType, Op, ops};
+
+use crate::{Expr, Layout, Listing, Reduction, ScalarBits, Shape, Strides};
+
+/// The loops that compute some outputs. They are split at reductions and by shape, so that a subexpression of
+/// scalars, of a row or of a column is computed once, at its own size.
+#[derive(Debug, Default)]
+pub struct Plan<'a> {
+    /// The arrays that the stages read and write.
+    pub buffers: Vec<Buffer<'a>>,
+    /// The loops, in the order that they must run.
+    pub stages: Vec<Stage>,
+    /// The buffer of each output. They are distinct, and none is an input.
+    pub outputs: Vec<usize>,
+}
+
+/// An array that a plan reads or writes.
+#[derive(Debug)]
+pub struct Buffer<'a> {
+    /// The node whose value it holds, which gives its dtype and shape.
+    pub expr: &'a Expr,
+    /// Whether it is that node's own data. Any other buffer is dense, and one stage fills all of it.
+    pub is_input: bool,
+    /// Bytes between neighbours along each axis.
+    pub strides: Strides,
+}
+
+/// One loop. Its `instructions`, and its stores' `value` and `reduction`, hold no size and no scalar's value.
+#[derive(Debug, Default)]
+pub struct Stage {
+    /// The extents of the loop, outermost first, with neighbouring axes merged where every access allows it.
+    /// There is at least one.
+    pub shape: Shape,
+    /// What [`Action::Load`] reads.
+    pub loads: Vec<Access>,
+    /// What [`Action::Scalar`] reads.
+    pub scalars: Vec<ScalarBits>,
+    /// The work for one element. Each instruction is referred to by its position.
+    pub instructions: Vec<Instruction>,
+    /// Where results go, in the order of their values. No stage reads a buffer that it writes.
+    pub stores: Vec<Store>,
+}
+
+/// The place in a buffer of each element of a loop.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Access {
+    /// An index into [`Plan::buffers`].
+    pub buffer: usize,
+    /// In bytes, with a stride for each axis of the loop.
+    pub layout: Layout,
+}
+
+/// One value for each element of a loop.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Instruction {
+    /// The dtype of the value.
+    pub dtype: DType,
+    /// How it is made.
+    pub action: Action,
+}
+
+/// How an [`Instruction`] makes its value.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Action {
+    /// Reads this entry of [`Stage::loads`].
+    Load(usize),
+    /// Is this entry of [`Stage::scalars`].
+    Scalar(usize),
+    /// Converts an earlier value.
+    Cast(usize),
+    /// Applies an op to earlier values.
+    Apply {
+        /// The op.
+        op: &'static Op,
+        /// The dtype that selects its kernel.
+        dtype: DType,
+        /// One value for each parameter.
+        operands: SmallVec<[usize; 3]>,
+    },
+}
+
+impl Action {
+    /// The earlier values that it reads.
+    pub fn operands(&self) -> &[usize] {
+        match self {
+            Action::Load(_) | Action::Scalar(_) => &[],
+            Action::Cast(operand) => std::slice::from_ref(operand),
+            Action::Apply { operands, .. } => operands,
+        }
+    }
+}
+
+/// A value that a loop writes to a buffer.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Store {
+    /// The position of its instruction.
+    pub value: usize,
+    /// Where each element goes.
+    pub access: Access,
+    /// How elements with the same place are combined; without one, no two share a place. The buffer starts
+    /// as the reduction's identity, and its dtype is bool, i64, u64 or f64.
+    pub reduction: Option<Reduction>,
+    /// Whether the loop may miss part of the buffer, which must then be zeros.
+    pub is_partial: bool,
+}
+
+/// How outputs lie in memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OutputOrder {
+    /// The last axis varies fastest.
+    RowMajor,
+    /// The axes are in the order of an input's, which is faster when that is transposed.
+    LikeInputs,
+}
+
+impl<'a> Plan<'a> {
+    /// Plans `outputs`, given the strides in bytes of each input.
+    pub fn new(outputs: &'a [Expr], input_strides: impl Fn(&Expr) -> Strides, order: OutputOrder) -> Self {
+        let listing = Listing::simplified(outputs);
+        lower::lower(&listing, &schedule::schedule(&listing, &input_strides, order), &input_strides)
+    }
+}
+
+impl Stage {
+    /// A rough cost of one element, in which an addition is 1.
+    pub fn cost(&self) -> usize {
+        let cost =
+            |step: &Instruction| if let Action::Apply { op, .. } = step.action { op_cost(op) } else { 1 };
+        self.instructions.iter().map(cost).sum()
+    }
+}
+
+fn op_cost(op: &Op) -> usize {
+    if op.family == ops::add::OP.family { 1 } else { 12 }
+}

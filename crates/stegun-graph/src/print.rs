@@ -1,0 +1,84 @@
+//! Graphs and plans as text.
+
+use std::fmt::{self, Display, Formatter};
+
+use stegun_ops::DType;
+
+use crate::plan::{Action, Plan};
+use crate::{Entry, Expr, Kind, Listing};
+
+fn references(positions: &[usize]) -> String {
+    positions.iter().map(|position| format!("%{position}")).collect::<Vec<_>>().join(", ")
+}
+
+fn definition(Entry { expr, operands }: &Entry) -> String {
+    let operands = references(operands);
+    match expr.kind() {
+        Kind::Input(_) => {
+            let name = expr.tag::<String>().map(String::as_str).or(expr.tag::<&str>().copied());
+            name.unwrap_or("input").escape_debug().to_string()
+        }
+        Kind::Scalar(bits) => match (expr.dtype(), expr.as_f64()) {
+            (dtype, Some(value)) if dtype.is_float() => format!("{value:?}"),
+            (DType::U64, _) => u64::from_ne_bytes(bits.word(DType::U64, DType::U64)).to_string(),
+            (dtype, Some(_)) => i64::from_ne_bytes(bits.word(dtype, DType::I64)).to_string(),
+            (_, None) => "constant".into(),
+        },
+        Kind::Variable => format!("variable({operands})"),
+        Kind::Apply(op) => format!("{}({operands})", op.name),
+        Kind::Cast => format!("cast({operands})"),
+        Kind::Broadcast => format!("broadcast({operands})"),
+        Kind::View(layout) => {
+            format!("view({operands}, offset={}, strides={:?})", layout.offset, layout.strides)
+        }
+        Kind::Scatter(layout) => {
+            format!("scatter({operands}, offset={}, strides={:?})", layout.offset, layout.strides)
+        }
+        Kind::Reduce(reduction, axes) => {
+            let axes: Vec<_> = (0..u64::BITS).filter(|axis| axes >> axis & 1 == 1).collect();
+            format!("{reduction:?}({operands}, axes={axes:?})").to_lowercase()
+        }
+    }
+}
+
+impl Display for Listing<'_> {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        let line = |(position, entry)| format!("%{position} = {}", definition(entry));
+        let lines: Vec<_> = self.entries.iter().enumerate().map(line).collect();
+        let width = lines.iter().map(String::len).max().unwrap_or(0).min(60);
+        for (line, Entry { expr, .. }) in lines.iter().zip(&self.entries) {
+            writeln!(f, "{line:width$}  # {}{:?}", expr.dtype(), expr.shape())?;
+        }
+        write!(f, "return({})", references(&self.outputs))
+    }
+}
+
+impl Display for Expr {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        Listing::new(std::slice::from_ref(self)).fmt(f)
+    }
+}
+
+impl fmt::Debug for Expr {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        write!(f, "Expr({:?}, {}{:?})", self.kind(), self.dtype(), self.shape())
+    }
+}
+
+impl Display for Plan<'_> {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        for (index, stage) in self.stages.iter().enumerate() {
+            let ops = stage.instructions.iter().filter(|step| matches!(step.action, Action::Apply { .. }));
+            let reductions = stage.stores.iter().filter(|store| store.reduction.is_some()).count();
+            writeln!(
+                f,
+                "stage {index}: loop {:?}, loads {}, ops {}, stores {}, reductions {reductions}",
+                stage.shape,
+                stage.loads.len(),
+                ops.count(),
+                stage.stores.len() - reductions,
+            )?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,35 @@
+//! One element of any dtype.
+
+use stegun_ops::{BLOCK, DType, Operand, cast_kernel};
+
+/// The bytes of one element, in native order, padded with zeros.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ScalarBits(pub [u8; 16]);
+
+impl ScalarBits {
+    /// Pads the bytes of one element.
+    pub fn new(bytes: &[u8]) -> Self {
+        let mut bits = [0; 16];
+        bits[..bytes.len()].copy_from_slice(bytes);
+        Self(bits)
+    }
+
+    /// Converts with the kernel that converts arrays, so that a folded cast has the same bits.
+    pub(crate) fn cast(self, from: DType, to: DType) -> Self {
+        if from == to {
+            return self;
+        }
+        let (mut source, mut target) = ([0u8; 16 * BLOCK], [0u8; 16 * BLOCK]);
+        source[..16].copy_from_slice(&self.0);
+        let operand = Operand { data: source.as_ptr(), uniform: false };
+        // SAFETY: both arrays hold a block of the widest dtype.
+        unsafe { cast_kernel(from, to)(&[operand], target.as_mut_ptr(), 1) };
+        Self::new(&target[..to.size()])
+    }
+
+    /// The eight bytes of the value as a 64-bit dtype.
+    pub(crate) fn word(self, from: DType, to: DType) -> [u8; 8] {
+        let bits = self.cast(from, to).0;
+        std::array::from_fn(|index| bits[index])
+    }
+}

@@ -1,0 +1,125 @@
+//! Formulas over arrays, fused into loops that need no temporaries, and their gradients.
+//!
+//! ```
+//! use stegun::graph::{Inputs, functions::sqrt, gradients, input};
+//!
+//! let (x, y) = (input::<f64>("x", &[2])?, input::<f64>("y", &[])?);
+//! let length = sqrt(&x * &x + &y * &y);
+//! let slope = gradients(&[length.clone()], &[x.clone()])?.remove(0);
+//!
+//! let results = Inputs::new().with(&x, &[3.0, 0.0])?.with(&y, &[4.0])?.evaluate(&[length, slope])?;
+//! assert_eq!(results[0].as_slice::<f64>(), Some(&[5.0, 4.0][..]));
+//! assert_eq!(results[1].as_slice::<f64>(), Some(&[0.6000000000000001, 0.0][..]));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+use std::collections::HashMap;
+use std::marker::PhantomData;
+
+use stegun_graph::plan::{OutputOrder, Plan};
+pub use stegun_graph::{Expr, GraphError, Layout, Reduction, functions, gradients};
+use stegun_graph::{Kind, Shape, c_strides};
+
+use crate::executor::{self, Memory, RunError};
+use crate::{DType, Element};
+
+/// A named array of `T`, whose data is given at each evaluation.
+pub fn input<T: Element>(name: &str, shape: &[usize]) -> Result<Expr, GraphError> {
+    Expr::input(name.to_owned(), T::DTYPE, shape)
+}
+
+/// Why a graph could not be evaluated.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum EvaluateError {
+    #[error("only an input can be given data")]
+    NotAnInput,
+    #[error("input `{name}` holds {len} elements of {dtype}, not {given_len} of {given_dtype}")]
+    Mismatch { name: String, dtype: DType, len: usize, given_dtype: DType, given_len: usize },
+    #[error("input `{0}` was given no data")]
+    Missing(String),
+    #[error(transparent)]
+    Run(#[from] RunError),
+}
+
+fn name(input: &Expr) -> String {
+    input.tag::<String>().cloned().unwrap_or_default()
+}
+
+/// The data for the inputs of a graph, each in row-major order.
+#[derive(Debug, Default)]
+pub struct Inputs<'a> {
+    /// By [`Expr::id`], which stays unique while the node is held here.
+    data: HashMap<usize, (Expr, *const u8)>,
+    borrowed: PhantomData<&'a [u8]>,
+}
+
+impl<'a> Inputs<'a> {
+    /// No data yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Gives an input its data.
+    pub fn with<T: Element>(mut self, input: &Expr, data: &'a [T]) -> Result<Self, EvaluateError> {
+        let (dtype, len) = (input.dtype(), input.size());
+        if !matches!(input.kind(), Kind::Input(_)) {
+            return Err(EvaluateError::NotAnInput);
+        }
+        if (T::DTYPE, data.len()) != (dtype, len) {
+            let (given_dtype, given_len) = (T::DTYPE, data.len());
+            return Err(EvaluateError::Mismatch { name: name(input), dtype, len, given_dtype, given_len });
+        }
+        self.data.insert(input.id(), (input.clone(), data.as_ptr().cast()));
+        Ok(self)
+    }
+
+    /// Computes all the outputs together, sharing the work that they have in common.
+    pub fn evaluate(&self, outputs: &[Expr]) -> Result<Vec<Output>, EvaluateError> {
+        let strides = |input: &Expr| c_strides(input.shape(), input.dtype().size());
+        let plan = Plan::new(outputs, strides, OutputOrder::RowMajor);
+        let mut data = vec![std::ptr::null_mut(); plan.buffers.len()];
+        for (pointer, buffer) in data.iter_mut().zip(&plan.buffers).filter(|(_, buffer)| buffer.is_input) {
+            let given =
+                self.data.get(&buffer.expr.id()).ok_or_else(|| EvaluateError::Missing(name(buffer.expr)))?;
+            *pointer = given.1.cast_mut();
+        }
+        let mut results = Vec::with_capacity(outputs.len());
+        for (output, &buffer) in outputs.iter().zip(&plan.outputs) {
+            let mut memory = Memory::new(output.size() * output.dtype().size())?;
+            data[buffer] = memory.data();
+            results.push(Output { dtype: output.dtype(), shape: output.shape().into(), memory });
+        }
+        // SAFETY: the inputs are borrowed slices of the right lengths, and the outputs are new.
+        unsafe { executor::run(&plan, &mut data, || false)? };
+        Ok(results)
+    }
+}
+
+/// The value of one output.
+#[derive(Debug)]
+pub struct Output {
+    dtype: DType,
+    shape: Shape,
+    memory: Memory,
+}
+
+impl Output {
+    /// The type of the elements.
+    pub fn dtype(&self) -> DType {
+        self.dtype
+    }
+
+    /// The length of each axis.
+    pub fn shape(&self) -> &[usize] {
+        &self.shape
+    }
+
+    /// The elements in row-major order, if they are of type `T`.
+    pub fn as_slice<T: Element>(&self) -> Option<&[T]> {
+        let (data, len) = (self.memory.as_ptr().cast(), self.shape.iter().product());
+        // SAFETY: the memory is aligned, and the plan filled it with elements of this dtype.
+        (T::DTYPE == self.dtype).then(|| unsafe { std::slice::from_raw_parts(data, len) })
+    }
+}

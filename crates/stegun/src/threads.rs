@@ -1,0 +1,63 @@
+//! The worker threads.
+
+use std::num::NonZero;
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
+use std::sync::atomic::{AtomicPtr, AtomicUsize};
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+/// 0 until the first use.
+static LIMIT: AtomicUsize = AtomicUsize::new(0);
+
+/// No loop is split into more tasks than this, so further threads would have nothing to do.
+pub(crate) const MAX_TASKS: usize = 256;
+
+/// The most threads that a call uses: [`set_num_threads`], else `STEGUN_NUM_THREADS`, else one a core.
+pub fn num_threads() -> usize {
+    if LIMIT.load(Relaxed) == 0 {
+        let requested = std::env::var("STEGUN_NUM_THREADS").ok().and_then(|text| text.trim().parse().ok());
+        let limit = requested.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZero::get);
+        let _ = LIMIT.compare_exchange(0, limit, Relaxed, Relaxed);
+    }
+    LIMIT.load(Relaxed)
+}
+
+/// Limits the threads that a call uses, the calling thread included. No result depends on it.
+pub fn set_num_threads(limit: NonZero<usize>) {
+    LIMIT.store(limit.get(), Relaxed);
+}
+
+/// The pool, and the process whose threads it holds. No lock guards it, since `fork` could leave one held.
+static POOL: AtomicPtr<(u32, ThreadPool)> = AtomicPtr::new(std::ptr::null_mut());
+
+/// A pool of at least `helpers` threads, unless the system refuses to start them.
+fn pool(helpers: usize) -> Option<&'static ThreadPool> {
+    let (current, process) = (POOL.load(Acquire), std::process::id());
+    // SAFETY: a published pool is never freed.
+    if let Some((owner, pool)) = unsafe { current.as_ref() }
+        && *owner == process
+        && pool.current_num_threads() >= helpers
+    {
+        return Some(pool);
+    }
+    let builder =
+        ThreadPoolBuilder::new().num_threads(helpers).thread_name(|index| format!("stegun-{index}"));
+    let fresh = Box::into_raw(Box::new((process, builder.build().ok()?)));
+    if POOL.compare_exchange(current, fresh, AcqRel, Acquire).is_err() {
+        // SAFETY: it was never published.
+        drop(unsafe { Box::from_raw(fresh) });
+    }
+    pool(helpers)
+}
+
+/// Runs `lead` on this thread and `help` on up to `threads - 1` others, and waits for them all.
+pub(crate) fn share(threads: usize, lead: impl FnOnce(), help: impl Fn() + Sync) {
+    let helpers = num_threads().min(MAX_TASKS) - 1;
+    match (threads > 1 && helpers > 0).then(|| pool(helpers)).flatten() {
+        Some(pool) => pool.in_place_scope(|scope| {
+            (0..helpers.min(threads - 1)).for_each(|_| scope.spawn(|_| help()));
+            lead();
+        }),
+        None => lead(),
+    }
+}

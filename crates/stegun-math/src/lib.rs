@@ -1,6 +1,22 @@
-//! The formulas of stegun.
+//! The formulas of stegun, each written once over [`Lanes`].
+//!
+//! This crate is an implementation detail of `stegun` and `stegun-ops`, and promises no stable interface.
 #![no_std]
 
-mod isa;
+#[macro_use]
+mod lanes;
+mod backend;
+mod base;
+mod formula;
 
-pub use isa::Isa;
+pub mod normal;
+
+pub use backend::{Isa, Portable, Target};
+pub use formula::{Arguments, ComplexFormula, Formula};
+pub use lanes::{Bits, Element, Lanes, Mask, Table};
+
+/// What nearly every formula uses.
+mod prelude {
+    pub(crate) use crate::base::*;
+    pub(crate) use crate::lanes::*;
+}

@@ -1,0 +1,161 @@
+//! The lanes that run on a CPU, and the loop that feeds them.
+
+#[macro_use]
+mod common;
+#[cfg(target_arch = "aarch64")]
+mod neon;
+mod scalar;
+mod vector;
+#[cfg(target_arch = "x86_64")]
+mod x86;
+
+use core::marker::PhantomData;
+
+pub use vector::Isa;
+
+use crate::{Arguments, ComplexFormula, Element, Formula, Lanes};
+
+/// The most lanes that any target has.
+const MAX_LANES: usize = 16;
+
+/// Lanes that hold real values, and so can be loaded and stored.
+trait Stored: Lanes<Wide: Stored> {
+    const COUNT: usize;
+    const BYTES: usize = Self::COUNT * if Self::DOUBLE { 8 } else { 4 };
+
+    /// # Safety
+    /// `BYTES` are readable at `data`, which need not be aligned.
+    unsafe fn load(data: *const u8) -> Self;
+    /// # Safety
+    /// `BYTES` are writable at `data`, which need not be aligned.
+    unsafe fn store(self, data: *mut u8);
+    fn any(flags: Self::Flags) -> bool;
+    /// Runs `body` with the lanes' instruction set enabled.
+    fn enabled<R>(body: impl FnOnce() -> R) -> R;
+}
+
+/// Something that runs formulas: an [`Isa`], or [`Portable`].
+pub trait Target {
+    /// Computes `count` elements of `out`. An input is an address and whether it is uniform, in which
+    /// case every step reads the same 16 elements.
+    ///
+    /// # Safety
+    /// The processor has this instruction set. `count` is a multiple of 16, and the pointers are valid for
+    /// as many `T` (`f64` for an order). `out` is exactly an input, or overlaps none.
+    unsafe fn map<F: Formula, T: Element, const N: usize>(inputs: [(*const u8, bool); N], out: *mut u8, count: usize);
+
+    /// As [`Target::map`], over pairs of `T`.
+    ///
+    /// # Safety
+    /// As for [`Target::map`].
+    unsafe fn map_complex<F: ComplexFormula, T: Element>(input: (*const u8, bool), out: *mut u8, count: usize);
+}
+
+/// One lane at a time, on any processor.
+pub struct Portable;
+
+macro_rules! target {
+    ([$($generics:tt)*] $target:ty, $single:ty, $double:ty) => {
+        impl<$($generics)*> Target for $target {
+            #[inline(always)]
+            unsafe fn map<F: Formula, T: Element, const N: usize>(
+                inputs: [(*const u8, bool); N],
+                out: *mut u8,
+                count: usize,
+            ) {
+                // SAFETY: the caller's promise.
+                unsafe {
+                    if T::DOUBLE {
+                        map::<$double, F, N>(inputs, out, count)
+                    } else {
+                        map::<$single, F, N>(inputs, out, count)
+                    }
+                }
+            }
+
+            #[inline(always)]
+            unsafe fn map_complex<F: ComplexFormula, T: Element>(input: (*const u8, bool), out: *mut u8, count: usize) {
+                // SAFETY: the caller's promise.
+                unsafe {
+                    if T::DOUBLE {
+                        map_complex::<$double, F, T>(input, out, count)
+                    } else {
+                        map_complex::<$single, F, T>(input, out, count)
+                    }
+                }
+            }
+        }
+    };
+}
+target!([] Portable, scalar::One<f32>, scalar::One<f64>);
+target!([S: Isa] S, vector::Single<S>, vector::Double<S>);
+
+/// Reads one step's arguments, and moves on to the next step's.
+struct Cursor<L, const N: usize> {
+    inputs: [(*const u8, bool); N],
+    next: usize,
+    lanes: PhantomData<L>,
+}
+
+impl<L, const N: usize> Cursor<L, N> {
+    #[inline(always)]
+    fn read<V: Stored>(&mut self) -> V {
+        let (data, uniform) = &mut self.inputs[self.next];
+        self.next += 1;
+        // SAFETY: only `map` makes a cursor, and its caller vouches for every step.
+        let lanes = unsafe { V::load(*data) };
+        *data = data.wrapping_add(if *uniform { 0 } else { V::BYTES });
+        lanes
+    }
+}
+
+impl<L: Stored, const N: usize> Arguments<L> for Cursor<L, N> {
+    #[inline(always)]
+    fn real(&mut self) -> L {
+        self.read()
+    }
+
+    #[inline(always)]
+    fn order(&mut self) -> L::Wide {
+        self.read()
+    }
+}
+
+#[inline(always)]
+unsafe fn map<L: Stored, F: Formula, const N: usize>(inputs: [(*const u8, bool); N], out: *mut u8, count: usize) {
+    L::enabled(
+        #[inline(always)]
+        move || {
+            let mut cursor = Cursor::<L, N> { inputs, next: 0, lanes: PhantomData };
+            for step in 0..count / L::COUNT {
+                cursor.next = 0;
+                // SAFETY: the caller's promise.
+                unsafe { F::eval(&mut cursor).store(out.add(step * L::BYTES)) };
+            }
+        },
+    )
+}
+
+#[inline(always)]
+unsafe fn map_complex<L: Stored, F: ComplexFormula, T: Element>(input: (*const u8, bool), out: *mut u8, count: usize) {
+    let (data, out) = (input.0.cast::<[T; 2]>(), out.cast::<[T; 2]>());
+    L::enabled(
+        #[inline(always)]
+        // SAFETY: the caller's promise, and the buffers hold the most lanes of any target.
+        move || unsafe {
+            for step in 0..count / L::COUNT {
+                let first = step * L::COUNT;
+                let (mut re, mut im) = ([T::ZERO; MAX_LANES], [T::ZERO; MAX_LANES]);
+                for lane in 0..L::COUNT {
+                    [re[lane], im[lane]] = data.add(if input.1 { lane } else { first + lane }).read_unaligned();
+                }
+                let result = F::eval([L::load(re.as_ptr().cast()), L::load(im.as_ptr().cast())]);
+                result[0].store(re.as_mut_ptr().cast());
+                result[1].store(im.as_mut_ptr().cast());
+                for lane in 0..L::COUNT {
+                    out.add(first + lane).write_unaligned([re[lane], im[lane]]);
+                }
+            }
+        },
+    )
+}

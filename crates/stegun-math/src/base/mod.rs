@@ -1,0 +1,18 @@
+//! The numerical base that the families share.
+
+mod coefficients;
+mod exponential;
+mod fitted;
+mod logarithm;
+mod trigonometric;
+mod two;
+
+pub(crate) use coefficients::{LN_2, PI};
+pub(crate) use exponential::*;
+pub(crate) use fitted::*;
+pub(crate) use logarithm::*;
+pub(crate) use trigonometric::*;
+pub(crate) use two::*;
+
+pub(crate) const INF: f64 = f64::INFINITY;
+pub(crate) const NAN: f64 = f64::NAN;

@@ -1,0 +1,23 @@
+//! A formula as a type, so that one driver can run any of them on any lanes.
+
+use crate::Lanes;
+
+/// A real function of up to three arguments.
+pub trait Formula {
+    /// Takes each argument in turn, and gives the result.
+    fn eval<L: Lanes>(arguments: &mut impl Arguments<L>) -> L;
+}
+
+/// The arguments of a [`Formula`], in order.
+pub trait Arguments<L: Lanes> {
+    /// The next argument.
+    fn real(&mut self) -> L;
+    /// The next argument, which is a degree or order and so is f64 at every width.
+    fn order(&mut self) -> L::Wide;
+}
+
+/// A function of one complex argument.
+pub trait ComplexFormula {
+    /// Maps real and imaginary parts to those of the result.
+    fn eval<L: Lanes>(z: [L; 2]) -> [L; 2];
+}

@@ -1,0 +1,40 @@
+//! One truth value a lane.
+
+use core::ops::{BitAnd, BitOr, BitXor, Not};
+
+use super::Lanes;
+
+/// The result of a comparison.
+#[derive(Clone, Copy)]
+pub struct Mask<L: Lanes>(pub L::Flags);
+
+impl<L: Lanes> Mask<L> {
+    /// `yes` in the masked lanes and `no` in the others.
+    #[inline(always)]
+    pub fn select(self, yes: impl Into<L>, no: impl Into<L>) -> L {
+        L::select(self.0, yes.into(), no.into())
+    }
+}
+
+macro_rules! operator {
+    ($trait:ident, $method:ident) => {
+        impl<L: Lanes> $trait for Mask<L> {
+            type Output = Self;
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                Mask(self.0.$method(other.0))
+            }
+        }
+    };
+}
+operator!(BitAnd, bitand);
+operator!(BitOr, bitor);
+operator!(BitXor, bitxor);
+
+impl<L: Lanes> Not for Mask<L> {
+    type Output = Self;
+    #[inline(always)]
+    fn not(self) -> Self {
+        Mask(!self.0)
+    }
+}

@@ -1,0 +1,56 @@
+//! Coefficients that each lane picks for itself.
+
+/// `f32` or `f64`.
+pub trait Element: Copy + Into<f64> + 'static {
+    /// Zero.
+    const ZERO: Self;
+    /// Whether this is `f64`.
+    const DOUBLE: bool = size_of::<Self>() == 8;
+}
+
+impl Element for f32 {
+    const ZERO: Self = 0.0;
+}
+
+impl Element for f64 {
+    const ZERO: Self = 0.0;
+}
+
+/// Entries a column that a two-register permute can index, at most.
+const PERMUTED_ROWS: usize = 32;
+
+/// Rows of coefficients. `ROWS` is a power of two, so any index, even one made from NaN, wraps into range.
+///
+/// Rows are loaded four columns at a time, so a multiple of four wastes nothing. AVX-512 permutes a table of
+/// up to 32 rows of f32 or 16 of f64 instead, which is faster.
+#[repr(C, align(64))]
+pub struct Table<T, const ROWS: usize, const COLUMNS: usize> {
+    rows: [[T; COLUMNS]; ROWS],
+    /// The first rows again, transposed. Its place also lets a load run past the end of the last row.
+    pub(crate) columns: [[T; PERMUTED_ROWS]; COLUMNS],
+}
+
+impl<T: Element, const ROWS: usize, const COLUMNS: usize> Table<T, ROWS, COLUMNS> {
+    /// A table in which index `first + i` finds `used[i]`.
+    pub(crate) const fn new(first: usize, used: &[[T; COLUMNS]]) -> Self {
+        assert!(ROWS.is_power_of_two() && used.len() <= ROWS);
+        let mut table = Table { rows: [[T::ZERO; COLUMNS]; ROWS], columns: [[T::ZERO; PERMUTED_ROWS]; COLUMNS] };
+        let mut row = 0;
+        while row < used.len() {
+            table.rows[(first + row) % ROWS] = used[row];
+            row += 1;
+        }
+        let mut cell = 0;
+        while cell < COLUMNS * PERMUTED_ROWS {
+            let (column, row) = (cell / PERMUTED_ROWS, cell % PERMUTED_ROWS);
+            table.columns[column][row] = table.rows[row % ROWS][column];
+            cell += 1;
+        }
+        table
+    }
+
+    /// Every row.
+    pub fn rows(&self) -> &[[T; COLUMNS]; ROWS] {
+        &self.rows
+    }
+}

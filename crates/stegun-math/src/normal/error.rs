@@ -1,0 +1,68 @@
+//! erf, erfc and erfcx (DLMF 7.2).
+
+use core::f64::consts::FRAC_2_SQRT_PI;
+
+use super::coefficients::*;
+use crate::prelude::*;
+
+/// The error function. Fitting erf(x)/x keeps the relative accuracy at 0.
+#[inline(always)]
+pub fn erf<L: Lanes>(x: L) -> L {
+    let a = x.abs().min(ERF_OVER_X.stop::<L>());
+    ERF_OVER_X.at(a).times(a).times_sign(x)
+}
+
+/// The derivative of [`erf`].
+#[inline(always)]
+pub fn erf_slope<L: Lanes>(x: L) -> L {
+    let a = x.abs().min(ERFCX.stop::<L>());
+    Exponential::of_two(Two::product(-a, a)).times(FRAC_1_SQRT_PI.two().scaled(2.0))
+}
+
+/// 1 - erf(x), as erfcx(|x|) times the exponential of the exact square.
+#[inline(always)]
+pub fn erfc<L: Lanes>(x: L) -> L {
+    let a = x.abs().min(ERFCX.stop::<L>());
+    let tail = Exponential::of_two(Two::product(-a, a)).times(ERFCX.at(a));
+    x.lt(0.0).select(-tail + 2.0, tail)
+}
+
+/// exp(x²) erfc(x).
+#[inline(always)]
+pub fn erfcx<L: Lanes>(x: L) -> L {
+    let a = x.abs();
+    let y = erfcx_of_positive(a);
+    patch!(y, x.lt(0.0), {
+        // The difference is formed before scaling, so that it is rounded once.
+        let a = a.min(ERFCX.stop::<L>());
+        let growth = Exponential::of_two(Two::product(a, a));
+        let head = Two::<L>::ordered_sum(2.0, growth.reduced * 2.0);
+        let unscale = (-growth.exponent).max(-64.0).power_of_two();
+        (head.hi + (-y).fma(unscale, growth.tail().fma(2.0, head.lo))).scale(growth.exponent)
+    })
+}
+
+#[inline(always)]
+pub(super) fn erfcx_of_positive<L: Lanes>(a: L) -> L {
+    patch!(ERFCX.at(a).value(), a.gt(ERFCX.stop::<L>()), {
+        // DLMF 7.12.1, with the remainder of the leading quotient put back.
+        let (leading, inverse, finite) = (FRAC_1_SQRT_PI.two::<L>(), a.recip(), a.min(L::MAX));
+        let (quotient, u) = (leading.hi / a, inverse * inverse);
+        let remainder = (-quotient).fma(finite, leading.hi) + leading.lo;
+        (u * leading.hi).fma(ERFCX_FAR.at(u), remainder).fma(inverse, quotient)
+    })
+}
+
+/// The derivative of [`erfcx`], 2x erfcx(x) - 2/√π, which cancels for positive x.
+#[inline(always)]
+pub fn erfcx_slope<L: Lanes>(x: L) -> L {
+    let a = x.abs();
+    let y = patch!(ERFCX_SLOPE.at(a).value(), a.gt(ERFCX_SLOPE.stop::<L>()), {
+        let inverse = a.recip();
+        ERFCX_FAR.at(inverse * inverse) * FRAC_2_SQRT_PI / a / a
+    });
+    patch!(y, x.lt(0.0), {
+        let a = a.min(ERFCX.stop::<L>());
+        y + Exponential::of_two(Two::product(a, a)).times(Two::new(a * -4.0, 0.0))
+    })
+}

@@ -1,0 +1,1 @@
+"""Generates every coefficient file from the recipes."""

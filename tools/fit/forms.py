@@ -1,0 +1,175 @@
+"""What a recipe can ask for. Each form renders itself as the Rust type of the same name."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from flint import arb
+
+from .minimax import Function, Width, evaluate, fit, words
+
+Interval = tuple[float, float]
+_LAWSON_PASSES = 25
+
+
+def _type(width: Width) -> str:
+    return f"f{np.finfo(width).bits}"
+
+
+def _array(values: Iterable[float], width: Width = np.float64) -> str:
+    return "[" + ", ".join(str(width(value)) for value in values) + "]"
+
+
+def _report(name: str, width: Width, shape: str, error: float) -> str:
+    return f"// {name} in {_type(width)}: {shape}, error {error / float(np.finfo(width).eps):.2g}\n"
+
+
+def _table(name: str, width: Width, rows: Sequence[Sequence[float]], first: int) -> tuple[str, str]:
+    """A static table, and its type's parameters."""
+    capacity = 1 << (len(rows) - 1).bit_length()
+    parameters = f"{_type(width)}, {capacity}, {len(rows[0])}"
+    body = "".join(f"    {_array(row, width)},\n" for row in rows)
+    return f"static {name}: Table<{parameters}> = Table::new({first % capacity}, &[\n{body}]);\n", parameters
+
+
+@dataclass(frozen=True)
+class Constant:
+    name: str
+    value: Callable[[], arb]
+
+    def rust(self) -> str:
+        return f"pub(crate) const {self.name}: Constant = Constant({_array(words(evaluate(self.value), 3))});\n"
+
+
+@dataclass(frozen=True)
+class Values:
+    """A constant array of f64, or of arrays of f64."""
+
+    name: str
+    doc: str
+    values: Callable[[], Sequence[float] | Sequence[Sequence[float]]]
+
+    def rust(self) -> str:
+        values = np.array(self.values(), dtype=np.float64)
+        kind = "f64"
+        for length in reversed(values.shape):
+            kind = f"[{kind}; {length}]"
+        return f"/// {self.doc}\npub(crate) const {self.name}: {kind} = {values.tolist()};\n"
+
+
+@dataclass(frozen=True)
+class Table:
+    """Rows for `Lanes::row`."""
+
+    name: str
+    doc: str
+    width: Width
+    rows: Callable[[], Sequence[Sequence[float]]]
+
+    def rust(self) -> str:
+        return f"/// {self.doc}\npub(crate) " + _table(self.name, self.width, self.rows(), 0)[0]
+
+
+@dataclass(frozen=True)
+class Polynomial:
+    """A polynomial of degree `single` for f32 and `double` for f64; with no `single`, a plain f64 array.
+
+    The error is relative to `size`, which is the function unless the polynomial is only a correction.
+    """
+
+    name: str
+    doc: str
+    function: Function
+    interval: Interval
+    double: int
+    single: int | None = None
+    size: Function | None = None
+    single_interval: Interval | None = None
+
+    def _fit(self, width: Width, degree: int, interval: Interval) -> tuple[str, str]:
+        coefficients, error = fit(self.function, interval, degree, width, self.size, passes=_LAWSON_PASSES)
+        return _array(coefficients), _report(self.name, width, f"degree {degree}", error)
+
+    def rust(self) -> str:
+        double, report = self._fit(np.float64, self.double, self.interval)
+        head = f"/// {self.doc}\npub(crate) const {self.name}"
+        if self.single is None:
+            return f"{report}{head}: [f64; {self.double + 1}] = {double};\n"
+        single, single_report = self._fit(np.float32, self.single, self.single_interval or self.interval)
+        return (
+            f"{single_report}{report}{head}: Polynomial<{self.single + 1}, {self.double + 1}> = Polynomial {{\n"
+            f"    single: {single},\n    double: {double},\n}};\n"
+        )
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Pieces over `range`: 2^`bits` to each binade of x + `offset`. A row has `degree` + 2 columns."""
+
+    range: Interval
+    offset: float
+    bits: int
+    degree: int
+
+    def pieces(self, width: Width) -> Iterator[tuple[int, float, Interval]]:
+        """The index, centre and interval of each piece, by the bit arithmetic of the evaluator."""
+        unsigned = np.dtype(f"u{np.dtype(width).itemsize}")
+        dropped = np.finfo(width).nmant - self.bits
+        half = 1 << (dropped - 1)
+
+        def index_of(x: float) -> int:
+            return (int(np.array(x + self.offset, width).view(unsigned)) + half) >> dropped
+
+        def x_at(pattern: int) -> float:
+            return float(np.array(pattern, unsigned).view(width)) - self.offset
+
+        for index in range(index_of(self.range[0]), index_of(self.range[1]) + 1):
+            middle = index << dropped
+            low, high = max(x_at(middle - half - 1), self.range[0]), x_at(middle + half + 1)
+            yield index, x_at(middle), (low, min(high, max(self.range[1], x_at(middle))))
+
+
+@dataclass(frozen=True)
+class Piecewise:
+    """Piecewise polynomials for both widths; with no `single`, the f64 `Pieces` alone.
+
+    With `zeros`, rows have one more column, and a piece within its own width of a zero is expanded about it.
+    The error is relative to `size`, if given, and otherwise to the function.
+    """
+
+    name: str
+    doc: str
+    function: Function
+    double: Grid
+    single: Grid | None = None
+    zeros: Sequence[float] = ()
+    size: Function | None = None
+
+    def _pieces(self, width: Width, grid: Grid) -> tuple[str, str, str]:
+        """The table with its report, and the type and value of its `Pieces`."""
+        rows, errors = [], []
+        pieces = list(grid.pieces(width))
+        for _, centre, (low, high) in pieces:
+            near = [zero for zero in self.zeros if 2 * low - high <= zero <= 2 * high - low]
+            anchor = float(width(near[0])) if near else centre
+            row, error = fit(self.function, (low, high), grid.degree, width, self.size, anchor, constant_words=2)
+            if near:
+                # The value at the anchor is tiny, and must be right in its own last place.
+                row[:2] = words(evaluate(self.function, arb(anchor)), 2, width)
+            rows.append([anchor, *row] if self.zeros else row)
+            errors.append((error, centre))
+        error, where = max(errors)
+        name = f"{self.name}_{_type(width).upper()}"
+        table, parameters = _table(name, width, rows, pieces[0][0])
+        shape = f"{len(rows)} pieces of degree {grid.degree}, worst at {where:g}"
+        fields = f"offset: {float(grid.offset)}, bits: {grid.bits}, range: {_array(grid.range)}, table: &{name}"
+        kind = f"Pieces<{parameters}, {str(bool(self.zeros)).lower()}>"
+        return _report(self.name, width, shape, error) + table, kind, f"Pieces {{ {fields} }}"
+
+    def rust(self) -> str:
+        tables, kind, value = self._pieces(np.float64, self.double)
+        if self.single:
+            table, single_kind, single = self._pieces(np.float32, self.single)
+            tables, kind = table + tables, f"Piecewise<{single_kind}, {kind}>"
+            value = f"Piecewise {{\n    single: {single},\n    double: {value},\n}}"
+        return f"{tables}/// {self.doc}\npub(crate) const {self.name}: {kind} = {value};\n"

@@ -1,0 +1,98 @@
+"""Exponential, logarithm, sine and cosine."""
+
+import numpy as np
+from flint import arb, ctx
+
+from ..forms import Constant, Polynomial, Table, Values
+from ..minimax import PRECISION, Width, words
+
+EXP_RANGE = (-0.3468, 0.3468)  # ln(2)/2, and a margin for the rounding of x / ln 2
+QUARTER_PI_SQUARED = (0.0, 0.79**2)
+LN_RANGE = (-(2.0**-7), 2.0**-7)
+# Multiples of these stay exact when added to any exponent times ln 2.
+LN_GRID = {np.float32: 2.0**-16, np.float64: 2.0**-42}
+
+
+def on_grid(x: arb, width: Width) -> list[float]:
+    with ctx.workprec(PRECISION):
+        logarithm = x.log()
+        high = round(float(logarithm) / LN_GRID[width]) * LN_GRID[width]
+        return [high, *words(logarithm - high, 1, width)]
+
+
+def ln_rows(width: Width, bits: int) -> list[list[float]]:
+    count = 1 << bits
+    inverses = [round(2 * count / (1 + row / count)) / (2 * count) for row in range(count)]
+    return [[c, *(0.0 - word for word in on_grid(arb(c), width))] for c in inverses]
+
+
+def two_over_pi_rows() -> list[list[float]]:
+    with ctx.workprec(2000):
+        quarters = [arb(2) ** (16 * row) / (2 * arb.pi()) for row in range(61)]
+        return [words(4 * (turns - turns.floor()), 4) for turns in quarters]
+
+
+def ln_tail(r: arb) -> arb:
+    return (r.log1p() - r) / r**2
+
+
+FORMS = [
+    Constant("LN_2", arb.const_log2),
+    Constant("PI", arb.pi),
+    Constant("HALF_PI", lambda: arb.pi() / 2),
+    Polynomial(
+        "EXP_TAIL",
+        "(e^r - 1 - r) / r².",
+        lambda r: (r.expm1() - r) / r**2,
+        EXP_RANGE,
+        single=4,
+        double=9,
+        size=lambda r: r.exp() / r**2,
+    ),
+    Polynomial("EXP_COARSE", "(e^r - 1) / r.", lambda r: r.expm1() / r, EXP_RANGE, 6, size=lambda r: 1 / r),
+    Values(
+        "LN_2_ON_GRID",
+        "ln 2 in two words, for f32 and for f64.",
+        lambda: [on_grid(arb(2), np.float32), on_grid(arb(2), np.float64)],
+    ),
+    Table("LN_ROWS_SINGLE", "c, and -ln c in two words.", np.float32, lambda: ln_rows(np.float32, 5)),
+    Table("LN_ROWS_DOUBLE", "c, and -ln c in two words.", np.float64, lambda: ln_rows(np.float64, 7)),
+    Polynomial(
+        "LN_TAIL",
+        "(ln(1 + r) - r) / r².",
+        ln_tail,
+        LN_RANGE,
+        single=3,
+        single_interval=(-(2.0**-5), 2.0**-5),
+        double=5,
+        size=lambda r: 1 / r,
+    ),
+    Polynomial("LN_TAIL_COARSE", "(ln(1 + r) - r) / r².", ln_tail, LN_RANGE, 3, size=lambda r: 1 / r),
+    Polynomial(
+        "LN_TAIL_PRECISE",
+        "(ln(1 + r) - r + r²/2) / (-r³/2).",
+        lambda r: -(2 * ln_tail(r) + 1) / r,
+        LN_RANGE,
+        6,
+        size=lambda r: 2 / r**2,
+    ),
+    Polynomial(
+        "SIN_TAIL",
+        "(sin r - r) / r³, in r².",
+        lambda u: (u.sqrt().sinc() - 1) / u,
+        QUARTER_PI_SQUARED,
+        single=3,
+        double=6,
+        size=lambda u: 1 / u,
+    ),
+    Polynomial(
+        "COS_TAIL",
+        "(cos r - 1 + r²/2) / r⁴, in r².",
+        lambda u: (u.sqrt().cos() - 1 + u / 2) / u**2,
+        QUARTER_PI_SQUARED,
+        single=2,
+        double=5,
+        size=lambda u: 1 / u**2,
+    ),
+    Table("TWO_OVER_PI_ROWS", "2^(16 k) 2/π modulo 4, in four words.", np.float64, two_over_pi_rows),
+]

@@ -9,7 +9,11 @@ mod backend;
 mod base;
 mod formula;
 
-pub mod normal;
+/// The formulas, by family.
+#[path = "."]
+pub mod families {
+    pub mod normal;
+}
 
 pub use backend::{Isa, Portable, Target};
 pub use formula::{Arguments, ComplexFormula, Formula};

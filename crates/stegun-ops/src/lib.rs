@@ -7,6 +7,7 @@ extern crate std;
 mod call;
 mod cast;
 mod dtype;
+mod formula;
 mod kernel;
 mod loops;
 mod op;

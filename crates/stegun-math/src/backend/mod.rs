@@ -19,7 +19,7 @@ use crate::{Arguments, ComplexFormula, Element, Formula, Lanes};
 const MAX_LANES: usize = 16;
 
 /// Lanes that hold real values, and so can be loaded and stored.
-trait Stored: Lanes<Wide: Stored> {
+trait Stored: Lanes {
     const COUNT: usize;
     const BYTES: usize = Self::COUNT * if Self::DOUBLE { 8 } else { 4 };
 
@@ -109,7 +109,7 @@ impl<L, const N: usize> Cursor<L, N> {
     }
 }
 
-impl<L: Stored, const N: usize> Arguments<L> for Cursor<L, N> {
+impl<L: Stored<Wide: Stored>, const N: usize> Arguments<L> for Cursor<L, N> {
     #[inline(always)]
     fn real(&mut self) -> L {
         self.read()
@@ -122,7 +122,7 @@ impl<L: Stored, const N: usize> Arguments<L> for Cursor<L, N> {
 }
 
 #[inline(always)]
-unsafe fn map<L: Stored, F: Formula, const N: usize>(inputs: [(*const u8, bool); N], out: *mut u8, count: usize) {
+unsafe fn map<L: Stored<Wide: Stored>, F: Formula, const N: usize>(inputs: [(*const u8, bool); N], out: *mut u8, count: usize) {
     L::enabled(
         #[inline(always)]
         move || {

@@ -53,7 +53,7 @@ pub trait Isa: Simd {
 #[inline(always)]
 fn token<S: Isa>() -> S {
     // SAFETY: see the module's documentation.
-    unsafe { S::token() }
+    unsafe { <S as Isa>::token() }
 }
 
 #[derive(Clone, Copy)]

@@ -14,12 +14,14 @@
 //! )*)
 //! ```
 //!
-//! `$source` is `formula` (a function over `Lanes` in `stegun_math`) or `loops` (a function that picks a kernel
+//! `$source` is `formula` (a function over `Lanes` in `stegun_math`), `analytic` (one with a namesake in
+//! `stegun_math`'s `complex`) or `loops` (a function that picks a kernel
 //! by dtype). `slopes` has the partial derivative in each parameter that is not an `Order`, written with
 //! the table's own ops, operators and float literals; an op with no slopes is piecewise constant, and `none()`
 //! marks a derivative that is not offered. The remaining fields are those of [`Op`].
 
 mod arithmetic;
+mod normal;
 
 use crate::Op;
 
@@ -27,7 +29,9 @@ use crate::Op;
 #[doc(hidden)]
 #[macro_export]
 macro_rules! formula_families {
-    ($then:ident) => {};
+    ($then:ident) => {
+        $crate::normal_ops!($then);
+    };
 }
 
 /// Invokes a macro once for each family.
@@ -55,7 +59,7 @@ macro_rules! define_ops {
                 #[allow(unused_imports)]
                 use $crate::table::values::*;
 
-                $crate::table::kernel_source!($source, $code, $($param $(: $order)?),+);
+                $crate::table::kernel_source!($source, $name, $code, $($param $(: $order)?),+);
 
                 /// The table's entry.
                 pub static OP: $crate::Op = $crate::Op {
@@ -79,14 +83,17 @@ macro_rules! define_ops {
 }
 
 macro_rules! kernel_source {
-    (loops, $code:path, $($params:tt)*) => {
+    (loops, $name:ident, $code:path, $($params:tt)*) => {
         fn kernel(dtype: $crate::DType) -> Option<$crate::Kernel> {
             use $crate::loops::*;
             $code(dtype)
         }
     };
-    (formula, $code:path, $($params:tt)*) => {
-        $crate::formula::kernels!($code, $($params)*);
+    (formula, $name:ident, $code:path, $($params:tt)*) => {
+        $crate::formula::kernels!($code, [], $($params)*);
+    };
+    (analytic, $name:ident, $code:path, $($params:tt)*) => {
+        $crate::formula::kernels!($code, [$name], $($params)*);
     };
 }
 pub(crate) use kernel_source;
@@ -97,6 +104,8 @@ pub(crate) mod values {
     pub use crate::Signature::{Predicate, Same, Select};
     pub const INF: f64 = f64::INFINITY;
     pub const NAN: f64 = f64::NAN;
+    /// The bounds of a one-argument function's derivative.
+    pub const SLOPE_BOUNDS: [f64; 2] = [8.0, 8.0];
 }
 
 pub(crate) const fn order_position(kinds: &[&str]) -> Option<usize> {

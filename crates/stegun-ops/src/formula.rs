@@ -14,7 +14,11 @@ pub(crate) unsafe fn real<S: Target, F: Formula, T: Element, const N: usize>(
     unsafe { S::map::<F, T, N>(inputs, out, blocks * BLOCK) }
 }
 
-pub(crate) unsafe fn complex<S: Target, F: ComplexFormula, T: Element>(inputs: &[Operand], out: *mut u8, blocks: usize) {
+pub(crate) unsafe fn complex<S: Target, F: ComplexFormula, T: Element>(
+    inputs: &[Operand],
+    out: *mut u8,
+    blocks: usize,
+) {
     // SAFETY: as for `real`.
     unsafe { S::map_complex::<F, T>((inputs[0].data, inputs[0].uniform), out, blocks * BLOCK) }
 }

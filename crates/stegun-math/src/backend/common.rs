@@ -32,7 +32,11 @@ macro_rules! control_flow {
         type Pass = u32;
 
         #[inline(always)]
-        fn patch<const N: usize>(values: [Self; N], mask: Mask<Self>, rare: impl FnOnce() -> [Self; N]) -> [Self; N] {
+        fn patch<const N: usize>(
+            values: [Self; N],
+            mask: Mask<Self>,
+            rare: impl FnOnce() -> [Self; N],
+        ) -> [Self; N] {
             if Self::any(mask.0) {
                 super::common::rarely();
                 super::common::merge(mask.0, rare(), values)
@@ -112,42 +116,42 @@ macro_rules! operators {
     };
 }
 
-/// The bit operations of `Lanes`, for a type whose values have `to_bits`.
+/// The bit operations of `Lanes`, from a type's conversions to and from integers.
 macro_rules! bit_operations {
-    ($unary:ident, $binary:ident, $float:path, $add:path, $sub:path) => {
+    ($unary:ident, $binary:ident, $bits:path, $float:path, $add:path, $sub:path) => {
         #[inline(always)]
         fn bit_and(self, other: Self) -> Self {
-            $binary!(self, other, |a, b| $float(a.to_bits() & b.to_bits()))
+            $binary!(self, other, |a, b| $float($bits(a) & $bits(b)))
         }
 
         #[inline(always)]
         fn bit_or(self, other: Self) -> Self {
-            $binary!(self, other, |a, b| $float(a.to_bits() | b.to_bits()))
+            $binary!(self, other, |a, b| $float($bits(a) | $bits(b)))
         }
 
         #[inline(always)]
         fn bit_xor(self, other: Self) -> Self {
-            $binary!(self, other, |a, b| $float(a.to_bits() ^ b.to_bits()))
+            $binary!(self, other, |a, b| $float($bits(a) ^ $bits(b)))
         }
 
         #[inline(always)]
         fn bit_add(self, other: Self) -> Self {
-            $binary!(self, other, |a, b| $float($add(a.to_bits(), b.to_bits())))
+            $binary!(self, other, |a, b| $float($add($bits(a), $bits(b))))
         }
 
         #[inline(always)]
         fn bit_sub(self, other: Self) -> Self {
-            $binary!(self, other, |a, b| $float($sub(a.to_bits(), b.to_bits())))
+            $binary!(self, other, |a, b| $float($sub($bits(a), $bits(b))))
         }
 
         #[inline(always)]
         fn bit_shl(self, count: u32) -> Self {
-            $unary!(self, |a| $float(a.to_bits() << count))
+            $unary!(self, |a| $float($bits(a) << count))
         }
 
         #[inline(always)]
         fn bit_shr(self, count: u32) -> Self {
-            $unary!(self, |a| $float(a.to_bits() >> count))
+            $unary!(self, |a| $float($bits(a) >> count))
         }
     };
 }

@@ -42,13 +42,21 @@ pub trait Target {
     /// # Safety
     /// The processor has this instruction set. `count` is a multiple of 16, and the pointers are valid for
     /// as many `T` (`f64` for an order). `out` is exactly an input, or overlaps none.
-    unsafe fn map<F: Formula, T: Element, const N: usize>(inputs: [(*const u8, bool); N], out: *mut u8, count: usize);
+    unsafe fn map<F: Formula, T: Element, const N: usize>(
+        inputs: [(*const u8, bool); N],
+        out: *mut u8,
+        count: usize,
+    );
 
     /// As [`Target::map`], over pairs of `T`.
     ///
     /// # Safety
     /// As for [`Target::map`].
-    unsafe fn map_complex<F: ComplexFormula, T: Element>(input: (*const u8, bool), out: *mut u8, count: usize);
+    unsafe fn map_complex<F: ComplexFormula, T: Element>(
+        input: (*const u8, bool),
+        out: *mut u8,
+        count: usize,
+    );
 }
 
 /// One lane at a time, on any processor.
@@ -122,7 +130,11 @@ impl<L: Stored<Wide: Stored>, const N: usize> Arguments<L> for Cursor<L, N> {
 }
 
 #[inline(always)]
-unsafe fn map<L: Stored<Wide: Stored>, F: Formula, const N: usize>(inputs: [(*const u8, bool); N], out: *mut u8, count: usize) {
+unsafe fn map<L: Stored<Wide: Stored>, F: Formula, const N: usize>(
+    inputs: [(*const u8, bool); N],
+    out: *mut u8,
+    count: usize,
+) {
     L::enabled(
         #[inline(always)]
         move || {
@@ -137,7 +149,11 @@ unsafe fn map<L: Stored<Wide: Stored>, F: Formula, const N: usize>(inputs: [(*co
 }
 
 #[inline(always)]
-unsafe fn map_complex<L: Stored, F: ComplexFormula, T: Element>(input: (*const u8, bool), out: *mut u8, count: usize) {
+unsafe fn map_complex<L: Stored, F: ComplexFormula, T: Element>(
+    input: (*const u8, bool),
+    out: *mut u8,
+    count: usize,
+) {
     let (data, out) = (input.0.cast::<[T; 2]>(), out.cast::<[T; 2]>());
     L::enabled(
         #[inline(always)]
@@ -147,7 +163,8 @@ unsafe fn map_complex<L: Stored, F: ComplexFormula, T: Element>(input: (*const u
                 let first = step * L::COUNT;
                 let (mut re, mut im) = ([T::ZERO; MAX_LANES], [T::ZERO; MAX_LANES]);
                 for lane in 0..L::COUNT {
-                    [re[lane], im[lane]] = data.add(if input.1 { lane } else { first + lane }).read_unaligned();
+                    [re[lane], im[lane]] =
+                        data.add(if input.1 { lane } else { first + lane }).read_unaligned();
                 }
                 let result = F::eval([L::load(re.as_ptr().cast()), L::load(im.as_ptr().cast())]);
                 result[0].store(re.as_mut_ptr().cast());

@@ -23,7 +23,7 @@ macro_rules! one_lane {
             const DOUBLE: bool = <$float as Element>::DOUBLE;
 
             control_flow!();
-            bit_operations!(on_one, on_one, $float::from_bits, $unsigned::wrapping_add, $unsigned::wrapping_sub);
+            bit_operations!(on_one, on_one, $float::to_bits, $float::from_bits, $unsigned::wrapping_add, $unsigned::wrapping_sub);
 
             #[inline(always)]
             fn fma(self, factor: impl Into<Self>, addend: impl Into<Self>) -> Self {

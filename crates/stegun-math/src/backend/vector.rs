@@ -70,10 +70,28 @@ pub(super) struct DoubleFlags<S: Isa>(S::mask64s, S::mask64s);
 /// Applies an expression to both vectors inside `Self`.
 macro_rules! on_both {
     ($lanes:expr, |$a:ident| $result:expr) => {
-        Self({ let $a = $lanes.0; $result }, { let $a = $lanes.1; $result })
+        Self(
+            {
+                let $a = $lanes.0;
+                $result
+            },
+            {
+                let $a = $lanes.1;
+                $result
+            },
+        )
     };
     ($lanes:expr, $other:expr, |$a:ident, $b:ident| $result:expr) => {
-        Self({ let ($a, $b) = ($lanes.0, $other.0); $result }, { let ($a, $b) = ($lanes.1, $other.1); $result })
+        Self(
+            {
+                let ($a, $b) = ($lanes.0, $other.0);
+                $result
+            },
+            {
+                let ($a, $b) = ($lanes.1, $other.1);
+                $result
+            },
+        )
     };
 }
 
@@ -120,9 +138,17 @@ impl<S: Isa> From<f64> for Double<S> {
 
 /// What the two widths do alike, given how to apply an expression to their vectors.
 macro_rules! vector_operations {
-    ($each:ident, $float:path, $compare:ident, $scale:ident) => {
+    ($each:ident, $floats:ident, $integers:ident, $compare:ident, $scale:ident) => {
         control_flow!();
-        bit_operations!($each, $each, $float, Add::add, Sub::sub);
+        // `to_bits` would stay a call, as `fearless_simd` does not mark it inline.
+        bit_operations!(
+            $each,
+            $each,
+            S::$floats::bitcast::<S::$integers>,
+            Bytes::bitcast,
+            Add::add,
+            Sub::sub
+        );
 
         #[inline(always)]
         fn sqrt(self) -> Self {
@@ -157,13 +183,21 @@ macro_rules! vector_operations {
         #[inline(always)]
         fn min(self, limit: impl Into<Self>) -> Self {
             let limit = limit.into();
-            if S::ORDERED_MIN { $each!(limit, self, |a, b| a.min(b)) } else { limit.lt(self).select(limit, self) }
+            if S::ORDERED_MIN {
+                $each!(limit, self, |a, b| a.min(b))
+            } else {
+                limit.lt(self).select(limit, self)
+            }
         }
 
         #[inline(always)]
         fn max(self, limit: impl Into<Self>) -> Self {
             let limit = limit.into();
-            if S::ORDERED_MIN { $each!(limit, self, |a, b| a.max(b)) } else { self.lt(limit).select(limit, self) }
+            if S::ORDERED_MIN {
+                $each!(limit, self, |a, b| a.max(b))
+            } else {
+                self.lt(limit).select(limit, self)
+            }
         }
 
         #[inline(always)]
@@ -206,7 +240,8 @@ fn row_addresses<L: Stored, I: Copy + Default + Into<u64>, T, const ROWS: usize,
         (row << shift).float().store(indices.as_mut_ptr().cast());
         for lane in 0..L::COUNT {
             // A volatile read stays a load, which is cheaper than extracting the lane from its register.
-            rows[lane] = table.add((&raw const indices[lane]).read_volatile().into() as usize * (COLUMNS >> shift));
+            rows[lane] =
+                table.add((&raw const indices[lane]).read_volatile().into() as usize * (COLUMNS >> shift));
         }
     }
     rows
@@ -217,7 +252,7 @@ impl<S: Isa> Lanes for Single<S> {
     type Flags = S::mask32s;
     const DOUBLE: bool = false;
 
-    vector_operations!(on_one, S::f32s::from_bits, compare_one, scale_single);
+    vector_operations!(on_one, f32s, u32s, compare_one, scale_single);
 
     #[inline(always)]
     fn fma(self, factor: impl Into<Self>, addend: impl Into<Self>) -> Self {
@@ -276,7 +311,7 @@ impl<S: Isa> Lanes for Double<S> {
     type Flags = DoubleFlags<S>;
     const DOUBLE: bool = true;
 
-    vector_operations!(on_both, S::f64s::from_bits, compare_both, scale_double);
+    vector_operations!(on_both, f64s, u64s, compare_both, scale_double);
 
     #[inline(always)]
     fn fma(self, factor: impl Into<Self>, addend: impl Into<Self>) -> Self {
@@ -314,7 +349,8 @@ impl<S: Isa> Lanes for Double<S> {
         if const { S::AVX512 && ROWS <= 16 } {
             for (lanes, column) in result.iter_mut().zip(&table.columns) {
                 // SAFETY: a column has more than 16 entries.
-                *lanes = on_both!(index.float(), |a| unsafe { isa.permute_double(column.as_ptr().cast(), a) });
+                *lanes =
+                    on_both!(index.float(), |a| unsafe { isa.permute_double(column.as_ptr().cast(), a) });
             }
         } else {
             let rows = row_addresses::<Self, u64, f64, ROWS, COLUMNS>((&raw const *table).cast(), index);

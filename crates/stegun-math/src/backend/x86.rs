@@ -77,7 +77,10 @@ impl Isa for Avx512 {
         macro_rules! load {
             ($lane:literal) => {
                 _mm512_insertf32x8::<1>(
-                    _mm512_castps256_ps512(_mm256_loadu2_m128(rows[$lane + 4].add(first), rows[$lane].add(first))),
+                    _mm512_castps256_ps512(_mm256_loadu2_m128(
+                        rows[$lane + 4].add(first),
+                        rows[$lane].add(first),
+                    )),
                     _mm256_loadu2_m128(rows[$lane + 12].add(first), rows[$lane + 8].add(first)),
                 )
             };

@@ -86,7 +86,9 @@ pub(crate) struct Pieces<T: 'static, const ROWS: usize, const COLUMNS: usize, co
     pub table: &'static Table<T, ROWS, COLUMNS>,
 }
 
-impl<T: Element, const ROWS: usize, const COLUMNS: usize, const ANCHORED: bool> Pieces<T, ROWS, COLUMNS, ANCHORED> {
+impl<T: Element, const ROWS: usize, const COLUMNS: usize, const ANCHORED: bool>
+    Pieces<T, ROWS, COLUMNS, ANCHORED>
+{
     /// The function at `x`, as a constant and an unnormalised correction. Outside `range` it is meaningless.
     #[inline(always)]
     pub fn at<L: Lanes>(&self, x: L) -> Two<L> {
@@ -103,7 +105,11 @@ impl<T: Element, const ROWS: usize, const COLUMNS: usize, const ANCHORED: bool> 
             Some(lo) => (x - centre) + lo,
             None => x - centre,
         };
-        let slope = if ANCHORED { series::<L, L, COLUMNS, 3>(distance, &row) } else { series::<L, L, COLUMNS, 2>(distance, &row) };
+        let slope = if ANCHORED {
+            series::<L, L, COLUMNS, 3>(distance, &row)
+        } else {
+            series::<L, L, COLUMNS, 2>(distance, &row)
+        };
         Two { hi: row[ANCHORED as usize], lo: slope.fma(distance, row[ANCHORED as usize + 1]) }
     }
 }

@@ -1,7 +1,9 @@
 //! ln x in two words (Tang 1990). With x = 2^e m, a table gives a short c near 1/m, so that r = m c - 1 is
 //! exact, and ln x = e ln 2 - ln c + ln(1 + r).
 
-use super::coefficients::{LN_2_ON_GRID, LN_ROWS_DOUBLE, LN_ROWS_SINGLE, LN_TAIL, LN_TAIL_COARSE, LN_TAIL_PRECISE};
+use super::coefficients::{
+    LN_2_ON_GRID, LN_ROWS_DOUBLE, LN_ROWS_SINGLE, LN_TAIL, LN_TAIL_COARSE, LN_TAIL_PRECISE,
+};
 use super::{INF, NAN, Two, polynomial};
 use crate::{Bits, Lanes};
 
@@ -18,8 +20,11 @@ struct Reduced<L> {
 fn reduce<L: Lanes>(x: L, bias: L) -> Reduced<L> {
     let dropped = L::MANTISSA_BITS - L::by_width(5, 7);
     let rounded = x.bits() + (1 << (dropped - 1));
-    let [c, ln_hi, ln_lo] =
-        if L::DOUBLE { L::row(&LN_ROWS_DOUBLE, rounded >> dropped) } else { L::row(&LN_ROWS_SINGLE, rounded >> dropped) };
+    let [c, ln_hi, ln_lo] = if L::DOUBLE {
+        L::row(&LN_ROWS_DOUBLE, rounded >> dropped)
+    } else {
+        L::row(&LN_ROWS_SINGLE, rounded >> dropped)
+    };
     let unscale = L::from(1.0).bits() - (rounded & Bits::<L>::EXPONENT);
     let e = (rounded >> L::MANTISSA_BITS).value() - bias;
     let [ln_2, ln_2_lo] = LN_2_ON_GRID[L::DOUBLE as usize];

@@ -22,11 +22,12 @@ impl<L: Lanes> Angle<L> {
     #[inline(always)]
     pub fn radians(x: L) -> Self {
         let near = Self::near(x);
-        let [quarters, hi, lo] = patch!([near.quarters.float(), near.rest.hi, near.rest.lo], x.abs().gt(Self::NEAR), {
-            let [quarters, hi, lo] = reduce_far(x.widen());
-            let rest = Two::<L>::narrow(Two { hi, lo });
-            [L::narrow(quarters) + L::ROUNDER, rest.hi, rest.lo]
-        });
+        let [quarters, hi, lo] =
+            patch!([near.quarters.float(), near.rest.hi, near.rest.lo], x.abs().gt(Self::NEAR), {
+                let [quarters, hi, lo] = reduce_far(x.widen());
+                let rest = Two::<L>::narrow(Two { hi, lo });
+                [L::narrow(quarters) + L::ROUNDER, rest.hi, rest.lo]
+            });
         Angle { quarters: quarters.bits(), rest: Two { hi, lo } }
     }
 
@@ -39,7 +40,10 @@ impl<L: Lanes> Angle<L> {
         let middle = Two::product(count, -second);
         // The first difference is exact, and lies on a coarser grid than the middle term.
         let rest = Two::<L>::ordered_sum(count.fma(-first, x), middle.hi);
-        Angle { quarters: rounded.bits(), rest: Two { hi: rest.hi, lo: count.fma(-third, middle.lo) + rest.lo } }
+        Angle {
+            quarters: rounded.bits(),
+            rest: Two { hi: rest.hi, lo: count.fma(-third, middle.lo) + rest.lo },
+        }
     }
 
     /// πx radians, for any x. The reduction is exact, and an infinite x gives NaN.

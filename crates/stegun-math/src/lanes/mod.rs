@@ -103,7 +103,11 @@ pub trait Lanes:
 
     /// Replaces the masked lanes of `values` by those of `rare()`, which runs only if a lane needs it.
     /// It then sees the other lanes too, whatever they hold. Formulas use `patch!`.
-    fn patch<const N: usize>(values: [Self; N], mask: Mask<Self>, rare: impl FnOnce() -> [Self; N]) -> [Self; N];
+    fn patch<const N: usize>(
+        values: [Self; N],
+        mask: Mask<Self>,
+        rare: impl FnOnce() -> [Self; N],
+    ) -> [Self; N];
 
     /// Applies `step` to each lane while it is `active`, at most `cap` times. A finished lane is frozen.
     /// Mark both closures `#[inline(always)]`.

@@ -34,7 +34,8 @@ impl<T: Element, const ROWS: usize, const COLUMNS: usize> Table<T, ROWS, COLUMNS
     /// A table in which index `first + i` finds `used[i]`.
     pub(crate) const fn new(first: usize, used: &[[T; COLUMNS]]) -> Self {
         assert!(ROWS.is_power_of_two() && used.len() <= ROWS);
-        let mut table = Table { rows: [[T::ZERO; COLUMNS]; ROWS], columns: [[T::ZERO; PERMUTED_ROWS]; COLUMNS] };
+        let mut table =
+            Table { rows: [[T::ZERO; COLUMNS]; ROWS], columns: [[T::ZERO; PERMUTED_ROWS]; COLUMNS] };
         let mut row = 0;
         while row < used.len() {
             table.rows[(first + row) % ROWS] = used[row];
@@ -50,6 +51,7 @@ impl<T: Element, const ROWS: usize, const COLUMNS: usize> Table<T, ROWS, COLUMNS
     }
 
     /// Every row.
+    #[inline(always)]
     pub fn rows(&self) -> &[[T; COLUMNS]; ROWS] {
         &self.rows
     }

@@ -44,7 +44,8 @@ pub fn log_ndtr_slope<L: Lanes>(x: L) -> L {
     let a = x.abs().min(SCALED_TAIL.stop::<L>());
     let (scaled, bell) = (SCALED_TAIL.at(a).value(), bell(a).value());
     let is_right = x.gt(0.0);
-    let y = is_right.select(bell, 1.0) * FRAC_1_SQRT_2PI.value() / is_right.select((-bell).fma(scaled, 1.0), scaled);
+    let y = is_right.select(bell, 1.0) * FRAC_1_SQRT_2PI.value()
+        / is_right.select((-bell).fma(scaled, 1.0), scaled);
     patch!(y, x.lt(-SCALED_TAIL.stop::<L>()), {
         let inverse = x.recip();
         (-inverse).fma(HAZARD_FAR.at(inverse * inverse), -x)

@@ -4,6 +4,7 @@ use stegun_math::{ComplexFormula, Element, Formula, Target};
 
 use crate::{BLOCK, Operand};
 
+#[inline(always)]
 pub(crate) unsafe fn real<S: Target, F: Formula, T: Element, const N: usize>(
     inputs: &[Operand],
     out: *mut u8,
@@ -14,6 +15,7 @@ pub(crate) unsafe fn real<S: Target, F: Formula, T: Element, const N: usize>(
     unsafe { S::map::<F, T, N>(inputs, out, blocks * BLOCK) }
 }
 
+#[inline(always)]
 pub(crate) unsafe fn complex<S: Target, F: ComplexFormula, T: Element>(
     inputs: &[Operand],
     out: *mut u8,

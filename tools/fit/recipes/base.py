@@ -1,5 +1,7 @@
 """Exponential, logarithm, sine and cosine."""
 
+from collections.abc import Callable
+
 import numpy as np
 from flint import arb, ctx
 
@@ -26,9 +28,10 @@ def ln_rows(width: Width, bits: int) -> list[list[float]]:
     return [[c, *(0.0 - word for word in on_grid(arb(c), width))] for c in inverses]
 
 
-def two_over_pi_rows() -> list[list[float]]:
+def quarter_turn_rows(radians: Callable[[], arb] = lambda: arb(1)) -> list[list[float]]:
+    """The table of `reduce_exactly`, for a unit of so many radians."""
     with ctx.workprec(2000):
-        quarters = [arb(2) ** (16 * row) / (2 * arb.pi()) for row in range(61)]
+        quarters = [arb(2) ** (16 * row) * radians() / (2 * arb.pi()) for row in range(61)]
         return [words(4 * (turns - turns.floor()), 4) for turns in quarters]
 
 
@@ -94,5 +97,5 @@ FORMS = [
         double=5,
         size=lambda u: 1 / u**2,
     ),
-    Table("TWO_OVER_PI_ROWS", "2^(16 k) 2/π modulo 4, in four words.", np.float64, two_over_pi_rows),
+    Table("TWO_OVER_PI_ROWS", "2^(16 k) 2/π modulo 4, in four words.", np.float64, quarter_turn_rows),
 ]

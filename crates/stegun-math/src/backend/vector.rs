@@ -2,6 +2,7 @@
 //! long dependency chains of f64 run in pairs.
 //!
 //! These types are private, and only `Target::map`, whose caller vouches for the instruction set, makes them.
+#![allow(clippy::needless_range_loop, reason = "an iterator adapter that is not inlined spills every vector")]
 
 use core::ops::{Add, BitAnd, BitOr, BitXor, Not, Sub};
 
@@ -288,9 +289,10 @@ impl<S: Isa> Lanes for Single<S> {
         assert!(!T::DOUBLE);
         let (isa, mut result) = (token::<S>(), [index.float(); COLUMNS]);
         if const { S::AVX512 && ROWS <= 32 } {
-            for (lanes, column) in result.iter_mut().zip(&table.columns) {
+            for column in 0..COLUMNS {
+                let entries = (&raw const table.columns[column]).cast();
                 // SAFETY: a column has 32 entries.
-                lanes.0 = unsafe { isa.permute_single(column.as_ptr().cast(), index.float().0) };
+                result[column].0 = unsafe { isa.permute_single(entries, index.float().0) };
             }
         } else {
             let rows = row_addresses::<Self, u32, f32, ROWS, COLUMNS>((&raw const *table).cast(), index);
@@ -347,10 +349,10 @@ impl<S: Isa> Lanes for Double<S> {
         assert!(T::DOUBLE);
         let (isa, mut result) = (token::<S>(), [index.float(); COLUMNS]);
         if const { S::AVX512 && ROWS <= 16 } {
-            for (lanes, column) in result.iter_mut().zip(&table.columns) {
+            for column in 0..COLUMNS {
+                let entries = (&raw const table.columns[column]).cast();
                 // SAFETY: a column has more than 16 entries.
-                *lanes =
-                    on_both!(index.float(), |a| unsafe { isa.permute_double(column.as_ptr().cast(), a) });
+                result[column] = on_both!(index.float(), |a| unsafe { isa.permute_double(entries, a) });
             }
         } else {
             let rows = row_addresses::<Self, u64, f64, ROWS, COLUMNS>((&raw const *table).cast(), index);

@@ -67,8 +67,12 @@ pub(crate) fn ln_two<L: Lanes>(x: L) -> Two<L> {
 /// ln x for any x.
 #[inline(always)]
 pub(crate) fn ln<L: Lanes>(x: L) -> L {
-    let y = ln_two(x);
-    // `min` turns the NaN beside an infinite high word into a number.
+    log_value(ln_two(x))
+}
+
+/// Rounds a logarithm, whose low word is small unless it is the NaN beside an infinite high word.
+#[inline(always)]
+pub(crate) fn log_value<L: Lanes>(y: Two<L>) -> L {
     y.hi + L::from(1.0).min(y.lo)
 }
 

@@ -7,7 +7,7 @@ mod logarithm;
 mod trigonometric;
 mod two;
 
-pub(crate) use coefficients::{LN_2, PI};
+pub(crate) use coefficients::{HALF_PI, LN_2, PI};
 pub(crate) use exponential::*;
 pub(crate) use fitted::*;
 pub(crate) use logarithm::*;

@@ -4,7 +4,7 @@ use core::f64::consts::FRAC_2_PI;
 
 use super::Two;
 use super::coefficients::{COS_TAIL, HALF_PI, PI, SIN_TAIL, TWO_OVER_PI_ROWS};
-use crate::{Bits, Lanes};
+use crate::{Bits, Lanes, Table};
 
 /// `quarters` quarter turns plus `rest`, which is within about π/4 of 0.
 #[derive(Clone, Copy)]
@@ -81,24 +81,29 @@ impl<L: Lanes> Angle<L> {
     }
 }
 
-/// Quarter turns modulo 4, and the two words of the remainder, for any f64 (Payne and Hanek 1983).
-///
-/// With x = 2^(16k) y and y an integer, the part of 2^(16k) 2/π that is a multiple of 4 adds only whole
-/// turns, so row k of the table holds the rest.
 #[inline(always)]
 fn reduce_far<W: Lanes>(x: W) -> [W; 3] {
-    outlined!([x] => {
-        let integral = W::from(1.0 / W::EPSILON);
-        let row = (x.abs().max(integral).bits() - integral.bits()) >> (W::MANTISSA_BITS + 4);
-        let y = x.is_finite().select((x.bits() - (row << (W::MANTISSA_BITS + 4))).float(), f64::NAN);
-        let words = W::row(&TWO_OVER_PI_ROWS, row);
-        let (first, second, third) = (Two::product(y, words[0]), Two::product(y, words[1]), Two::product(y, words[2]));
+    outlined!([x] => reduce_exactly(x, &TWO_OVER_PI_ROWS))
+}
 
-        let upper = Two::<W>::sum((first.hi * 0.25).rint().fma(-4.0, first.hi), first.lo);
-        let whole = Two::<W>::sum(upper.hi, second.hi);
-        let count = whole.hi.rint();
-        let fraction = Two::new(whole.hi - count, y.fma(words[3], third.lo)) + upper.lo + whole.lo + second.lo + third.hi;
-        let rest = HALF_PI.two() * Two::<W>::sum(fraction.hi, fraction.lo);
-        [(count * 0.25).rint().fma(-4.0, count), rest.hi, rest.lo]
-    })
+/// Quarter turns modulo 4, and the two words of the remainder in radians, for any f64 (Payne and Hanek 1983).
+///
+/// Say that a unit of x is c quarter turns, and x = 2^(16k) y with y an integer. The part of 2^(16k) c that
+/// is a multiple of 4 adds only whole turns, so row k of the table holds the rest.
+#[inline(always)]
+pub(crate) fn reduce_exactly<W: Lanes>(x: W, table: &'static Table<f64, 64, 4>) -> [W; 3] {
+    let integral = W::from(1.0 / W::EPSILON);
+    let row = (x.abs().max(integral).bits() - integral.bits()) >> (W::MANTISSA_BITS + 4);
+    let y = x.is_finite().select((x.bits() - (row << (W::MANTISSA_BITS + 4))).float(), f64::NAN);
+    let words = W::row(table, row);
+    let (first, second, third) =
+        (Two::product(y, words[0]), Two::product(y, words[1]), Two::product(y, words[2]));
+
+    let upper = Two::<W>::sum((first.hi * 0.25).rint().fma(-4.0, first.hi), first.lo);
+    let whole = Two::<W>::sum(upper.hi, second.hi);
+    let count = whole.hi.rint();
+    let fraction =
+        Two::new(whole.hi - count, y.fma(words[3], third.lo)) + upper.lo + whole.lo + second.lo + third.hi;
+    let rest = HALF_PI.two() * Two::<W>::sum(fraction.hi, fraction.lo);
+    [(count * 0.25).rint().fma(-4.0, count), rest.hi, rest.lo]
 }

@@ -12,6 +12,9 @@ mod formula;
 /// The formulas, by family.
 #[path = "."]
 pub mod families {
+    pub mod complex;
+    pub mod elementary;
+    pub mod logistic;
     pub mod normal;
 }
 

@@ -207,7 +207,12 @@ impl Strided<'_> {
 
     /// Visits each part of a row in the range, with its address, stride, offset in the range and length.
     #[inline(always)]
-    pub fn for_each_run(&self, start: usize, count: usize, mut visit: impl FnMut(*mut u8, isize, usize, usize)) {
+    pub fn for_each_run(
+        &self,
+        start: usize,
+        count: usize,
+        mut visit: impl FnMut(*mut u8, isize, usize, usize),
+    ) {
         let stride = self.strides.last().copied().unwrap_or(0);
         let (rows, width, row_stride) = match (self.shape, self.strides) {
             (&[.., rows, width], &[.., row_stride, _]) => (rows.max(1), width.max(1), row_stride),

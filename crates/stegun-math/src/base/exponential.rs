@@ -24,6 +24,12 @@ impl<L: Lanes> Exponential<L> {
         Self::within_limit(x.min(Self::LIMIT).max(-Self::LIMIT), None)
     }
 
+    /// e^x for an x below a million in size, or NaN.
+    #[inline(always)]
+    pub fn of_moderate(x: L) -> Self {
+        Self::within_limit(x, None)
+    }
+
     /// e^x for a normalised x whose high word is finite and below a million in size, or NaN.
     #[inline(always)]
     pub fn of_two(x: Two<L>) -> Self {

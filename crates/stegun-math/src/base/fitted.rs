@@ -95,6 +95,12 @@ impl<T: Element, const ROWS: usize, const COLUMNS: usize, const ANCHORED: bool>
         self.at_sum(x, None)
     }
 
+    /// The function at a normalised two-word argument.
+    #[inline(always)]
+    pub fn at_two<L: Lanes>(&self, x: Two<L>) -> Two<L> {
+        self.at_sum(x.hi, Some(x.lo))
+    }
+
     #[inline(always)]
     fn at_sum<L: Lanes>(&self, x: L, lo: Option<L>) -> Two<L> {
         let dropped = L::MANTISSA_BITS - self.bits;
@@ -129,10 +135,10 @@ impl<const SR: usize, const SC: usize, const DR: usize, const DC: usize, const A
         if L::DOUBLE { self.double.at(x) } else { self.single.at(x) }
     }
 
-    /// The function at a normalised two-word argument.
+    /// See [`Pieces::at_two`].
     #[inline(always)]
     pub fn at_two<L: Lanes>(&self, x: Two<L>) -> Two<L> {
-        if L::DOUBLE { self.double.at_sum(x.hi, Some(x.lo)) } else { self.single.at_sum(x.hi, Some(x.lo)) }
+        if L::DOUBLE { self.double.at_two(x) } else { self.single.at_two(x) }
     }
 
     /// The least argument covered.

@@ -99,11 +99,11 @@ impl<L: Lanes> Two<L> {
         Two { hi: self.hi.times_sign(sign), lo: self.lo.times_sign(sign) }
     }
 
-    /// The square root of a positive value.
+    /// The square root.
     #[inline(always)]
     pub fn sqrt(self) -> Self {
         let hi = self.hi.sqrt();
-        Two { hi, lo: ((-hi).fma(hi, self.hi) + self.lo) / (hi + hi) }
+        Two { hi, lo: ((-hi).fma(hi, self.hi) + self.lo) / (hi + hi).max(L::MIN_NORMAL) }
     }
 }
 

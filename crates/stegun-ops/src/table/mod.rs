@@ -21,6 +21,8 @@
 //! marks a derivative that is not offered. The remaining fields are those of [`Op`].
 
 mod arithmetic;
+mod elementary;
+mod logistic;
 mod normal;
 
 use crate::Op;
@@ -30,6 +32,8 @@ use crate::Op;
 #[macro_export]
 macro_rules! formula_families {
     ($then:ident) => {
+        $crate::elementary_ops!($then);
+        $crate::logistic_ops!($then);
         $crate::normal_ops!($then);
     };
 }

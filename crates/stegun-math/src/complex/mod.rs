@@ -1,0 +1,81 @@
+//! Functions of a complex argument. Both widths compute in f64, and scale by a power of two last.
+
+mod coefficients;
+
+use core::f64::consts;
+
+use self::coefficients::*;
+use crate::families::{elementary, logistic};
+use crate::prelude::*;
+
+/// Past this every product overflows or vanishes, and `scale` takes any value.
+const EXPONENT_LIMIT: f64 = 2040.0;
+
+macro_rules! in_double {
+    ($(#[$doc:meta])* $name:ident($x:ident, $y:ident) $body:block) => {
+        $(#[$doc])*
+        #[inline(always)]
+        pub fn $name<L: Lanes>(z: [L; 2]) -> [L; 2] {
+            #[inline(always)]
+            fn wide<W: Lanes>($x: W, $y: W) -> [W; 2] {
+                outlined!([$x, $y] => $body)
+            }
+            let [re, im] = wide(z[0].widen(), z[1].widen());
+            [L::narrow(re), L::narrow(im)]
+        }
+    };
+}
+
+in_double! {
+    /// 2^z.
+    exp2(x, y) {
+        let [quarters, hi, lo] = reduce_exactly(y, &LN_2_QUARTER_TURNS);
+        let angle = Angle { quarters: (quarters + W::ROUNDER).bits(), rest: Two { hi, lo } };
+        let clamped = x.min(EXPONENT_LIMIT).max(-EXPONENT_LIMIT);
+        let exponent = clamped.rint();
+        let size = logistic::exp2(clamped - exponent);
+        let (re, im) = ((angle.cos().value() * size).scale(exponent), (angle.sin().value() * size).scale(exponent));
+        let vanishes = x.eq(-INF) & y.abs().eq(INF);
+        [vanishes.select(0.0, re), y.eq(0.0).select(y, vanishes.select(0.0, im))]
+    }
+}
+
+in_double! {
+    /// 1 / (1 + e^-z). With d = e^-|x| the squared modulus of the denominator is (1 - d)² + 4d cos²(y/2),
+    /// in which nothing cancels at the poles.
+    expit(x, y) {
+        let half = Angle::radians(y * 0.5);
+        let (sin, cos) = (half.sin().value(), half.cos().value());
+        let (decay, rise) = (Exponential::of(-x.abs()).value(), -logistic::expm1(-x.abs()));
+        let twice_square = cos * cos * 2.0;
+        let norm = rise.fma(rise, decay * twice_square * 2.0);
+        let re = x.lt(0.0).select((twice_square - rise) / norm * decay, decay.fma(twice_square, rise) / norm);
+        [re, y.eq(0.0).select(y, sin * cos * 2.0 / norm * decay)]
+    }
+}
+
+in_double! {
+    /// sin(πz) / (πz), from sin πz = sin πx cosh πy + i cos πx sinh πy.
+    sinc(x, y) {
+        let angle = Angle::half_turns(x.abs().eq(INF).select(0.0, x));
+        // From |y| = 700 on, not even the largest x prevents overflow.
+        let growth = Exponential::of_two(PI.two() * y.abs().min(700.0));
+        let [sinh, cosh] = elementary::scaled_sinh_cosh(growth);
+        let (re, im) = (angle.sin().value() * cosh, angle.cos().value() * sinh.times_sign(y));
+
+        let size = x.abs().max(y.abs()).min(W::MAX);
+        let binade = ((size.bits() >> W::MANTISSA_BITS).value() - W::MAX_EXPONENT as f64).min(1022.0).max(-1022.0);
+        let unscale = (-binade).power_of_two();
+        let (a, b) = (x.min(W::MAX).max(-W::MAX) * unscale, y.min(W::MAX).max(-W::MAX) * unscale);
+        let norm = a.fma(a, b * b) * consts::TAU;
+        let exponent = (growth.exponent - binade).min(EXPONENT_LIMIT);
+        let (re, im) = ((re.fma(a, im * b) / norm).scale(exponent), (im.fma(a, -re * b) / norm).scale(exponent));
+
+        let is_tiny = x.abs().lt(1e-9) & y.abs().lt(1e-9);
+        let vanishes = x.abs().eq(INF) & y.is_finite();
+        [
+            is_tiny.select(1.0, vanishes.select(0.0, re)),
+            is_tiny.select(x * y * (consts::PI * consts::PI / -3.0), vanishes.select(0.0, im)),
+        ]
+    }
+}

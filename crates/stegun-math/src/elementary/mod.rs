@@ -1,0 +1,12 @@
+//! NumPy's elementary functions.
+
+mod circular;
+mod coefficients;
+mod hyperbolic;
+mod inverse_circular;
+mod powers;
+
+pub use circular::*;
+pub use hyperbolic::*;
+pub use inverse_circular::*;
+pub use powers::*;

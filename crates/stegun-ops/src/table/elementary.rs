@@ -1,0 +1,180 @@
+#[doc(hidden)]
+#[macro_export]
+macro_rules! elementary_ops {
+    ($then:ident) => {
+        $then! { elementary:
+            /// The exponential, e^x.
+            exp(x) {
+                formula: elementary::exp,
+                slopes: [exp(x)],
+                special: &[(&[0.0], 1.0), (&[INF], INF), (&[-INF], 0.0)],
+            }
+            /// The natural logarithm.
+            log(x) {
+                formula: elementary::log,
+                slopes: [reciprocal(x)],
+                special: &[(&[1.0], 0.0), (&[0.0], -INF), (&[-0.0], -INF), (&[INF], INF), (&[-1.0], NAN)],
+            }
+            /// The logarithm to base 2.
+            log2(x) {
+                formula: elementary::log2,
+                slopes: [core::f64::consts::LOG2_E / x],
+                special: &[(&[1.0], 0.0), (&[8.0], 3.0), (&[0.0], -INF), (&[INF], INF), (&[-1.0], NAN)],
+            }
+            /// The logarithm to base 10.
+            log10(x) {
+                formula: elementary::log10,
+                slopes: [core::f64::consts::LOG10_E / x],
+                special: &[(&[1.0], 0.0), (&[1000.0], 3.0), (&[0.0], -INF), (&[INF], INF), (&[-1.0], NAN)],
+            }
+            /// ln(e^x + e^y).
+            logaddexp(x, y) {
+                formula: logistic::logaddexp,
+                slopes: [expit(x - y), expit(y - x)],
+                special: &[
+                    (&[INF, INF], INF),
+                    (&[-INF, -INF], -INF),
+                    (&[-INF, 2.0], 2.0),
+                    (&[INF, -INF], INF),
+                ],
+            }
+            /// x to the power y, with the special cases of C99.
+            power(x, y) {
+                formula: elementary::power,
+                slopes: [chain(y, power(x, y - 1.0)), chain(power(x, y), log(x))],
+                special: &[
+                    (&[10.0, 2.0], 100.0),
+                    (&[-2.0, 3.0], -8.0),
+                    (&[-8.0, 0.5], NAN),
+                    (&[NAN, 0.0], 1.0),
+                    (&[1.0, NAN], 1.0),
+                    (&[-1.0, INF], 1.0),
+                    (&[0.0, -1.0], INF),
+                    (&[-0.0, -3.0], -INF),
+                    (&[-0.0, 3.0], -0.0),
+                    (&[-0.0, 0.5], 0.0),
+                    (&[-INF, 0.5], INF),
+                    (&[-INF, -3.0], -0.0),
+                    (&[0.5, INF], 0.0),
+                    (&[0.5, -INF], INF),
+                ],
+            }
+            /// The real cube root.
+            cbrt(x) {
+                formula: elementary::cbrt,
+                slopes: [reciprocal(3.0 * square(cbrt(x)))],
+                special: &[(&[0.0], 0.0), (&[-0.0], -0.0), (&[27.0], 3.0), (&[-INF], -INF)],
+            }
+            /// √(x² + y²). It is infinite if either argument is, even beside a NaN.
+            hypot(x, y) {
+                formula: elementary::hypot,
+                slopes: [chain(x, reciprocal(hypot(x, y))), chain(y, reciprocal(hypot(x, y)))],
+                special: &[(&[3.0, -4.0], 5.0), (&[0.0, -0.0], 0.0), (&[-INF, NAN], INF), (&[NAN, INF], INF)],
+            }
+            /// The sine.
+            sin(x) {
+                formula: elementary::sin,
+                slopes: [cos(x)],
+                special: &[(&[0.0], 0.0), (&[-0.0], -0.0), (&[INF], NAN)],
+            }
+            /// The cosine.
+            cos(x) {
+                formula: elementary::cos,
+                slopes: [-sin(x)],
+                special: &[(&[0.0], 1.0), (&[INF], NAN)],
+            }
+            /// The tangent.
+            tan(x) {
+                formula: elementary::tan,
+                slopes: [1.0 + square(tan(x))],
+                special: &[(&[0.0], 0.0), (&[-0.0], -0.0), (&[INF], NAN)],
+            }
+            /// The inverse sine, on [-1, 1].
+            arcsin(x) {
+                formula: elementary::arcsin,
+                slopes: [reciprocal(sqrt((1.0 - x) * (1.0 + x)))],
+                special: &[
+                    (&[0.0], 0.0),
+                    (&[-0.0], -0.0),
+                    (&[1.0], core::f64::consts::FRAC_PI_2),
+                    (&[2.0], NAN),
+                ],
+            }
+            /// The inverse cosine, on [-1, 1].
+            arccos(x) {
+                formula: elementary::arccos,
+                slopes: [-reciprocal(sqrt((1.0 - x) * (1.0 + x)))],
+                special: &[(&[1.0], 0.0), (&[-1.0], core::f64::consts::PI), (&[2.0], NAN)],
+            }
+            /// The inverse tangent.
+            arctan(x) {
+                formula: elementary::arctan,
+                slopes: [reciprocal(hypot(x, 1.0)) / hypot(x, 1.0)],
+                special: &[(&[0.0], 0.0), (&[-0.0], -0.0), (&[INF], core::f64::consts::FRAC_PI_2)],
+            }
+            /// The angle of the point (x, y), in [-π, π].
+            arctan2(y, x) {
+                formula: elementary::arctan2,
+                slopes: [x / hypot(x, y) / hypot(x, y), -y / hypot(x, y) / hypot(x, y)],
+                special: &[
+                    (&[0.0, 0.0], 0.0),
+                    (&[-0.0, 1.0], -0.0),
+                    (&[0.0, -0.0], core::f64::consts::PI),
+                    (&[INF, INF], core::f64::consts::FRAC_PI_4),
+                    (&[1.0, INF], 0.0),
+                    (&[1.0, 0.0], core::f64::consts::FRAC_PI_2),
+                ],
+            }
+            /// The hyperbolic sine.
+            sinh(x) {
+                formula: elementary::sinh,
+                slopes: [cosh(x)],
+                special: &[(&[0.0], 0.0), (&[-0.0], -0.0), (&[INF], INF), (&[-INF], -INF)],
+            }
+            /// The hyperbolic cosine.
+            cosh(x) {
+                formula: elementary::cosh,
+                slopes: [sinh(x)],
+                special: &[(&[0.0], 1.0), (&[-INF], INF)],
+            }
+            /// The hyperbolic tangent.
+            tanh(x) {
+                formula: elementary::tanh,
+                slopes: [4.0 * expit_slope(2.0 * x)],
+                special: &[(&[0.0], 0.0), (&[-0.0], -0.0), (&[INF], 1.0), (&[-INF], -1.0)],
+            }
+            /// The inverse hyperbolic sine.
+            arcsinh(x) {
+                formula: elementary::arcsinh,
+                slopes: [reciprocal(hypot(x, 1.0))],
+                special: &[(&[0.0], 0.0), (&[-0.0], -0.0), (&[INF], INF), (&[-INF], -INF)],
+            }
+            /// The inverse hyperbolic cosine, from 1.
+            arccosh(x) {
+                formula: elementary::arccosh,
+                slopes: [reciprocal(sqrt(x - 1.0)) / sqrt(x + 1.0)],
+                special: &[(&[1.0], 0.0), (&[INF], INF), (&[0.5], NAN), (&[-INF], NAN)],
+            }
+            /// The inverse hyperbolic tangent, on [-1, 1].
+            arctanh(x) {
+                formula: elementary::arctanh,
+                slopes: [reciprocal((1.0 - x) * (1.0 + x))],
+                special: &[(&[0.0], 0.0), (&[-0.0], -0.0), (&[1.0], INF), (&[-1.0], -INF), (&[2.0], NAN)],
+            }
+            /// Degrees to radians.
+            deg2rad(x) {
+                formula: elementary::deg2rad,
+                slopes: [deg2rad(1.0)],
+                aliases: &["radians"],
+                special: &[(&[0.0], 0.0), (&[-0.0], -0.0), (&[INF], INF)],
+            }
+            /// Radians to degrees.
+            rad2deg(x) {
+                formula: elementary::rad2deg,
+                slopes: [rad2deg(1.0)],
+                aliases: &["degrees"],
+                special: &[(&[0.0], 0.0), (&[-0.0], -0.0), (&[INF], INF)],
+            }
+        }
+    };
+}

@@ -1,0 +1,142 @@
+#[doc(hidden)]
+#[macro_export]
+macro_rules! logistic_ops {
+    ($then:ident) => {
+        $then! { logistic:
+            /// 2^x.
+            exp2(x) {
+                analytic: logistic::exp2,
+                slopes: [core::f64::consts::LN_2 * exp2(x)],
+                special: &[(&[0.0], 1.0), (&[10.0], 1024.0), (&[INF], INF), (&[-INF], 0.0)],
+            }
+            /// e^x - 1, accurate near 0.
+            expm1(x) {
+                formula: logistic::expm1,
+                slopes: [exp(x)],
+                special: &[(&[0.0], 0.0), (&[-0.0], -0.0), (&[INF], INF), (&[-INF], -1.0)],
+            }
+            /// ln(1 + x), accurate near 0.
+            log1p(x) {
+                formula: logistic::log1p,
+                slopes: [reciprocal(1.0 + x)],
+                special: &[(&[0.0], 0.0), (&[-0.0], -0.0), (&[-1.0], -INF), (&[INF], INF), (&[-2.0], NAN)],
+            }
+            /// The logistic function, 1 / (1 + e^-x).
+            expit(x) {
+                analytic: logistic::expit,
+                slopes: [expit_slope(x)],
+                aliases: &["sigmoid"],
+                special: &[(&[0.0], 0.5), (&[INF], 1.0), (&[-INF], 0.0)],
+            }
+            /// ln expit(x), accurate in both tails.
+            log_expit(x) {
+                formula: logistic::log_expit,
+                slopes: [expit(-x)],
+                special: &[(&[INF], -0.0), (&[-INF], -INF)],
+            }
+            /// The log-odds, ln(p / (1 - p)), on [0, 1].
+            logit(p) {
+                formula: logistic::logit,
+                slopes: [reciprocal(p * (1.0 - p))],
+                special: &[(&[0.5], 0.0), (&[0.0], -INF), (&[1.0], INF), (&[-0.5], NAN), (&[2.0], NAN)],
+            }
+            /// sin(πx) / (πx). It is 0 at the infinities, where NumPy and PyTorch give NaN.
+            sinc(x) {
+                analytic: logistic::sinc,
+                slopes: [sinc_slope(x)],
+                special: &[(&[0.0], 1.0), (&[3.0], 0.0), (&[INF], 0.0), (&[-INF], 0.0)],
+            }
+            /// -x ln x; 0 at 0, and -inf below.
+            entr(x) {
+                formula: logistic::entr,
+                slopes: [-1.0 - log(x)],
+                special: &[(&[0.0], 0.0), (&[-1.0], -INF), (&[INF], -INF)],
+            }
+            /// x ln(x / y) for positive x and y; 0 for x = 0 and y >= 0; otherwise inf.
+            rel_entr(x, y) {
+                formula: logistic::rel_entr,
+                slopes: [rel_entr_slope_x(x, y), -chain(x, reciprocal(y))],
+                special: &[
+                    (&[0.0, 0.0], 0.0),
+                    (&[0.0, 2.0], 0.0),
+                    (&[2.0, 2.0], 0.0),
+                    (&[2.0, 0.0], INF),
+                    (&[-1.0, -2.0], INF),
+                    (&[INF, 2.0], INF),
+                    (&[2.0, INF], -INF),
+                ],
+            }
+            /// x ln y, and 0 where x is 0 and y is not NaN.
+            xlogy(x, y) {
+                formula: logistic::xlogy,
+                slopes: [log(y), select(equal(x, 0.0), 0.0, x / y)],
+                special: &[
+                    (&[0.0, 0.0], 0.0),
+                    (&[0.0, -1.0], 0.0),
+                    (&[0.0, INF], 0.0),
+                    (&[2.0, 0.0], -INF),
+                    (&[2.0, -1.0], NAN),
+                ],
+            }
+            /// x ln(1 + y), and 0 where x is 0 and y is not NaN.
+            xlog1py(x, y) {
+                formula: logistic::xlog1py,
+                slopes: [log1p(y), select(equal(x, 0.0), 0.0, x / (1.0 + y))],
+                special: &[
+                    (&[0.0, -1.0], 0.0),
+                    (&[0.0, -2.0], 0.0),
+                    (&[0.0, INF], 0.0),
+                    (&[2.0, -1.0], -INF),
+                    (&[2.0, -2.0], NAN),
+                    (&[INF, 2.0], INF),
+                ],
+            }
+            /// Lambert's W: the real solution w of w e^w = x. Branch k = 0 takes x >= -1/e, and k = -1 takes
+            /// -1/e <= x <= 0. Elsewhere it is NaN, where SciPy's is complex.
+            lambertw(x, k: Order) {
+                formula: logistic::lambertw,
+                slopes: [lambertw_slope(x, k)],
+                special: &[
+                    (&[0.0, 0.0], 0.0),
+                    (&[-0.0, 0.0], -0.0),
+                    (&[INF, 0.0], INF),
+                    (&[0.0, -1.0], -INF),
+                    (&[-1.0, 0.0], NAN),
+                    (&[1.0, -1.0], NAN),
+                    (&[1.0, 1.0], NAN),
+                ],
+            }
+            /// The derivative of `expit`.
+            expit_slope(x) {
+                formula: logistic::expit_slope,
+                slopes: [-expit_slope(x) * tanh(0.5 * x)],
+                bounds: SLOPE_BOUNDS,
+                special: &[(&[0.0], 0.25), (&[INF], 0.0), (&[-INF], 0.0)],
+            }
+            /// The derivative of `sinc`.
+            sinc_slope(x) {
+                formula: logistic::sinc_slope,
+                slopes: [
+                    -core::f64::consts::PI.powi(2) * sinc(x)
+                        - select(equal(x, 0.0), core::f64::consts::PI.powi(2) / -1.5, 2.0 * sinc_slope(x) / x),
+                ],
+                bounds: SLOPE_BOUNDS,
+                special: &[(&[INF], 0.0), (&[-INF], -0.0)],
+            }
+            /// The derivative of `rel_entr` in x.
+            rel_entr_slope_x(x, y) {
+                formula: logistic::rel_entr_slope_x,
+                slopes: [reciprocal(x), -reciprocal(y)],
+                bounds: SLOPE_BOUNDS,
+                special: &[(&[2.0, 2.0], 1.0), (&[0.0, 2.0], -INF)],
+            }
+            /// The derivative of `lambertw`.
+            lambertw_slope(x, k: Order) {
+                formula: logistic::lambertw_slope,
+                slopes: [-square(lambertw_slope(x, k)) * (2.0 + lambertw(x, k)) / (1.0 + lambertw(x, k))],
+                bounds: SLOPE_BOUNDS,
+                special: &[(&[0.0, 0.0], 1.0), (&[INF, 0.0], 0.0), (&[0.0, -1.0], -INF)],
+            }
+        }
+    };
+}

@@ -7,8 +7,9 @@ import numpy as _np
 
 from stegun import _core
 from stegun._windows import kaiser_window
+from stegun.fusing import log_softmax, logsumexp, softmax
 
-__all__ = ["kaiser_window"]
+__all__ = ["kaiser_window", "log_softmax", "logsumexp", "softmax"]
 
 # NumPy's own functions are left to NumPy, except those that `torch.special` also has.
 _BORROWED = {"clamp", "exp2", "expm1", "log1p"}

@@ -1,6 +1,7 @@
 //! The Python extension, `stegun._core`.
 
 mod table;
+mod tracer;
 mod ufunc;
 
 use pyo3::prelude::*;
@@ -9,6 +10,7 @@ use pyo3::prelude::*;
 fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     table::register(module)?;
+    tracer::register(module)?;
     ufunc::register(module)?;
     Ok(())
 }

@@ -1,0 +1,154 @@
+//! NumPy's dtypes, arrays and scalars as nodes of a graph.
+
+use std::ptr;
+
+use numpy::npyffi::{NPY_ARRAY_WRITEABLE, NPY_ORDER, NpyTypes, PY_ARRAY_API, get_type_object};
+use numpy::{PyArrayDescr, PyArrayDescrMethods, PyUntypedArray, PyUntypedArrayMethods};
+use pyo3::exceptions::PyTypeError;
+use pyo3::ffi;
+use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
+use stegun_graph::{Expr, ScalarBits, Strides};
+use stegun_ops::DType;
+
+use super::expr::raise;
+
+/// The tag of an input that reads a NumPy array in place.
+pub(super) struct Source {
+    pub array: Py<PyUntypedArray>,
+    pub address: usize,
+    pub strides: Strides,
+}
+
+/// NumPy's descriptor of a dtype. It knows bfloat16 once `ml_dtypes` has been imported.
+pub(super) fn descriptor(py: Python<'_>, dtype: DType) -> PyResult<&Bound<'_, PyArrayDescr>> {
+    static KNOWN: [PyOnceLock<Py<PyArrayDescr>>; DType::ALL.len()] = [const { PyOnceLock::new() }; _];
+    let make = || PyArrayDescr::new(py, dtype.name()).map(Bound::unbind);
+    Ok(KNOWN[dtype as usize].get_or_try_init(py, make)?.bind(py))
+}
+
+/// The dtype that a descriptor stands for, in either byte order.
+pub(super) fn dtype_of(descr: &Bound<'_, PyArrayDescr>) -> Option<DType> {
+    use DType::*;
+    const FIRST_USER_TYPE: i32 = 256;
+    if descr.num() >= FIRST_USER_TYPE {
+        return (descr.typeobj().name().ok()? == BF16.name()).then_some(BF16);
+    }
+    let family: &[DType] = match descr.kind() {
+        b'f' => &[F64, F32, F16],
+        b'b' => &[Bool],
+        b'i' => &[I64, I32, I16, I8],
+        b'u' => &[U64, U32, U16, U8],
+        b'c' => &[C128, C64],
+        _ => &[],
+    };
+    family.iter().copied().find(|dtype| dtype.size() == descr.itemsize())
+}
+
+/// The dtype of anything that `np.dtype` accepts, if the graph has it in that byte order.
+pub(super) fn parse_dtype(value: &Bound<'_, PyAny>) -> PyResult<DType> {
+    let descr = PyArrayDescr::new(value.py(), value)?;
+    let dtype = dtype_of(&descr).filter(|_| descr.is_native_byteorder() != Some(false));
+    dtype.ok_or_else(|| PyTypeError::new_err(format!("a graph cannot hold dtype {descr}")))
+}
+
+/// The value as an array that a graph can read: no subclass, and a dtype of the table.
+pub(super) fn plain_array<'a, 'py>(
+    value: &'a Bound<'py, PyAny>,
+) -> Option<(&'a Bound<'py, PyUntypedArray>, DType)> {
+    // SAFETY: only an object of exactly NumPy's array type is cast.
+    let array = unsafe {
+        let is_exact = ffi::Py_TYPE(value.as_ptr()) == get_type_object(value.py(), NpyTypes::PyArray_Type);
+        is_exact.then(|| value.cast_unchecked::<PyUntypedArray>())?
+    };
+    Some((array, dtype_of(&array.dtype())?))
+}
+
+pub(super) fn address(array: &Bound<'_, PyUntypedArray>) -> *mut u8 {
+    // SAFETY: the object is an array.
+    unsafe { (*array.as_array_ptr()).fields.data.cast() }
+}
+
+/// Whether the array is in the other byte order, so that a node can only read a copy of it.
+pub(super) fn is_swapped(array: &Bound<'_, PyUntypedArray>) -> bool {
+    array.dtype().is_native_byteorder() == Some(false)
+}
+
+/// A node that reads a native array when it is evaluated.
+pub(super) fn borrow(array: &Bound<'_, PyUntypedArray>, dtype: DType) -> PyResult<Expr> {
+    let (address, strides) = (address(array).expose_provenance(), Strides::from_slice(array.strides()));
+    Expr::input(Source { array: array.clone().unbind(), address, strides }, dtype, array.shape())
+        .map_err(raise)
+}
+
+/// Whether nothing can write to the array's memory, through it or through what it is a view of.
+fn is_frozen(array: &Bound<'_, PyUntypedArray>) -> bool {
+    // SAFETY: the object is an array, which keeps its base alive.
+    let (flags, base) = unsafe {
+        let fields = &(*array.as_array_ptr()).fields;
+        (fields.flags, Bound::from_borrowed_ptr_or_opt(array.py(), fields.base))
+    };
+    // A read-only view of foreign memory, such as a mapped file, is trusted.
+    flags & NPY_ARRAY_WRITEABLE == 0 && base.is_none_or(|base| base.cast().map_or(true, is_frozen))
+}
+
+/// A node with the array's present value, and the number of bytes that were copied to keep it.
+pub(super) fn snapshot(array: &Bound<'_, PyUntypedArray>, dtype: DType) -> PyResult<(Expr, usize)> {
+    let py = array.py();
+    let copy = if is_swapped(array) {
+        array.call_method1("astype", (descriptor(py, dtype)?,))?
+    } else if array.ndim() == 0 {
+        // SAFETY: the array has one element of this dtype.
+        let bytes = unsafe { std::slice::from_raw_parts(address(array), dtype.size()) };
+        return Ok((Expr::from_bits(ScalarBits::new(bytes), dtype), 0));
+    } else if is_frozen(array) {
+        return Ok((borrow(array, dtype)?, 0));
+    } else {
+        // SAFETY: the object is an array. The result is a new reference or null.
+        unsafe {
+            let copy = PY_ARRAY_API.PyArray_NewCopy(py, array.as_array_ptr(), NPY_ORDER::NPY_KEEPORDER);
+            Bound::from_owned_ptr_or_err(py, copy)?
+        }
+    };
+    Ok((borrow(copy.cast()?, dtype)?, array.len() * dtype.size()))
+}
+
+/// The node of a NumPy scalar, if the value is one and has a dtype of the table.
+pub(super) fn numpy_scalar(value: &Bound<'_, PyAny>) -> Option<Expr> {
+    let py = value.py();
+    // SAFETY: only a NumPy scalar is converted, to an array with no axes. That is a new reference or null.
+    let array = unsafe {
+        if ffi::PyObject_TypeCheck(value.as_ptr(), get_type_object(py, NpyTypes::PyGenericArrType_Type)) == 0
+        {
+            return None;
+        }
+        Bound::from_owned_ptr_or_err(py, PY_ARRAY_API.PyArray_FromScalar(py, value.as_ptr(), ptr::null_mut()))
+            .ok()?
+    };
+    let (array, dtype) = plain_array(&array)?;
+    Some(snapshot(array, dtype).ok()?.0)
+}
+
+/// An uninitialised array for a node, with the given dense strides.
+pub(super) fn allocate<'py>(
+    py: Python<'py>,
+    expr: &Expr,
+    strides: &[isize],
+) -> PyResult<Bound<'py, PyUntypedArray>> {
+    let descr = descriptor(py, expr.dtype())?.clone().into_dtype_ptr();
+    // SAFETY: a graph's extents fit `npy_intp`, and NumPy only reads the two lists. It takes over `descr`.
+    unsafe {
+        let array = PY_ARRAY_API.PyArray_NewFromDescr(
+            py,
+            get_type_object(py, NpyTypes::PyArray_Type),
+            descr,
+            expr.shape().len() as _,
+            expr.shape().as_ptr().cast_mut().cast(),
+            strides.as_ptr().cast_mut(),
+            ptr::null_mut(),
+            0,
+            ptr::null_mut(),
+        );
+        Ok(Bound::from_owned_ptr_or_err(py, array)?.cast_into_unchecked())
+    }
+}

@@ -1,0 +1,79 @@
+//! Computing nodes into new NumPy arrays.
+
+use numpy::PyUntypedArray;
+use pyo3::exceptions::{PyMemoryError, PyValueError};
+use pyo3::prelude::*;
+use smallvec::SmallVec;
+use stegun::executor;
+use stegun_graph::plan::{OutputOrder, Plan};
+use stegun_graph::{Expr, Listing, c_strides};
+
+use super::arrays::{Source, address, allocate};
+use super::expr::{PyExpr, unwrap_all};
+
+/// The work, in additions, above which other Python threads may run meanwhile.
+const WORK_WITHOUT_GIL: usize = 1 << 16;
+
+fn plan(outputs: &[Expr], order: OutputOrder) -> Plan<'_> {
+    let strides = |input: &Expr| match input.tag::<Source>() {
+        Some(source) => source.strides.clone(),
+        None => c_strides(input.shape(), input.dtype().size()),
+    };
+    Plan::new(outputs, strides, order)
+}
+
+pub(super) fn evaluate<'py>(
+    py: Python<'py>,
+    outputs: &[Expr],
+    order: OutputOrder,
+) -> PyResult<Vec<Bound<'py, PyUntypedArray>>> {
+    let plan = plan(outputs, order);
+    let mut addresses = SmallVec::<[usize; 16]>::new();
+    for buffer in &plan.buffers {
+        addresses.push(match buffer.expr.tag::<Source>() {
+            _ if !buffer.is_input => 0,
+            Some(source) => source.address,
+            None => return Err(PyValueError::new_err("an input of the graph has no data")),
+        });
+    }
+    let mut arrays = Vec::with_capacity(outputs.len());
+    for (output, &buffer) in outputs.iter().zip(&plan.outputs) {
+        let array = allocate(py, output, &plan.buffers[buffer].strides)?;
+        addresses[buffer] = address(&array).expose_provenance();
+        arrays.push(array);
+    }
+
+    let mut signal = None;
+    let mut run = || {
+        let mut data: SmallVec<[_; 16]> =
+            addresses.iter().map(|&at| std::ptr::with_exposed_provenance_mut(at)).collect();
+        let should_stop = || {
+            signal = Python::attach(|py| py.check_signals()).err();
+            signal.is_some()
+        };
+        // SAFETY: each input's node keeps its array alive, and the outputs are new. As in NumPy's own loops,
+        // a thread that writes to an input meanwhile gets unspecified numbers.
+        unsafe { executor::run(&plan, &mut data, should_stop) }
+    };
+    match if executor::cost(&plan) > WORK_WITHOUT_GIL { py.detach(run) } else { run() } {
+        Ok(()) => Ok(arrays),
+        Err(error) => Err(signal.unwrap_or_else(|| PyMemoryError::new_err(error.to_string()))),
+    }
+}
+
+/// Computes the nodes together, each into a new row-major array.
+#[pyfunction(name = "evaluate")]
+pub(super) fn evaluate_exprs<'py>(
+    py: Python<'py>,
+    outputs: Vec<Bound<'py, PyExpr>>,
+) -> PyResult<Vec<Bound<'py, PyUntypedArray>>> {
+    evaluate(py, &unwrap_all(&outputs), OutputOrder::RowMajor)
+}
+
+/// The simplified graph of the nodes as text, and a line for each stage of its plan.
+#[pyfunction]
+pub(super) fn describe(outputs: Vec<Bound<'_, PyExpr>>) -> (String, Vec<String>) {
+    let outputs = unwrap_all(&outputs);
+    let stages = plan(&outputs, OutputOrder::LikeInputs).to_string();
+    (Listing::simplified(&outputs).to_string(), stages.lines().map(String::from).collect())
+}

@@ -1,0 +1,126 @@
+//! What a NumPy or SciPy function does at given dtypes: which op, and the casts around it.
+//!
+//! Python's side of the trace finds that out from the function itself, once for each combination.
+
+use std::sync::{Mutex, PoisonError};
+
+use pyo3::intern;
+use pyo3::prelude::*;
+use pyo3::types::{PyFloat, PyInt, PyTuple};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use smallvec::SmallVec;
+use stegun_graph::{Expr, GraphError};
+use stegun_ops::{DType, MAX_PARAMS, Op, ops};
+
+use super::arrays::{descriptor, parse_dtype};
+use crate::table;
+
+/// An argument of a captured function. Python's numbers have no dtype of their own.
+pub(super) enum Argument {
+    Node(Expr),
+    Float(f64),
+    Integer(i64),
+}
+
+pub(super) type Arguments = SmallVec<[Argument; MAX_PARAMS]>;
+
+pub(super) struct Rule {
+    op: &'static Op,
+    operands: Vec<DType>,
+    result: DType,
+    /// Says whether the arguments lie in the op's domain, where their dtypes do not settle that.
+    pub guard: Option<Py<PyAny>>,
+    /// Kept alive, since its address is the key.
+    _function: Py<PyAny>,
+}
+
+/// Rules are few, and are kept for good. No Python code runs under the lock.
+static RULES: Mutex<FxHashMap<(usize, u32), &'static Rule>> =
+    Mutex::new(FxHashMap::with_hasher(FxBuildHasher));
+
+impl Rule {
+    /// The rule for these arguments, or `None` if the graph cannot do what the function does.
+    pub fn find(
+        trace: &Bound<'_, PyAny>,
+        function: &Bound<'_, PyAny>,
+        arguments: &[Argument],
+    ) -> PyResult<Option<&'static Rule>> {
+        let py = trace.py();
+        let code = |argument: &Argument| match argument {
+            Argument::Float(_) => 1,
+            Argument::Integer(_) => 2,
+            Argument::Node(node) => 3 + node.dtype() as u32,
+        };
+        let key =
+            (function.as_ptr().addr(), arguments.iter().fold(0, |key, argument| key << 8 | code(argument)));
+        let rules = || RULES.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(&rule) = rules().get(&key) {
+            return Ok(Some(rule));
+        }
+
+        let types = arguments.iter().map(|argument| match argument {
+            Argument::Float(_) => Ok(py.get_type::<PyFloat>().into_any()),
+            Argument::Integer(_) => Ok(py.get_type::<PyInt>().into_any()),
+            Argument::Node(node) => Ok(descriptor(py, node.dtype())?.clone().into_any()),
+        });
+        let types = PyTuple::new(py, types.collect::<PyResult<Vec<_>>>()?)?;
+        let answer = trace.call_method1(intern!(py, "rule"), (function, types))?;
+        type Answer<'py> = (String, Vec<Bound<'py, PyAny>>, Bound<'py, PyAny>, Option<Py<PyAny>>);
+        let Some((name, operands, result, guard)) = answer.extract::<Option<Answer>>()? else {
+            return Ok(None);
+        };
+        let (Ok(operands), Ok(result)) = (operands.iter().map(parse_dtype).collect(), parse_dtype(&result))
+        else {
+            return Ok(None);
+        };
+        let rule =
+            Rule { op: table::find(&name)?, operands, result, guard, _function: function.clone().unbind() };
+        let rule = &*Box::leak(Box::new(rule));
+        rules().insert(key, rule);
+        Ok(Some(rule))
+    }
+
+    /// The node of the call, or `None` for an integer that its operand's dtype cannot hold.
+    pub fn build(&self, arguments: Arguments) -> Result<Option<Expr>, GraphError> {
+        let mut operands = SmallVec::<[Expr; MAX_PARAMS]>::new();
+        for (argument, &dtype) in arguments.into_iter().zip(&self.operands) {
+            operands.push(match argument {
+                Argument::Node(node) if node.dtype() == dtype => node,
+                Argument::Node(node) => node.cast(dtype),
+                Argument::Float(value) => Expr::scalar(value, dtype),
+                Argument::Integer(value) if !holds(dtype, value) => return Ok(None),
+                Argument::Integer(value) if dtype.is_float() => Expr::scalar(value as f64, dtype),
+                Argument::Integer(value) => Expr::integer(value, dtype),
+            });
+        }
+        let node = match &operands[..] {
+            [base, exponent] if self.op.name == "power" => small_power(base, exponent),
+            _ => None,
+        };
+        let node = node.unwrap_or_else(|| Expr::apply(self.op, operands))?;
+        Ok(Some(if node.dtype() == self.result { node } else { node.cast(self.result) }))
+    }
+}
+
+fn holds(dtype: DType, value: i64) -> bool {
+    let bits = 8 * dtype.size() as u32;
+    let range =
+        if dtype.is_signed() { -(1i128 << (bits - 1))..1 << (bits - 1) } else { 0..1 << bits.min(64) };
+    !dtype.is_integer() || range.contains(&value.into())
+}
+
+/// The powers that are cheap in other ops and still within the bound of `power`. NumPy too takes `sqrt` for 1/2.
+fn small_power(base: &Expr, exponent: &Expr) -> Option<Result<Expr, GraphError>> {
+    let wide = base.cast(base.dtype().widened());
+    let square = |x: &Expr| Expr::apply(&ops::square::OP, [x.clone()]);
+    let power = match exponent.as_f64()? {
+        -1.0 => Expr::apply(&ops::reciprocal::OP, [wide]),
+        0.5 => Expr::apply(&ops::sqrt::OP, [wide]),
+        1.0 => Ok(wide),
+        2.0 => square(&wide),
+        3.0 => square(&wide).and_then(|squared| Expr::apply(&ops::multiply::OP, [squared, wide])),
+        4.0 => square(&wide).and_then(|squared| square(&squared)),
+        _ => return None,
+    };
+    Some(power.map(|power| power.cast(base.dtype())))
+}

@@ -1,0 +1,126 @@
+"""Which op a NumPy or SciPy function is, and at which dtypes.
+
+Result dtypes differ from one function to the next, so the function itself is asked.
+"""
+
+import sys
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from stegun import _core
+from stegun._core import StandinBase
+
+Guard = Callable[..., bool]
+# The op, the dtype of each operand, the dtype of the result, and a check of the arguments' values.
+Rule = tuple[str, list[np.dtype], np.dtype, Guard | None]
+
+_RENAMED = {
+    "clip": "clamp",
+    "conjugate": "positive",
+    "degrees": "rad2deg",
+    "fabs": "absolute",
+    "float_power": "power",
+    "radians": "deg2rad",
+    "round": "rint",
+}
+
+# The ufuncs with several outputs, and the op of each output.
+OUTPUTS = {
+    "airy": ("airy_ai", "airy_ai_prime", "airy_bi", "airy_bi_prime"),
+    "divmod": ("floor_divide", "remainder"),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class AsOp:
+    """A function that is the named op. `as_op` keeps one of each, since rules are cached by identity."""
+
+    function: Callable[..., Any]
+    name: str
+
+
+as_op = cache(AsOp)
+
+
+@cache
+def _table() -> dict[str, _core.Op]:
+    return {name: op for op in _core.ops() for name in (op.name, *op.aliases)}
+
+
+def _is_ours(ufunc: Any) -> bool:
+    return getattr(ufunc, "__module__", "").startswith("stegun.")
+
+
+def is_known(ufunc: np.ufunc) -> bool:
+    """Whether the ufunc is the one that its name suggests, and not a namesake from another library."""
+    homes = ("numpy._core.umath", "scipy.special._ufuncs")
+    return _is_ours(ufunc) or any(
+        getattr(sys.modules.get(home), ufunc.__name__, None) is ufunc for home in homes
+    )
+
+
+def _is_count(value: Any) -> bool:
+    """Whether the value is known, with no evaluation, to be whole and not negative."""
+    return _is_whole(value) and (
+        np.result_type(value).kind in "ub" if _is_lazy(value) else bool(np.all(value >= 0))
+    )
+
+
+def _is_whole(value: Any) -> bool:
+    if _is_lazy(value):
+        return value.dtype.kind in "biu"
+    return type(value) is int or bool(np.all(np.trunc(value) == value))
+
+
+def _is_lazy(value: Any) -> bool:
+    return isinstance(value, StandinBase) and value._array is None
+
+
+def _guard(test: Callable[[Any], bool], position: int) -> Guard:
+    def guard(*values: Any) -> bool:
+        value = values[position]
+        return test(value._array if isinstance(value, StandinBase) and not _is_lazy(value) else value)
+
+    return guard
+
+
+def _dtypes(function: Any, op: _core.Op, types: tuple[Any, ...]) -> tuple[list[np.dtype], np.dtype]:
+    if isinstance(function, np.ufunc):
+        resolved = function.resolve_dtypes((*types, *[None] * function.nout))
+        return list(resolved[: function.nin]), resolved[-1]
+    samples = [kind(1) if isinstance(kind, type) else np.ones(1, kind) for kind in types]
+    with warnings.catch_warnings(), np.errstate(all="ignore"):
+        warnings.simplefilter("ignore")
+        result = np.asarray(function(*samples)).dtype
+    operands = [np.dtype(float) if position == op.order else result for position in range(len(types))]
+    return [np.dtype(bool), *operands[1:]] if op.name == "select" else operands, result
+
+
+def find_rule(function: Any, types: tuple[Any, ...]) -> Rule | None:
+    """The rule for a ufunc or an `AsOp`, at dtypes or Python's `int` and `float`."""
+    if isinstance(function, AsOp):
+        function, name = function.function, function.name
+    elif function.nout == 1 and is_known(function):
+        name = _RENAMED.get(function.__name__, function.__name__)
+    else:
+        return None
+    op = _table().get(name)
+    if op is None or len(op.params) != len(types):
+        return None
+    try:
+        operands, result = _dtypes(function, op, types)
+    except (TypeError, ValueError):
+        return None
+    if name == "power" and result.kind in "iu":
+        # NumPy refuses a negative exponent.
+        return "integer_power", operands, result, _guard(_is_count, 1)
+    if result.kind == "c" and name == "positive":
+        return None
+    # SciPy continues its polynomials to fractional degrees, and the table does not.
+    continues = op.order is not None and not _is_ours(function)
+    return op.name, operands, result, _guard(_is_whole, op.order or 0) if continues else None

@@ -1,0 +1,280 @@
+"""Reaching the calls that bypass NumPy's dispatch: `np.asarray`, `np.zeros`, SciPy's Python wrappers.
+
+The user's function runs as a copy whose globals and closure swap those names. Every other name is read from
+the real globals at each use, and no module is patched.
+"""
+
+import dis
+import operator
+import sysconfig
+from collections.abc import Callable, Iterator
+from functools import cache, lru_cache, partial
+from types import BuiltinFunctionType, CellType, CodeType, FunctionType, MethodType, ModuleType
+from typing import Any
+
+from stegun.fusing import scipy_names, shapes
+from stegun.fusing.trace import Handler, first_standin, running
+from stegun.fusing.trees import leaves
+
+_SWAPPED_PACKAGES = ("numpy", "scipy")
+
+
+class _Disguised:
+    """An object that passes for another, except where a subclass says otherwise."""
+
+    __slots__ = ("_original",)
+    _original: Any
+
+    def __init__(self, original: Any) -> None:
+        object.__setattr__(self, "_original", original)
+
+    def __getattribute__(self, name: str) -> Any:
+        if name == "__reduce_ex__":
+            return lambda protocol: (operator.getitem, ([_original(self)], 0))
+        return getattr(_original(self), name)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        setattr(_original(self), name, value)
+
+    def __eq__(self, other: object) -> bool:
+        return bool(_original(self) == other)
+
+    def __hash__(self) -> int:
+        return hash(_original(self))
+
+    def __repr__(self) -> str:
+        return repr(_original(self))
+
+
+_original = _Disguised._original.__get__
+
+
+class _Function(_Disguised):
+    __slots__ = ("_replacement",)
+
+    def __init__(self, original: Any, replacement: Callable[..., Any]) -> None:
+        super().__init__(original)
+        object.__setattr__(self, "_replacement", replacement)
+
+    def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
+        return object.__getattribute__(self, "_replacement")(*args, **kwargs)
+
+    def __get__(self, instance: Any, owner: Any = None) -> Any:
+        return (
+            self
+            if instance is None or type(_original(self)) is not FunctionType
+            else MethodType(self, instance)
+        )
+
+
+class _Module(_Disguised):
+    __slots__ = ()
+
+    def __getattribute__(self, name: str) -> Any:
+        module = _original(self)
+        value = getattr(module, name)
+        return value if _SWAPPERS[type(value)] is None else _swap(value, module.__name__)
+
+
+class _Normal(_Disguised):
+    """`scipy.stats.norm`."""
+
+    __slots__ = ()
+
+    def __getattribute__(self, name: str) -> Any:
+        value = super().__getattribute__(name)
+        return _intercepted(value, scipy_names.NORMAL[name]) if name in scipy_names.NORMAL else value
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        return _FrozenNormal(_original(self), args, kwargs)
+
+
+class _FrozenNormal:
+    """`scipy.stats.norm(loc, scale)`, which is built only if something needs it."""
+
+    def __init__(self, family: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> None:
+        self._family, self._args, self._kwargs = family, args, kwargs
+
+    def __getattr__(self, name: str) -> Any:
+        if name in scipy_names.NORMAL:
+            return lambda x: getattr(_Normal(self._family), name)(x, *self._args, **self._kwargs)
+        return getattr(self._family(*self._args, **self._kwargs), name)
+
+    def __reduce__(self) -> Any:
+        return partial(self._family, *self._args, **self._kwargs), ()
+
+
+def _intercepted(function: Any, handler: Handler) -> _Function:
+    def replacement(*args: Any, **kwargs: Any) -> Any:
+        standin = first_standin(args)
+        if standin is None and (standin := first_standin(leaves(kwargs))) is None:
+            return function(*args, **kwargs)
+        return standin._trace.dispatch(function, handler, args, kwargs)
+
+    return _Function(function, replacement)
+
+
+def _constructor(function: Any, handler: Handler) -> _Function:
+    def replacement(*args: Any, **kwargs: Any) -> Any:
+        result = running.trace.attempt(handler, args, kwargs) if running.trace else None
+        return function(*args, **kwargs) if result is None else result
+
+    return _Function(function, replacement)
+
+
+_NUMPY = {function: _constructor(function, handler) for function, handler in shapes.CONSTRUCTORS.items()} | {
+    function: _intercepted(function, handler) for function, handler in shapes.CONVERTERS.items()
+}
+
+
+@cache
+def _swap_special(function: FunctionType) -> Any:
+    handler = scipy_names.special_handler(function)
+    return function if handler is None else _intercepted(function, handler)
+
+
+@lru_cache(maxsize=4096)
+def _is_users(module: str, file: str | None, caller: str) -> bool:
+    """Whether a module is the user's: in the caller's own package, or not installed."""
+    package = module.partition(".")[0]
+    if package in (*_SWAPPED_PACKAGES, "stegun") or file is None:
+        return False
+    installed = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
+    return package == caller.partition(".")[0] or not (
+        file.startswith((*installed, "<frozen")) or "site-packages" in file
+    )
+
+
+def _swap_function(function: FunctionType, caller: str) -> Any:
+    module = function.__module__ or ""
+    if module.startswith("scipy.special"):
+        return _swap_special(function)
+    if _is_users(function.__globals__.get("__name__", ""), function.__code__.co_filename, caller):
+        return _Function(function, lambda *args, **kwargs: swapped(function)(*args, **kwargs))
+    return _NUMPY.get(function, function)
+
+
+_library_module = cache(_Module)
+
+
+def _swap_module(module: ModuleType, caller: str) -> Any:
+    name = module.__name__
+    if name.partition(".")[0] in _SWAPPED_PACKAGES:
+        return _library_module(module)
+    return _Module(module) if _is_users(name, vars(module).get("__file__"), caller) else module
+
+
+def _swap_frozen(frozen: Any, caller: str) -> Any:
+    return (
+        _FrozenNormal(frozen.dist, frozen.args, frozen.kwds)
+        if type(frozen.dist).__name__ == "norm_gen"
+        else frozen
+    )
+
+
+class _Swappers(dict[type, Callable[[Any, str], Any] | None]):
+    """How to swap a value of each type, given the name of the module that reads it."""
+
+    def __missing__(self, kind: type) -> Callable[[Any, str], Any] | None:
+        package = str(kind.__module__).partition(".")[0]
+        if package not in (*_SWAPPED_PACKAGES, "builtins"):
+            return None
+        by_name = {"norm_gen": lambda norm, caller: _Normal(norm), "rv_continuous_frozen": _swap_frozen}
+        return self.setdefault(kind, by_name.get(kind.__name__))
+
+
+_SWAPPERS = _Swappers(
+    {
+        FunctionType: _swap_function,
+        ModuleType: _swap_module,
+        BuiltinFunctionType: lambda function, caller: _NUMPY.get(function, function),
+    }
+)
+
+
+def _swap(value: Any, caller: str) -> Any:
+    swapper = _SWAPPERS[type(value)]
+    return value if swapper is None else swapper(value, caller)
+
+
+class _Globals(dict[str, Any]):
+    """Globals that hold nothing, and read the real ones."""
+
+    __slots__ = ("builtins", "kept", "real")
+    builtins: dict[str, Any]
+    kept: frozenset[str]
+    real: dict[str, Any]
+
+    def __missing__(self, name: str) -> Any:
+        if name not in self.real:
+            return self.builtins[name]
+        value = self.real[name]
+        swapper = _SWAPPERS[type(value)]
+        return value if swapper is None or name in self.kept else swapper(value, self["__name__"])
+
+
+def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
+    yield from (step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG")
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _instructions(constant)
+
+
+@lru_cache(maxsize=4096)
+def _names_to_keep(code: CodeType) -> frozenset[str] | None:
+    """The names whose swapping would show, or None if the function needs its real globals."""
+    steps, kept = list(_instructions(code)), set()
+    for position, step in enumerate(steps):
+        # A class body reads the globals as a plain dict.
+        if step.opname in ("STORE_GLOBAL", "DELETE_GLOBAL", "LOAD_BUILD_CLASS"):
+            return None
+        if step.opname == "LOAD_GLOBAL" and step.argval in ("globals", "eval", "exec"):
+            return None
+        if step.opname in ("STORE_DEREF", "DELETE_DEREF"):
+            kept.add(step.argval)
+        elif step.opname == "IS_OP":
+            operands = steps[max(position - 3, 0) : position]
+            kept.update(it.argval for it in operands if it.opname in ("LOAD_GLOBAL", "LOAD_DEREF"))
+    return frozenset(kept)
+
+
+def _swap_cell(cell: CellType, caller: str) -> CellType:
+    try:
+        value = cell.cell_contents
+    except ValueError:
+        return cell
+    other = _swap(value, caller)
+    return cell if other is value else CellType(other)
+
+
+def swapped(function: Any) -> Any:
+    """A callable that does the same, but whose calls of the swapped names can be traced."""
+    if type(function) is not FunctionType:
+        if type(function) is MethodType:
+            return MethodType(swapped(function.__func__), function.__self__)
+        if type(function) is partial:
+            return partial(swapped(function.func), *function.args, **function.keywords)
+        if type(function) is not _Function and type(call := type(function).__call__) is FunctionType:
+            return MethodType(_swap(call, ""), function)
+        return _swap(function, "")
+    code, real = function.__code__, function.__globals__
+    kept, caller = _names_to_keep(code), real.get("__name__", "")
+    if caller.partition(".")[0] in _SWAPPED_PACKAGES:
+        return _swap(function, "")
+    if kept is None or type(real) is _Globals:
+        return function
+    # The interpreter reads these few as from a plain dict.
+    live = _Globals(
+        __name__=caller,
+        __builtins__=function.__builtins__,
+        __package__=real.get("__package__"),
+        __spec__=real.get("__spec__"),
+    )
+    live.real, live.builtins, live.kept = real, function.__builtins__, kept
+    closure = function.__closure__
+    if closure:
+        cells = zip(code.co_freevars, closure, strict=True)
+        closure = tuple([cell if name in kept else _swap_cell(cell, caller) for name, cell in cells])
+    copy = FunctionType(code, live, None, function.__defaults__, closure)
+    copy.__kwdefaults__ = function.__kwdefaults__
+    return copy

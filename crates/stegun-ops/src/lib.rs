@@ -1,6 +1,8 @@
 //! The op table, dtypes and allocation-free out kernels of stegun.
 #![no_std]
 
+#[cfg(feature = "alloc")]
+extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
@@ -11,6 +13,7 @@ mod formula;
 mod kernel;
 mod loops;
 mod op;
+pub mod out;
 mod promote;
 mod simd;
 mod strided;

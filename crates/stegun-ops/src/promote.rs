@@ -12,6 +12,16 @@ pub enum Kind {
     Scalar(Category),
 }
 
+impl Kind {
+    /// Bool, integer, float or complex.
+    pub fn category(self) -> Category {
+        match self {
+            Kind::Tensor(dtype) => dtype.category(),
+            Kind::Scalar(category) => category,
+        }
+    }
+}
+
 /// A set of rules for mixed arguments.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Promotion {

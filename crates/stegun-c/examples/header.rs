@@ -1,0 +1,5 @@
+//! Prints `stegun.h`.
+
+fn main() {
+    print!("{}", stegun_c::header::header());
+}

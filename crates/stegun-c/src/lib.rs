@@ -1,0 +1,163 @@
+//! The out kernels for C. The `header` example prints `stegun.h`, which documents them.
+#![cfg_attr(not(feature = "std"), no_std)]
+#![allow(clippy::result_large_err)]
+
+#[cfg(feature = "std")]
+pub mod header;
+mod status;
+mod types;
+
+use core::ffi::{CStr, c_char};
+use core::slice;
+
+use stegun_ops::out::{self, Arg, Error, Out, Problem, Shape};
+use stegun_ops::{MAX_PARAMS, Op, ops};
+
+use status::{Status, fail, refuse};
+use types::{StegunError, StegunInput, StegunOutput};
+
+type Kernel<'a> = &'a dyn Fn(&[Arg], Out) -> Result<Shape, Error>;
+
+/// Converts the arguments, runs the kernel, and reports its shape or its error.
+///
+/// # Safety
+/// Each pointer is null or valid, as the header describes.
+unsafe fn call(
+    op: &Op,
+    inputs: &[*const StegunInput],
+    out: *mut StegunOutput,
+    error: *mut StegunError,
+    kernel: Kernel,
+) -> Status {
+    // SAFETY: the caller's promise.
+    let (out, error) = unsafe { (out.as_mut(), error.as_mut()) };
+    if inputs.len() > MAX_PARAMS {
+        let problem = Problem::Count { given: inputs.len(), taken: op.params.len() };
+        return refuse(error, Error { op: op.name, argument: "arguments", problem });
+    }
+    let mut args = [Arg::Absent; MAX_PARAMS];
+    for (param, (arg, input)) in args.iter_mut().zip(inputs).enumerate() {
+        // SAFETY: the caller's promise.
+        match unsafe { input.as_ref().map_or(Ok(Arg::Absent), |input| input.to_arg()) } {
+            Ok(converted) => *arg = converted,
+            Err(flaw) => return flaw.report(error, op.name, op.params.get(param).unwrap_or(&"arguments")),
+        }
+    }
+    let Some(out) = out else {
+        return refuse(error, Error { op: op.name, argument: "out", problem: Problem::Missing });
+    };
+    // SAFETY: the caller's promise.
+    match unsafe { out.to_out() }.map(|target| kernel(&args[..inputs.len()], target)) {
+        Ok(Ok(shape)) => {
+            if out.is_bounded != 0 {
+                out.set_shape(&shape);
+            }
+            Status::Ok
+        }
+        Ok(Err(refusal)) => refuse(error, refusal),
+        Err(flaw) => flaw.report(error, op.name, "out"),
+    }
+}
+
+/// Names no op but its own, so that a program links only those that it calls.
+macro_rules! entry_points {
+    ($family:ident: $($(#[doc = $doc:literal])* $name:ident($($param:ident $(: $order:ident)?),+) $facts:tt)*) => {
+        $(entry_point!($name($($param),+));)*
+    };
+}
+
+macro_rules! entry_point {
+    (clamp $params:tt) => {
+        entry_point!(clamp $params, |args, out| {
+            out::clamp(args[0], args[1], args[2], out)
+        });
+    };
+    (logit $params:tt) => {};
+    ($name:ident($($param:ident),+)) => {
+        entry_point!($name($($param),+), |args, out| out::apply(&ops::$name::OP, args, out));
+    };
+    ($name:ident($($param:ident),+), $kernel:expr) => {
+        const _: () = {
+            #[unsafe(export_name = concat!("stegun_", stringify!($name)))]
+            unsafe extern "C" fn entry($($param: *const StegunInput,)+ out: *mut StegunOutput, error: *mut StegunError) -> Status {
+                // SAFETY: the header's contract.
+                unsafe { call(&ops::$name::OP, &[$($param),+], out, error, &$kernel) }
+            }
+        };
+    };
+}
+stegun_ops::families!(entry_points);
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn stegun_logit(
+    x: *const StegunInput,
+    eps: *const f64,
+    out: *mut StegunOutput,
+    error: *mut StegunError,
+) -> Status {
+    let op = &ops::logit::OP;
+    // SAFETY: the header's contract.
+    unsafe {
+        let eps = eps.as_ref().copied();
+        call(op, &[x], out, error, &|args, out| out::logit(args[0], eps, out))
+    }
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn stegun_apply(
+    name: *const c_char,
+    inputs: *const *const StegunInput,
+    count: usize,
+    out: *mut StegunOutput,
+    error: *mut StegunError,
+) -> Status {
+    // SAFETY: the header's contract.
+    unsafe {
+        let name = if name.is_null() { c"" } else { CStr::from_ptr(name) };
+        let Some(op) = name.to_str().ok().and_then(stegun_ops::find_op) else {
+            return fail(error.as_mut(), Status::BadArgument, format_args!("no op is named {name:?}"));
+        };
+        call(op, list(inputs, count.min(MAX_PARAMS + 1)), out, error, &|args, out| {
+            out::apply_optional(op, args, out)
+        })
+    }
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn stegun_broadcast(
+    inputs: *const *const StegunInput,
+    count: usize,
+    out: *mut StegunOutput,
+    error: *mut StegunError,
+) -> Status {
+    // SAFETY: the header's contract.
+    unsafe {
+        let (error, op) = (error.as_mut(), "broadcast");
+        let Some(out) = out.as_mut() else {
+            return refuse(error, Error { op, argument: "out", problem: Problem::Missing });
+        };
+        let args = list(inputs, count).iter().filter_map(|input| Some(input.as_ref()?.to_arg()));
+        if let Some(flaw) = args.clone().find_map(Result::err) {
+            return flaw.report(error, op, "inputs");
+        }
+        match out::broadcast(
+            args.filter_map(|arg| if let Ok(Arg::Tensor(tensor)) = arg { Some(tensor) } else { None }),
+        ) {
+            Ok(shape) => out.set_shape(&shape),
+            Err(problem) => return refuse(error, Error { op, argument: "inputs", problem }),
+        }
+        Status::Ok
+    }
+}
+
+/// A C array, which is empty if its pointer is null.
+unsafe fn list<'a, T>(first: *const T, count: usize) -> &'a [T] {
+    // SAFETY: the caller's promise that there are `count` of them.
+    if first.is_null() { &[] } else { unsafe { slice::from_raw_parts(first, count) } }
+}
+
+#[cfg(not(feature = "std"))]
+#[panic_handler]
+fn halt(_: &core::panic::PanicInfo) -> ! {
+    loop {}
+}

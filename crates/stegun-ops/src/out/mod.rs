@@ -1,0 +1,138 @@
+//! Out kernels: any op, written into the caller's tensor with no allocation and no panic.
+//!
+//! Every call promotes, checks, resizes and computes, in that order, so `out` is untouched after an error.
+//!
+//! - Inputs broadcast, and may have any strides and up to [`MAX_RANK`] axes.
+//! - Dtypes promote by category and then by width, and a [`Scalar`] lifts only the category. For a function of
+//!   floats, integers and bool become f32, or f64 if `out` is f64.
+//! - The result is cast to `out`, but never to a lower category: not from float to integer, from complex to
+//!   real, or from anything else to bool.
+//! - `out` may be exactly an input. Any other overlap is an error.
+//!
+//! ```
+//! use stegun_ops::{ops, out::{self, Out, Tensor}};
+//!
+//! let (column, row) = ([10u8, 20], [1.0f32, 2.0, 3.0]);
+//! let args = [Tensor::new(&column, &[2, 1]).into(), Tensor::from(&row).into()];
+//! let mut buffer = [0.0f32; 100];
+//! let shape = out::apply(&ops::add::OP, &args, Out::bounded(&mut buffer))?;
+//! assert_eq!(*shape, [2, 3]);
+//! assert_eq!(buffer[..6], [11.0, 12.0, 13.0, 21.0, 22.0, 23.0]);
+//! # Ok::<(), out::Error>(())
+//! ```
+#![allow(clippy::result_large_err, reason = "an error holds its shapes, and boxing them would allocate")]
+
+mod error;
+mod execute;
+mod optional;
+mod overlap;
+mod scalar;
+mod shape;
+mod target;
+mod tensor;
+
+pub use error::{Error, Problem};
+pub use optional::{apply_optional, clamp, logit};
+pub use scalar::Scalar;
+pub use shape::{MAX_RANK, Shape};
+pub use target::{Out, Splitter};
+pub use tensor::{Arg, Tensor};
+
+use crate::{Call, DType, Kind, MAX_PARAMS, Op, Promotion};
+use target::Storage;
+
+/// The largest degree or order. A scalar above it is refused, and an element above it gives NaN.
+pub const MAX_ORDER: u32 = 1 << 20;
+
+/// Applies `op` to one argument for each of its parameters, and returns the result's shape.
+pub fn apply(op: &Op, args: &[Arg], out: Out) -> Result<Shape, Error> {
+    if args.len() != op.params.len() || args.len() > MAX_PARAMS {
+        return Err(Error::new(
+            op,
+            "arguments",
+            Problem::Count { given: args.len(), taken: op.params.len() },
+        ));
+    }
+    let float = if out.tensor.dtype == DType::F64 { DType::F64 } else { DType::F32 };
+    let dtype = promote(op, args, &out, float)?;
+    apply_at(op, dtype, args, out)
+}
+
+/// The shape that these tensors broadcast to.
+pub fn broadcast<'a>(tensors: impl IntoIterator<Item = Tensor<'a>>) -> Result<Shape, Problem> {
+    let mut shape = Shape::SCALAR;
+    tensors.into_iter().try_for_each(|tensor| shape.broadcast(tensor.shape()))?;
+    Ok(shape)
+}
+
+fn promote(op: &Op, args: &[Arg], out: &Out, float: DType) -> Result<DType, Error> {
+    let rules = Promotion::ByCategory(float);
+    let kinds = args.iter().map(|arg| arg.kind(out));
+    out.dtype.or_else(|| rules.resolve(op, kinds.clone())).ok_or_else(|| {
+        // Only u64 beside a signed integer has no common dtype.
+        let param = kinds.clone().position(|kind| kind == Kind::Tensor(DType::U64));
+        Error::at(op, param.unwrap_or(0), Problem::NoCommonDType)
+    })
+}
+
+/// Checks, resizes and computes.
+fn apply_at(op: &Op, dtype: DType, args: &[Arg], mut out: Out) -> Result<Shape, Error> {
+    let at_out = |problem| Error::new(op, "out", problem);
+    let Some(call) = Call::new(op, dtype) else {
+        let widest = args.iter().position(|arg| arg.kind(&out).category() == dtype.category());
+        return Err(Error::at(op, widest.unwrap_or(0), Problem::Unsupported(dtype)));
+    };
+    let (result, target) = (op.result_dtype(dtype), out.tensor.dtype);
+    if result.category() > target.category() {
+        return Err(at_out(Problem::Cast { from: result, to: target }));
+    }
+
+    let mut shape = Shape::SCALAR;
+    let mut inputs = [(Tensor::NONE, tensor::Extent::EMPTY); MAX_PARAMS];
+    for (param, (arg, input)) in args.iter().zip(&mut inputs).enumerate() {
+        let at_param = |problem| Error::at(op, param, problem);
+        let tensor = match arg {
+            Arg::Tensor(tensor) => *tensor,
+            Arg::Scalar(scalar) => {
+                check_scalar(op, param, dtype, scalar).map_err(at_param)?;
+                scalar.as_tensor()
+            }
+            Arg::Out if matches!(out.storage, Storage::Static) => out.tensor,
+            Arg::Out => return Err(at_param(Problem::NoShape)),
+            Arg::Absent => return Err(at_param(Problem::Missing)),
+        };
+        if tensor.dtype.is_complex() && !op.operand_dtype(param, dtype).is_complex() {
+            return Err(at_param(Problem::Unsupported(tensor.dtype)));
+        }
+        *input = (tensor, tensor.extent().map_err(at_param)?);
+        shape.broadcast(tensor.shape()).map_err(at_param)?;
+    }
+    let inputs = &inputs[..args.len().min(MAX_PARAMS)];
+
+    // Growing is the one step that changes `out`. Nothing can fail after it, as a borrowed `Vec` overlaps nothing.
+    let target = out.resize(&shape).map_err(at_out)?;
+    let extent = target.extent().map_err(at_out)?;
+    if extent.count > 0 {
+        if !extent.contiguous && overlap::with_itself(&target) {
+            return Err(at_out(Problem::SelfOverlap(shape)));
+        }
+        for (param, (input, input_extent)) in inputs.iter().enumerate() {
+            if overlap::in_part((input, input_extent), (&target, &extent)) {
+                return Err(Error::at(op, param, Problem::Overlap(Shape::truncated(input.shape()))));
+            }
+        }
+        // SAFETY: every tensor lies within its memory and broadcasts to `target`, which overlaps nothing in part.
+        unsafe { execute::run(&call, inputs, (&target, &extent), out.splitter) };
+    }
+    Ok(shape)
+}
+
+fn check_scalar(op: &Op, param: usize, dtype: DType, scalar: &Scalar) -> Result<(), Problem> {
+    if op.order == Some(param) && scalar.real() > f64::from(MAX_ORDER) {
+        Err(Problem::OrderTooLarge(*scalar))
+    } else if op.promotes(param) && !scalar.fits(dtype) {
+        Err(Problem::Unrepresentable { value: *scalar, dtype })
+    } else {
+        Ok(())
+    }
+}

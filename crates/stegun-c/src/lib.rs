@@ -117,9 +117,7 @@ unsafe extern "C" fn stegun_apply(
         let Some(op) = name.to_str().ok().and_then(stegun_ops::find_op) else {
             return fail(error.as_mut(), Status::BadArgument, format_args!("no op is named {name:?}"));
         };
-        call(op, list(inputs, count.min(MAX_PARAMS + 1)), out, error, &|args, out| {
-            out::apply_optional(op, args, out)
-        })
+        call(op, list(inputs, count), out, error, &|args, out| out::apply_optional(op, args, out))
     }
 }
 

@@ -1,4 +1,5 @@
 //! Prints a hash of every op's results in every dtype. Every machine and SIMD level prints the same.
+//! An argument names the level.
 
 use std::hash::{DefaultHasher, Hasher};
 
@@ -28,7 +29,9 @@ fn samples(op: &Op, param: usize) -> Vec<f64> {
 }
 
 fn main() {
-    eprintln!("SIMD level: {}", SimdLevel::current().name());
+    if let Some(name) = std::env::args().nth(1) {
+        SimdLevel::supported().find(|level| level.name() == name).expect("the level is supported").activate();
+    }
     for op in all_ops() {
         let inputs: Vec<_> = (0..op.params.len()).map(|param| samples(op, param)).collect();
         let args: Vec<Arg> = inputs.iter().map(|values| Tensor::from(&values[..]).into()).collect();

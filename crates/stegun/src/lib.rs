@@ -1,9 +1,35 @@
 //! Fast, accurate special functions, alone or fused into differentiable graphs.
+//!
+//! | For | Use |
+//! |---|---|
+//! | One number | The functions of this page, such as [`erfcx`] |
+//! | Slices and strided tensors of any dtype, in place or into an output | [`out`] |
+//! | Arrays of `ndarray`, with the feature of that name | `array`, or [`out`] |
+//! | A whole formula in one pass, and its gradients | [`graph`] |
+//!
+//! All of them give the same bits, on every processor.
+//!
+//! ```
+//! use stegun::out::{self, Arg};
+//!
+//! let mut x = [1.5, 30.0, 1e300];
+//! out::erfcx(Arg::Out, &mut x)?;
+//! assert_eq!(x[0], stegun::erfcx(1.5));
+//! # Ok::<(), out::Error>(())
+//! ```
 #![warn(missing_docs)]
 
+#[cfg(feature = "ndarray")]
+pub mod array;
 pub mod executor;
 pub mod graph;
+mod scalar;
 mod threads;
 
-pub use stegun_ops::{DType, Element};
-pub use threads::{num_threads, set_num_threads};
+pub use scalar::*;
+pub use stegun_ops::{DType, Element, Op, SimdLevel, all_ops, find_op, out};
+pub use threads::{num_threads, set_num_threads, split, threaded};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/rust.md")]
+struct Guide;

@@ -1,10 +1,13 @@
 //! The worker threads.
 
 use std::num::NonZero;
+use std::ops::Range;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 use std::sync::atomic::{AtomicPtr, AtomicUsize};
+use std::time::{Duration, Instant};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
+use stegun_ops::out::Out;
 
 /// 0 until the first use.
 static LIMIT: AtomicUsize = AtomicUsize::new(0);
@@ -60,4 +63,46 @@ pub(crate) fn share(threads: usize, lead: impl FnOnce(), help: impl Fn() + Sync)
         }),
         None => lead(),
     }
+}
+
+/// Runs `work` on ranges that cover `0..count` once each, on as many threads as pay for themselves.
+///
+/// Ops differ a thousandfold in cost, so the time of the first range decides.
+#[doc(hidden)]
+pub fn split(count: usize, work: &(dyn Fn(Range<usize>) + Sync)) {
+    const FIRST: usize = 1024;
+    const TIME_A_THREAD: Duration = Duration::from_micros(50);
+    if count < 4 * FIRST || num_threads() == 1 {
+        return work(0..count);
+    }
+    let start = Instant::now();
+    work(0..FIRST);
+    let estimate = start.elapsed().mul_f64((count / FIRST) as f64);
+    let threads = (estimate.div_duration_f64(TIME_A_THREAD) as usize).min(num_threads());
+    if threads < 2 {
+        return work(FIRST..count);
+    }
+    let (next, length) = (AtomicUsize::new(FIRST), (count / threads / 8).max(1).next_multiple_of(FIRST));
+    let take_ranges = || {
+        while let start = next.fetch_add(length, Relaxed)
+            && start < count
+        {
+            work(start..count.min(start + length));
+        }
+    };
+    share(threads, take_ranges, take_ranges);
+}
+
+/// An output that up to [`num_threads`] threads fill. Unlike a plain out kernel, this may allocate.
+///
+/// ```
+/// let x = vec![0.0f32; 1 << 20];
+/// let mut y = x.clone();
+/// stegun::out::ndtr(&x, stegun::threaded(&mut y))?;
+/// assert!(y.iter().all(|&p| p == 0.5));
+/// # Ok::<(), stegun::out::Error>(())
+/// ```
+pub fn threaded<'a>(out: impl Into<Out<'a>>) -> Out<'a> {
+    // SAFETY: `split` covers each element once.
+    unsafe { out.into().split_by(split) }
 }

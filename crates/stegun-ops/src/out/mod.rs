@@ -10,20 +10,25 @@
 //! - `out` may be exactly an input. Any other overlap is an error.
 //!
 //! ```
-//! use stegun_ops::{ops, out::{self, Out, Tensor}};
+//! use stegun_ops::out::{self, Arg, Out, Tensor};
 //!
 //! let (column, row) = ([10u8, 20], [1.0f32, 2.0, 3.0]);
-//! let args = [Tensor::new(&column, &[2, 1]).into(), Tensor::from(&row).into()];
 //! let mut buffer = [0.0f32; 100];
-//! let shape = out::apply(&ops::add::OP, &args, Out::bounded(&mut buffer))?;
+//! let shape = out::add(Tensor::new(&column, &[2, 1]), &row, Out::bounded(&mut buffer))?;
 //! assert_eq!(*shape, [2, 3]);
 //! assert_eq!(buffer[..6], [11.0, 12.0, 13.0, 21.0, 22.0, 23.0]);
+//!
+//! out::subtract(Arg::Out, 1, &mut buffer[..2])?; // in place
+//! assert_eq!(buffer[..3], [10.0, 11.0, 13.0]);
 //! # Ok::<(), out::Error>(())
 //! ```
 #![allow(clippy::result_large_err, reason = "an error holds its shapes, and boxing them would allocate")]
 
 mod error;
 mod execute;
+mod functions;
+#[cfg(feature = "ndarray")]
+mod ndarray;
 mod optional;
 mod overlap;
 mod scalar;
@@ -32,6 +37,7 @@ mod target;
 mod tensor;
 
 pub use error::{Error, Problem};
+pub use functions::*;
 pub use optional::{apply_optional, clamp, logit};
 pub use scalar::Scalar;
 pub use shape::{MAX_RANK, Shape};

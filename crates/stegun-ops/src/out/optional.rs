@@ -10,10 +10,10 @@ use crate::{BLOCK, DType, Kernel, Op, Operand, ops};
 /// tensor, `out` must have exactly the promoted dtype.
 ///
 /// ```
-/// use stegun_ops::out::{self, Arg, Tensor};
+/// use stegun_ops::out::{self, Arg};
 ///
 /// let mut result = [0u8; 3];
-/// let x = Tensor::from(&[1u8, 100, 200]);
+/// let x = &[1u8, 100, 200];
 /// out::clamp(x, Arg::Absent, 150, &mut result)?;
 /// assert_eq!(result, [1, 100, 150]);
 ///
@@ -22,7 +22,12 @@ use crate::{BLOCK, DType, Kernel, Op, Operand, ops};
 /// # Ok::<(), out::Error>(())
 /// ```
 #[inline]
-pub fn clamp<'a, 'b>(x: impl Into<Arg<'a>>, min: impl Into<Arg<'a>>, max: impl Into<Arg<'a>>, out: impl Into<Out<'b>>) -> Result<Shape, Error> {
+pub fn clamp<'a, 'b>(
+    x: impl Into<Arg<'a>>,
+    min: impl Into<Arg<'a>>,
+    max: impl Into<Arg<'a>>,
+    out: impl Into<Out<'b>>,
+) -> Result<Shape, Error> {
     clamp_args([x.into(), min.into(), max.into()], out.into())
 }
 
@@ -55,10 +60,10 @@ fn clamp_args(mut args: [Arg; 3], out: Out) -> Result<Shape, Error> {
 /// `1 - eps` becomes `1 - eps`.
 ///
 /// ```
-/// use stegun_ops::out::{self, Tensor};
+/// use stegun_ops::out;
 ///
 /// let mut result = [0.0f64; 2];
-/// out::logit(Tensor::from(&[0, 4]), Some(0.1), &mut result)?;
+/// out::logit(&[0, 4], Some(0.1), &mut result)?;
 /// assert!((result[1] - 9f64.ln()).abs() < 1e-15 && result[0] < 0.0);
 /// # Ok::<(), out::Error>(())
 /// ```
@@ -116,7 +121,9 @@ pub fn apply_optional(op: &Op, args: &[Arg], out: Out) -> Result<Shape, Error> {
             clamp_args(core::array::from_fn(|param| args.get(param).copied().unwrap_or(Arg::Absent)), out)
         }
         ("logit", &[x, Arg::Absent]) => logit(x, None, out),
-        ("logit", &[x, Arg::Scalar(eps)]) if !matches!(eps, Scalar::Complex(_)) => logit(x, Some(eps.real()), out),
+        ("logit", &[x, Arg::Scalar(eps)]) if !matches!(eps, Scalar::Complex(_)) => {
+            logit(x, Some(eps.real()), out)
+        }
         ("logit", [_, _]) => Err(Error::new(op, "eps", Problem::NotScalar)),
         _ => apply(op, args, out),
     }

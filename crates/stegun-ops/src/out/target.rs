@@ -151,3 +151,11 @@ impl<'a, T: Element, const N: usize> From<&'a mut [T; N]> for Out<'a> {
         data.as_mut_slice().into()
     }
 }
+
+/// A static output of one axis. [`Out::growable`] lets the length change.
+#[cfg(feature = "alloc")]
+impl<'a, T: Element> From<&'a mut alloc::vec::Vec<T>> for Out<'a> {
+    fn from(data: &'a mut alloc::vec::Vec<T>) -> Out<'a> {
+        data.as_mut_slice().into()
+    }
+}

@@ -170,7 +170,14 @@ impl<'a, T: Element, const N: usize> From<&'a [T; N]> for Tensor<'a> {
     }
 }
 
-/// An argument of an out kernel. Tensors and Rust's numbers convert into it.
+#[cfg(feature = "alloc")]
+impl<'a, T: Element> From<&'a alloc::vec::Vec<T>> for Tensor<'a> {
+    fn from(data: &'a alloc::vec::Vec<T>) -> Tensor<'a> {
+        data.as_slice().into()
+    }
+}
+
+/// An argument of an out kernel. Slices, tensors and Rust's numbers convert into it.
 #[derive(Clone, Copy, Debug)]
 pub enum Arg<'a> {
     /// An array of any rank.
@@ -195,9 +202,9 @@ impl Arg<'_> {
     }
 }
 
-impl<'a> From<Tensor<'a>> for Arg<'a> {
-    fn from(tensor: Tensor<'a>) -> Arg<'a> {
-        Arg::Tensor(tensor)
+impl<'a, T: Into<Tensor<'a>>> From<T> for Arg<'a> {
+    fn from(tensor: T) -> Arg<'a> {
+        Arg::Tensor(tensor.into())
     }
 }
 

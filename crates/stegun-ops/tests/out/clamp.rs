@@ -28,8 +28,7 @@ fn crossed_bounds_give_max_everywhere() {
 #[test]
 fn nan_in_x_or_in_a_bound_gives_nan() {
     for [x, min, max] in [[f32::NAN, 0.0, 1.0], [2.0, f32::NAN, 1.0], [-1.0, 0.0, f32::NAN]] {
-        let [scalars]: [f32; 1] =
-            result(|out| clamp(vector(&[x]), min, max, Out::bounded(out)));
+        let [scalars]: [f32; 1] = result(|out| clamp(vector(&[x]), min, max, Out::bounded(out)));
         let [tensors]: [f32; 1] = result(|out| clamp(x, vector(&[min]), vector(&[max]), out));
         assert!(scalars.is_nan() && tensors.is_nan());
     }
@@ -54,10 +53,7 @@ fn scalar_bounds_need_exactly_the_promoted_dtype() {
 
 #[test]
 fn integer_bounds_on_floats_are_fine() {
-    assert_same(
-        result(|out| clamp(vector(&[-2.5f32, 0.5, 9.5]), -1, 4, out)),
-        [-1f32, 0.5, 4.0]
-    );
+    assert_same(result(|out| clamp(vector(&[-2.5f32, 0.5, 9.5]), -1, 4, out)), [-1f32, 0.5, 4.0]);
 }
 
 #[test]

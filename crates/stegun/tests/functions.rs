@@ -1,0 +1,70 @@
+//! Scalars, slices, threads and `ndarray` give the same bits.
+
+use std::num::NonZero;
+use std::sync::Mutex;
+
+use ndarray::{Array1, Array2, array, s};
+use stegun::out::{self, Arg, Out};
+
+macro_rules! argument {
+    ($x:expr) => {
+        $x
+    };
+    ($x:expr, Order) => {
+        0
+    };
+}
+
+#[test]
+fn every_formula_gives_the_same_on_scalars_and_arrays() {
+    macro_rules! check {
+        ($family:ident: $($(#[doc = $doc:literal])* $name:ident($($param:ident $(: $order:ident)?),+) $facts:tt)*) => {$(
+            check!(f32 $name($($param $(: $order)?),+));
+            check!(f64 $name($($param $(: $order)?),+));
+        )*};
+        ($type:ident $name:ident($($param:ident $(: $order:ident)?),+)) => {
+            let x: Array1<$type> = array![-2.5, -0.25, 0.0, 0.3, 1.75, 40.0];
+            let whole = stegun::array::$name($(argument!(&x $(, $order)?)),+).unwrap();
+            for (&x, &y) in x.iter().zip(&whole) {
+                let alone = stegun::$name($(argument!(x $(, $order)?)),+);
+                assert!(alone.to_bits() == y.to_bits() || alone.is_nan() && y.is_nan(), "{}({x})", stringify!($name));
+            }
+        };
+    }
+    stegun_ops::formula_families!(check);
+}
+
+#[test]
+fn arrays_broadcast_and_are_written_in_any_layout() {
+    let (column, row) = (array![[2.0f32], [3.0]], array![[1.0f32, 2.0, 3.0]]);
+    let powers = stegun::array::power(&column, &row).unwrap();
+    assert_eq!(powers, array![[2.0, 4.0, 8.0], [3.0, 9.0, 27.0]]);
+    let error = stegun::array::power(&powers, &row.t()).unwrap_err();
+    assert!(error.to_string().ends_with("shape [3, 1] does not broadcast with [2, 3]"), "{error}");
+
+    let mut wide = Array2::<f64>::zeros((3, 4));
+    out::add(&powers.t(), &[0u8, 100], &mut wide.slice_mut(s![..;-1, ..;2])).unwrap();
+    assert_eq!(wide, array![[8.0, 0.0, 127.0, 0.0], [4.0, 0.0, 109.0, 0.0], [2.0, 0.0, 103.0, 0.0]]);
+    assert_eq!(stegun::array::erf(&Array2::<f32>::zeros((0, 5))).unwrap().shape(), [0, 5]);
+}
+
+#[test]
+fn threads_cover_every_element_once() {
+    stegun::set_num_threads(NonZero::new(3).unwrap());
+    for count in [0, 4095, 4096, 100_001] {
+        let ranges = Mutex::new(Vec::new());
+        stegun::split(count, &|range| {
+            std::thread::sleep(std::time::Duration::from_micros(100));
+            ranges.lock().unwrap().push(range);
+        });
+        let mut ranges = ranges.into_inner().unwrap();
+        ranges.sort_by_key(|range| range.start);
+        assert!(ranges.into_iter().flatten().eq(0..count));
+    }
+
+    let mut x: Vec<f64> = (0..1_000_003).map(|index| f64::from(index) / 1e5).collect();
+    let mut expected = Vec::new();
+    out::erfc(&x, Out::growable(&mut expected)).unwrap();
+    out::erfc(Arg::Out, stegun::threaded(&mut x)).unwrap();
+    assert!(x == expected);
+}

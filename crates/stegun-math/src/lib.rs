@@ -12,9 +12,12 @@ mod formula;
 /// The formulas, by family.
 #[path = "."]
 pub mod families {
+    pub mod airy;
+    pub mod bessel;
     pub mod complex;
     pub mod elementary;
     pub mod logistic;
+    pub mod modified_bessel;
     pub mod normal;
 }
 

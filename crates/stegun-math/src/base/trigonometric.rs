@@ -54,6 +54,16 @@ impl<L: Lanes> Angle<L> {
         Angle { quarters: rounded.bits(), rest: PI.two() * (rounded - L::ROUNDER).fma(-0.5, within_turn) }
     }
 
+    /// This angle less an eighth of a turn and `lag` quarter turns, plus a `shift` under 0.01: the phase of
+    /// a Bessel or Airy function.
+    #[inline(always)]
+    pub fn lagged(self, lag: u64, shift: L) -> Self {
+        let eighth = HALF_PI.two::<L>().scaled(-0.5).times_sign(self.rest.hi);
+        let rest = self.rest + eighth + shift;
+        let borrow = self.rest.hi.bits() >> Bits::<L>::SIGN.trailing_zeros();
+        Angle { quarters: self.quarters - borrow - lag, rest: Two::sum(rest.hi, rest.lo) }
+    }
+
     /// The sine and cosine of `rest`, unnormalised and good to about a quarter of a place.
     #[inline(always)]
     pub fn of_rest(self) -> [Two<L>; 2] {

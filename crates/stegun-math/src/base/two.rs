@@ -52,6 +52,14 @@ impl<L: Lanes> Two<L> {
         Two { hi, lo: (-hi).fma(x, 1.0) * hi }
     }
 
+    /// `1 / √x` for a positive normal x, and 0 for an infinite one.
+    #[inline(always)]
+    pub fn rsqrt(x: L) -> Self {
+        let hi = x.sqrt().recip();
+        let root = Two::product(x.min(L::MAX), hi);
+        Two { hi, lo: (-root.lo).fma(hi, (-root.hi).fma(hi, 1.0)) * (hi * 0.5) }
+    }
+
     /// Rounds f64 lanes to this width's two words.
     #[inline(always)]
     pub fn narrow(wide: Two<L::Wide>) -> Self {
@@ -68,6 +76,12 @@ impl<L: Lanes> Two<L> {
     #[inline(always)]
     pub fn value(self) -> L {
         self.hi + self.lo
+    }
+
+    /// The sum, or the high word alone where that is infinite and so has spoilt the low word.
+    #[inline(always)]
+    pub fn value_or_high(self) -> L {
+        self.hi.is_finite().select(self.value(), self.hi)
     }
 
     #[inline(always)]

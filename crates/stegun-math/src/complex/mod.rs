@@ -8,8 +8,15 @@ use self::coefficients::*;
 use crate::families::{elementary, logistic};
 use crate::prelude::*;
 
-/// Past this every product overflows or vanishes, and `scale` takes any value.
-const EXPONENT_LIMIT: f64 = 2040.0;
+/// Past this power of two even a subnormal part overflows.
+const EXPONENT_LIMIT: f64 = 2200.0;
+
+/// A part of any size times 2^`exponent`, which may lie past what one `scale` takes.
+#[inline(always)]
+fn scale_part<W: Lanes>(part: W, exponent: W) -> W {
+    let first = exponent.min(1000.0).max(-2040.0);
+    part.scale(first).scale((exponent.min(EXPONENT_LIMIT) - first).max(0.0))
+}
 
 macro_rules! in_double {
     ($(#[$doc:meta])* $name:ident($x:ident, $y:ident) $body:block) => {
@@ -34,7 +41,8 @@ in_double! {
         let clamped = x.min(EXPONENT_LIMIT).max(-EXPONENT_LIMIT);
         let exponent = clamped.rint();
         let size = logistic::exp2(clamped - exponent);
-        let (re, im) = ((angle.cos().value() * size).scale(exponent), (angle.sin().value() * size).scale(exponent));
+        let sin = y.abs().lt(1e-100).select(y * consts::LN_2, angle.sin().value());
+        let (re, im) = (scale_part(angle.cos().value() * size, exponent), scale_part(sin * size, exponent));
         let vanishes = x.eq(-INF) & y.abs().eq(INF);
         [vanishes.select(0.0, re), y.eq(0.0).select(y, vanishes.select(0.0, im))]
     }
@@ -68,8 +76,9 @@ in_double! {
         let unscale = (-binade).power_of_two();
         let (a, b) = (x.min(W::MAX).max(-W::MAX) * unscale, y.min(W::MAX).max(-W::MAX) * unscale);
         let norm = a.fma(a, b * b) * consts::TAU;
-        let exponent = (growth.exponent - binade).min(EXPONENT_LIMIT);
-        let (re, im) = ((re.fma(a, im * b) / norm).scale(exponent), (im.fma(a, -re * b) / norm).scale(exponent));
+        let exponent = growth.exponent - binade;
+        let (re, im) = (re.fma(a, im * b) / norm, im.fma(a, -re * b) / norm);
+        let (re, im) = (scale_part(re, exponent), scale_part(im, exponent));
 
         let is_tiny = x.abs().lt(1e-9) & y.abs().lt(1e-9);
         let vanishes = x.abs().eq(INF) & y.is_finite();

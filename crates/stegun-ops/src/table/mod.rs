@@ -21,8 +21,10 @@
 //! marks a derivative that is not offered. The remaining fields are those of [`Op`].
 
 mod arithmetic;
+mod bessel;
 mod elementary;
 mod logistic;
+mod modified_bessel;
 mod normal;
 
 use crate::Op;
@@ -35,6 +37,8 @@ macro_rules! formula_families {
         $crate::elementary_ops!($then);
         $crate::logistic_ops!($then);
         $crate::normal_ops!($then);
+        $crate::modified_bessel_ops!($then);
+        $crate::bessel_ops!($then);
     };
 }
 

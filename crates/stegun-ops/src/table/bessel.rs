@@ -1,0 +1,94 @@
+#[doc(hidden)]
+#[macro_export]
+macro_rules! bessel_ops {
+    ($then:ident) => {
+        $then! { bessel:
+            /// The Bessel function J₀. It is 0 at the infinities, where SciPy gives NaN.
+            bessel_j0(x) {
+                formula: bessel::j0,
+                slopes: [-bessel_j1(x)],
+                aliases: &["j0"],
+                special: &[(&[0.0], 1.0), (&[INF], 0.0), (&[-INF], 0.0)],
+            }
+            /// The Bessel function J₁. It is 0 at the infinities, where SciPy gives NaN.
+            bessel_j1(x) {
+                formula: bessel::j1,
+                slopes: [bessel_j1_slope(x)],
+                aliases: &["j1"],
+                special: &[(&[0.0], 0.0), (&[-0.0], -0.0), (&[INF], 0.0), (&[-INF], -0.0)],
+            }
+            /// The Bessel function Y₀, for x ≥ 0. It is 0 at infinity, where SciPy gives NaN.
+            bessel_y0(x) {
+                formula: bessel::y0,
+                slopes: [-bessel_y1(x)],
+                aliases: &["y0"],
+                special: &[(&[0.0], -INF), (&[-0.0], -INF), (&[INF], 0.0), (&[-1.0], NAN)],
+            }
+            /// The Bessel function Y₁, for x ≥ 0. It is 0 at infinity, where SciPy gives NaN.
+            bessel_y1(x) {
+                formula: bessel::y1,
+                slopes: [select(equal(x, 0.0), -bessel_y1(x), bessel_y0(x) - bessel_y1(x) / x)],
+                aliases: &["y1"],
+                special: &[(&[0.0], -INF), (&[-0.0], -INF), (&[INF], 0.0), (&[-1.0], NAN)],
+            }
+            /// The spherical Bessel function j₀(x) = sin(x) / x.
+            spherical_bessel_j0(x) {
+                formula: bessel::spherical_j0,
+                slopes: [spherical_bessel_j0_slope(x)],
+                special: &[(&[0.0], 1.0), (&[INF], 0.0), (&[-INF], 0.0)],
+            }
+            /// The Airy function Ai. It is NaN below -1e9.
+            airy_ai(x) {
+                formula: airy::ai,
+                slopes: [airy_ai_prime(x)],
+                special: &[(&[INF], 0.0), (&[-2e9], NAN), (&[-INF], NAN)],
+            }
+            /// The derivative of Ai. It is NaN below -1e9.
+            airy_ai_prime(x) {
+                formula: airy::ai_prime,
+                slopes: [airy_ai_prime_slope(x)],
+                special: &[(&[INF], -0.0), (&[-2e9], NAN), (&[-INF], NAN)],
+            }
+            /// The Airy function Bi. It is NaN below -1e9.
+            airy_bi(x) {
+                formula: airy::bi,
+                slopes: [airy_bi_prime(x)],
+                special: &[(&[INF], INF), (&[-2e9], NAN), (&[-INF], NAN)],
+            }
+            /// The derivative of Bi. It is NaN below -1e9.
+            airy_bi_prime(x) {
+                formula: airy::bi_prime,
+                slopes: [x * airy_bi(x)],
+                special: &[(&[INF], INF), (&[-2e9], NAN), (&[-INF], NAN)],
+            }
+            /// The derivative of `bessel_j1`.
+            bessel_j1_slope(x) {
+                formula: bessel::j1_slope,
+                slopes: [select(
+                    less(absolute(x), 0.1),
+                    $crate::order_one_curvature!(x, -1.0),
+                    (bessel_j1(x) / x - bessel_j1_slope(x)) / x - bessel_j1(x),
+                )],
+                bounds: SLOPE_BOUNDS,
+                special: &[(&[0.0], 0.5), (&[INF], 0.0), (&[-INF], 0.0)],
+            }
+            /// The derivative of `spherical_bessel_j0`.
+            spherical_bessel_j0_slope(x) {
+                formula: bessel::spherical_j0_slope,
+                slopes: [
+                    -spherical_bessel_j0(x)
+                        - select(equal(x, 0.0), -2.0 / 3.0, 2.0 * spherical_bessel_j0_slope(x) / x),
+                ],
+                bounds: SLOPE_BOUNDS,
+                special: &[(&[0.0], -0.0)],
+            }
+            /// The derivative of `airy_ai_prime`.
+            airy_ai_prime_slope(x) {
+                formula: airy::ai_prime_slope,
+                slopes: [airy_ai(x) + chain(airy_ai_prime(x), x)],
+                bounds: SLOPE_BOUNDS,
+                special: &[(&[0.0], 0.0), (&[INF], 0.0), (&[-INF], NAN)],
+            }
+        }
+    };
+}

@@ -145,6 +145,21 @@ class Piecewise:
     zeros: Sequence[float] = ()
     size: Function | None = None
 
+    def _about_zero(
+        self, anchor: float, interval: Interval, degree: int, width: Width
+    ) -> tuple[list[float], float]:
+        """A row whose constant is the tiny value at the anchor, right in its own last place."""
+        value = evaluate(self.function, arb(anchor))
+
+        def slope(x: arb) -> arb:
+            return (self.function(x) - value) / (x - anchor)
+
+        def size(x: arb) -> arb:
+            return (self.size or self.function)(x) / (x - anchor)
+
+        row, error = fit(slope, interval, degree - 1, width, size, anchor)
+        return [*words(value, 2, width), *row], error
+
     def _pieces(self, width: Width, grid: Grid) -> tuple[str, str, str]:
         """The table with its report, and the type and value of its `Pieces`."""
         rows, errors = [], []
@@ -152,10 +167,10 @@ class Piecewise:
         for _, centre, (low, high) in pieces:
             near = [zero for zero in self.zeros if 2 * low - high <= zero <= 2 * high - low]
             anchor = float(width(near[0])) if near else centre
-            row, error = fit(self.function, (low, high), grid.degree, width, self.size, anchor, constant_words=2)
             if near:
-                # The value at the anchor is tiny, and must be right in its own last place.
-                row[:2] = words(evaluate(self.function, arb(anchor)), 2, width)
+                row, error = self._about_zero(anchor, (low, high), grid.degree, width)
+            else:
+                row, error = fit(self.function, (low, high), grid.degree, width, self.size, anchor, 2)
             rows.append([anchor, *row] if self.zeros else row)
             errors.append((error, centre))
         error, where = max(errors)

@@ -65,6 +65,9 @@ in_double! {
 in_double! {
     /// sin(πz) / (πz), from sin πz = sin πx cosh πy + i cos πx sinh πy.
     sinc(x, y) {
+        // The imaginary part is linear in a tiny x, and would underflow before it is scaled up.
+        let lift = (x.abs().lt(1e-200) & y.abs().gt(1.0)).select(300.0, 0.0);
+        let x = x.scale(lift);
         let angle = Angle::half_turns(x.abs().eq(INF).select(0.0, x));
         // From |y| = 700 on, not even the largest x prevents overflow.
         let growth = Exponential::of_two(PI.two() * y.abs().min(700.0));
@@ -78,7 +81,7 @@ in_double! {
         let norm = a.fma(a, b * b) * consts::TAU;
         let exponent = growth.exponent - binade;
         let (re, im) = (re.fma(a, im * b) / norm, im.fma(a, -re * b) / norm);
-        let (re, im) = (scale_part(re, exponent), scale_part(im, exponent));
+        let (re, im) = (scale_part(re, exponent), scale_part(im, exponent - lift));
 
         let is_tiny = x.abs().lt(1e-9) & y.abs().lt(1e-9);
         let vanishes = x.abs().eq(INF) & y.is_finite();

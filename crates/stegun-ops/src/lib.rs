@@ -23,6 +23,8 @@ pub use call::{Call, MAX_PARAMS};
 pub use cast::cast_kernel;
 pub use dtype::{Category, DType, Element};
 pub use kernel::{BLOCK, Kernel, Operand};
+#[doc(hidden)]
+pub use loops::merged::merged_kernel;
 pub use op::{Op, Signature};
 pub use promote::{Kind, Promotion};
 pub use simd::SimdLevel;

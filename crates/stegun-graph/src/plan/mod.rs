@@ -86,7 +86,14 @@ pub enum Action {
 }
 
 impl Action {
+    /// Whether it is a formula of many operations, as `exp` is and `add` is not.
+    #[inline]
+    pub fn is_costly(&self) -> bool {
+        matches!(self, Action::Apply { op, .. } if op_cost(op) > 1)
+    }
+
     /// The earlier values that it reads.
+    #[inline]
     pub fn operands(&self) -> &[usize] {
         match self {
             Action::Load(_) | Action::Scalar(_) => &[],
@@ -136,6 +143,7 @@ impl Stage {
     }
 }
 
+#[inline]
 fn op_cost(op: &Op) -> usize {
     if op.family == ops::add::OP.family { 1 } else { 12 }
 }

@@ -7,6 +7,7 @@ pub(crate) mod arithmetic;
 pub(crate) mod division;
 pub(crate) mod floating;
 pub(crate) mod logic;
+pub(crate) mod merged;
 pub(crate) mod order;
 
 use crate::{BLOCK, Operand};

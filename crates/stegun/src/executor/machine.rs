@@ -1,17 +1,15 @@
 //! A register machine over tiles that stay in the L1 cache. It calls the same kernels as a single op does.
 
 use std::ops::Range;
-use std::ptr;
+use std::{ptr, slice};
 
-use smallvec::{SmallVec, smallvec};
-use stegun_graph::plan::{Access, Action, Plan, Stage};
-use stegun_graph::{Shape, Strides};
-use stegun_ops::{BLOCK, DType, Kernel, MAX_PARAMS, Operand, Strided, cast_kernel, pad};
+use smallvec::SmallVec;
+use stegun_graph::plan::Action;
+use stegun_ops::{BLOCK, DType, MAX_PARAMS, Operand, Strided, cast_kernel, pad};
 
+use super::branches::{Lanes, MAX_LANES, TRUNK, pack};
+use super::program::{Call, Program, Step, Work};
 use super::{Memory, RunError, reduce};
-
-/// The size of a register.
-const TILE_BYTES: usize = 2048;
 
 /// In rows at least this long, tiles end with the row, so that rows and columns are read without copying.
 const LONG_ROW: usize = 96;
@@ -19,152 +17,23 @@ const LONG_ROW: usize = 96;
 /// Kernel calls between two chances to stop.
 const STEPS_A_POLL: usize = 4096;
 
-/// An access with its own axes merged, which can go further than the whole loop's.
-struct Array {
-    data: *mut u8,
-    dtype: DType,
-    shape: Shape,
-    strides: Strides,
+/// The value of work that no lane needs: a block of the widest dtype.
+static ZEROS: [u128; BLOCK] = [0; BLOCK];
+
+/// The lanes that need a branch.
+#[derive(Clone)]
+struct Need {
+    /// The start of the tile that this is about.
+    start: usize,
+    lanes: Lanes,
+    count: usize,
+    /// Their positions, if they are few enough to be worth packing.
+    positions: [u16; MAX_LANES],
 }
 
-impl Array {
-    fn new(plan: &Plan, stage: &Stage, data: &[*mut u8], access: &Access) -> Array {
-        let (mut shape, mut strides) = (Shape::new(), Strides::new());
-        for (&extent, &stride) in stage.shape.iter().zip(&access.layout.strides) {
-            match (shape.last_mut(), strides.last_mut()) {
-                (Some(outer), Some(step)) if Some(*step) == stride.checked_mul(extent as isize) => {
-                    (*outer, *step) = (*outer * extent, stride);
-                }
-                _ => {
-                    shape.push(extent);
-                    strides.push(stride);
-                }
-            }
-        }
-        let data = data[access.buffer].wrapping_offset(access.layout.offset);
-        Array { data, dtype: plan.buffers[access.buffer].expr.dtype(), shape, strides }
-    }
-
-    fn at(&self, data: *mut u8) -> Strided<'_> {
-        Strided { data, dtype: self.dtype, shape: &self.shape, strides: &self.strides }
-    }
-
-    /// # Safety
-    /// As for [`Strided::read`].
-    #[inline]
-    unsafe fn read(&self, start: usize, count: usize, register: *mut u8) -> Operand {
-        // SAFETY: the caller's promise.
-        unsafe {
-            if let (&[.., _, width], &[.., 0]) = (&self.shape[..], &self.strides[..])
-                && start % width + count <= width
-            {
-                self.at(self.data).load(start, 1, self.dtype, register);
-                return Operand { data: register, uniform: true };
-            }
-            self.at(self.data).read(start, count, self.dtype, register)
-        }
-    }
-}
-
-enum Work {
-    Load(usize),
-    /// A kernel, its operands, and how many of those count.
-    Call(Kernel, [u32; MAX_PARAMS], usize),
-    /// A scalar, which is in its register from the start.
-    Nothing,
-}
-
-struct Step {
-    work: Work,
-    /// The instruction whose value this makes.
-    value: usize,
-    /// Where its register starts in the scratch memory.
-    register: usize,
-    stores: Range<usize>,
-}
-
-/// A stage with its kernels, registers and addresses chosen.
-pub(super) struct Program<'a> {
-    stage: &'a Stage,
-    loads: SmallVec<[Array; 6]>,
-    stores: SmallVec<[Array; 4]>,
-    steps: Vec<Step>,
-    /// Elements a tile.
-    tile: usize,
-    /// The scratch memory has a block for each scalar, a spare register, and then the registers.
-    block_bytes: usize,
-    scratch_bytes: usize,
-}
-
-// SAFETY: only `Machine::run` follows the pointers, and its caller answers for races.
-unsafe impl Sync for Program<'_> {}
-
-impl<'a> Program<'a> {
-    pub(super) fn new(plan: &Plan, stage: &'a Stage, data: &[*mut u8]) -> Self {
-        let instructions = &stage.instructions;
-        let widest = instructions.iter().map(|instruction| instruction.dtype.size()).fold(4, usize::max);
-        let tile = (TILE_BYTES / widest).min(stage.shape.iter().product::<usize>().next_multiple_of(BLOCK));
-        let (block_bytes, tile_bytes) = (BLOCK * widest, tile * widest);
-
-        // The last reader of each value, and its register.
-        let mut lives: SmallVec<[(usize, usize); 64]> = smallvec![(0, 0); instructions.len()];
-        for (position, instruction) in instructions.iter().enumerate() {
-            lives[position].0 = position;
-            instruction.action.operands().iter().for_each(|&operand| lives[operand].0 = position);
-        }
-        let mut scratch_bytes = stage.scalars.len() * block_bytes + tile_bytes;
-        let mut free = SmallVec::<[usize; 16]>::new();
-        let mut steps = Vec::with_capacity(instructions.len());
-        let mut stores = 0..0;
-        for (value, instruction) in instructions.iter().enumerate() {
-            let count = stage.stores[stores.end..].iter().take_while(|store| store.value == value).count();
-            stores = stores.end..stores.end + count;
-            let operands = instruction.action.operands();
-            let call = |kernel| {
-                let padded = std::array::from_fn(|index| operands[index.min(operands.len() - 1)] as u32);
-                Work::Call(kernel, padded, operands.len())
-            };
-            let work = match instruction.action {
-                Action::Scalar(_) => {
-                    lives[value].0 = usize::MAX;
-                    steps.extend((count > 0).then(|| Step {
-                        work: Work::Nothing,
-                        value,
-                        register: 0,
-                        stores: stores.clone(),
-                    }));
-                    continue;
-                }
-                Action::Load(index) => Work::Load(index),
-                Action::Cast(operand) => call(cast_kernel(instructions[operand].dtype, instruction.dtype)),
-                Action::Apply { op, dtype, .. } => {
-                    call((op.kernel)(dtype).expect("the graph checked the dtype"))
-                }
-            };
-            // Taken before the operands' registers are freed: a uniform or narrower operand would be overwritten.
-            let register = free.pop().unwrap_or_else(|| {
-                scratch_bytes += tile_bytes;
-                scratch_bytes - tile_bytes
-            });
-            lives[value].1 = register;
-            for &ended in operands.iter().chain([&value]) {
-                if lives[ended].0 == value {
-                    lives[ended].0 = usize::MAX;
-                    free.push(lives[ended].1);
-                }
-            }
-            steps.push(Step { work, value, register, stores: stores.clone() });
-        }
-        Program {
-            stage,
-            loads: stage.loads.iter().map(|load| Array::new(plan, stage, data, load)).collect(),
-            stores: stage.stores.iter().map(|store| Array::new(plan, stage, data, &store.access)).collect(),
-            steps,
-            tile,
-            block_bytes,
-            scratch_bytes,
-        }
-    }
+/// Whether packing `needed` lanes of `count` together costs less than running a costly op on the others.
+fn is_sparse(needed: usize, count: usize) -> bool {
+    3 * needed <= 2 * count
 }
 
 /// One thread's registers for a program.
@@ -172,9 +41,10 @@ pub(super) struct Machine<'a> {
     program: &'a Program<'a>,
     scratch: Memory,
     /// Where each instruction's value is for the current tile.
-    values: SmallVec<[Operand; 64]>,
+    values: Vec<Operand>,
     /// The address that each store writes to.
     targets: SmallVec<[*mut u8; 4]>,
+    needs: Vec<Need>,
     steps_since_poll: usize,
 }
 
@@ -194,7 +64,9 @@ impl<'a> Machine<'a> {
             }
         });
         let (values, targets) = (values.collect(), program.stores.iter().map(|store| store.data).collect());
-        Ok(Machine { program, scratch, values, targets, steps_since_poll: 0 })
+        let unknown = |_| Need { start: usize::MAX, lanes: Lanes::default(), count: 0, positions: [0; _] };
+        let needs = program.branches.iter().map(unknown).collect();
+        Ok(Machine { program, scratch, values, targets, needs, steps_since_poll: 0 })
     }
 
     /// Sends a reduction to other running values.
@@ -212,10 +84,12 @@ impl<'a> Machine<'a> {
         let mut start = range.start;
         while start < range.end {
             let count = (range.end - start).min(*tile).min(row.map_or(usize::MAX, |row| row - start % row));
-            // SAFETY: the caller's promise.
-            unsafe { self.run_tile(start, count) };
+            for step in steps {
+                // SAFETY: the caller's promise.
+                unsafe { self.run_step(step, start, count) };
+            }
             start += count;
-            self.steps_since_poll += steps.len();
+            self.steps_since_poll += self.program.poll_weight;
             if self.steps_since_poll >= STEPS_A_POLL {
                 self.steps_since_poll = 0;
                 if should_stop() {
@@ -226,43 +100,132 @@ impl<'a> Machine<'a> {
         true
     }
 
-    unsafe fn run_tile(&mut self, start: usize, count: usize) {
+    /// # Safety
+    /// The promise made to `run`. Earlier steps have run on this tile.
+    #[inline(always)]
+    unsafe fn run_step(&mut self, step: &Step, start: usize, count: usize) {
         let program = self.program;
-        let (scratch, values) = (self.scratch.data(), &mut self.values[..]);
-        let (spare, blocks) = (program.stage.scalars.len() * program.block_bytes, count.div_ceil(BLOCK));
-        // SAFETY: the promise made to `run`. A register holds a tile of the widest dtype.
+        // SAFETY: the caller's promise. A register holds a tile of the widest dtype.
         unsafe {
-            for step in &program.steps {
-                let mut out = scratch.add(step.register);
-                let mut stores = step.stores.clone();
-                match step.work {
-                    Work::Nothing => {}
-                    Work::Load(index) => values[step.value] = program.loads[index].read(start, count, out),
-                    Work::Call(kernel, operands, arity) => {
-                        let operands = operands.map(|operand| values[operand as usize]);
-                        let uniform = operands.iter().fold(true, |all, operand| all & operand.uniform);
-                        if !stores.is_empty()
-                            && !uniform
-                            && program.stage.stores[stores.start].reduction.is_none()
-                        {
-                            let array = &program.stores[stores.start];
-                            if let Some(place) = array.at(array.data).in_place(start, count, array.dtype) {
-                                (out, stores.start) = (place, stores.start + 1);
-                            }
-                        }
-                        kernel(&operands[..arity], out, if uniform { 1 } else { blocks });
-                        values[step.value] = Operand { data: out, uniform };
-                    }
+            let mut out = self.scratch.data().add(step.register);
+            let mut stores = step.stores.clone();
+            match &step.work {
+                Work::Nothing => {}
+                Work::Load(index) => self.values[step.value] = program.loads[*index].read(start, count, out),
+                Work::Call(call) if step.branch != TRUNK => {
+                    self.values[step.value] = self.call_in_branch(step, call, start, count, out);
                 }
-                for index in stores {
-                    let array = program.stores[index].at(self.targets[index]);
-                    let tile = aligned_tile(values[step.value], array.dtype, count, scratch.add(spare));
-                    match program.stage.stores[index].reduction {
-                        Some(reduction) => reduce::fold(reduction, &array, start, count, tile),
-                        None => array.store(start, count, array.dtype, tile),
+                Work::Call(call) => {
+                    let (operands, uniform) = self.operands(call);
+                    if !stores.is_empty()
+                        && !uniform
+                        && program.stage.stores[stores.start].reduction.is_none()
+                        && let Some(place) = program.stores[stores.start].in_place(start, count)
+                    {
+                        (out, stores.start) = (place, stores.start + 1);
                     }
+                    (call.kernel)(
+                        &operands[..call.arity],
+                        out,
+                        if uniform { 1 } else { count.div_ceil(BLOCK) },
+                    );
+                    self.values[step.value] = Operand { data: out, uniform };
                 }
             }
+            for index in stores {
+                let array = program.stores[index].at(self.targets[index]);
+                let tile = aligned_tile(self.values[step.value], array.dtype, count, self.spare(0));
+                match program.stage.stores[index].reduction {
+                    Some(reduction) => reduce::fold(reduction, &array, start, count, tile),
+                    None => array.store(start, count, array.dtype, tile),
+                }
+            }
+        }
+    }
+
+    /// The operands of a call, and whether they are all uniform.
+    #[inline(always)]
+    fn operands(&self, call: &Call) -> ([Operand; MAX_PARAMS], bool) {
+        let [a, b, c, d] = call.operands;
+        let [a, b, c, d] = [self.values[a], self.values[b], self.values[c], self.values[d]];
+        ([a, b, c, d], a.uniform & b.uniform & c.uniform & d.uniform)
+    }
+
+    fn spare(&mut self, index: usize) -> *mut u8 {
+        self.scratch.data().wrapping_add(self.program.spares + index * self.program.tile_bytes)
+    }
+
+    /// Runs a call on no lanes, on the few that need it, or on all. The lanes that are left out become zeros.
+    ///
+    /// # Safety
+    /// As for `run_step`.
+    unsafe fn call_in_branch(
+        &mut self,
+        step: &Step,
+        call: &Call,
+        start: usize,
+        count: usize,
+        out: *mut u8,
+    ) -> Operand {
+        // SAFETY: the caller's promise. With branches, there is a spare register an operand, and one more.
+        unsafe {
+            self.find_need(step.branch, start, count);
+            let (needed, (mut operands, uniform)) = (self.needs[step.branch].count, self.operands(call));
+            let (operands, instructions) = (&mut operands[..call.arity], &self.program.stage.instructions);
+            if needed == 0 {
+                return Operand { data: ZEROS.as_ptr().cast(), uniform: true };
+            }
+            if uniform || !call.is_costly || !is_sparse(needed, count) {
+                (call.kernel)(operands, out, if uniform { 1 } else { count.div_ceil(BLOCK) });
+                return Operand { data: out, uniform };
+            }
+            for (index, operand) in operands.iter_mut().enumerate().filter(|(_, operand)| !operand.uniform) {
+                let (dtype, packed) = (instructions[call.operands[index]].dtype, self.spare(index + 1));
+                pack::<false>(
+                    dtype.size(),
+                    &self.needs[step.branch].positions[..needed],
+                    operand.data,
+                    packed,
+                );
+                pad(dtype, packed, needed);
+                operand.data = packed;
+            }
+            let (size, packed) = (instructions[step.value].dtype.size(), self.spare(0));
+            (call.kernel)(operands, packed, needed.div_ceil(BLOCK));
+            out.write_bytes(0, count.next_multiple_of(BLOCK) * size);
+            pack::<true>(size, &self.needs[step.branch].positions[..needed], packed, out);
+            Operand { data: out, uniform: false }
+        }
+    }
+
+    /// # Safety
+    /// The conditions of the branch, and of those around it, have been computed for this tile.
+    unsafe fn find_need(&mut self, index: usize, start: usize, count: usize) {
+        if self.needs[index].start == start {
+            return;
+        }
+        let mut lanes = Lanes::all(count);
+        if index != TRUNK {
+            let branch = self.program.branches[index];
+            let (dtype, blocks) =
+                (self.program.stage.instructions[branch.condition].dtype, count.div_ceil(BLOCK));
+            // SAFETY: the caller's promise. A value has whole blocks, and so does a spare register.
+            let flags = unsafe {
+                self.find_need(branch.parent, start, count);
+                let mut condition = self.values[branch.condition];
+                if dtype != DType::Bool || condition.uniform {
+                    cast_kernel(dtype, DType::Bool)(&[condition], self.spare(0), blocks);
+                    condition.data = self.spare(0);
+                }
+                slice::from_raw_parts(condition.data, blocks * BLOCK)
+            };
+            lanes = self.needs[branch.parent].lanes;
+            lanes.keep(flags, branch.is_nonzero);
+        }
+        let need = &mut self.needs[index];
+        (need.start, need.lanes, need.count) = (start, lanes, lanes.count());
+        if is_sparse(need.count, count) {
+            lanes.list(&mut need.positions);
         }
     }
 }

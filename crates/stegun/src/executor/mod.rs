@@ -1,7 +1,10 @@
 //! Runs a plan on the CPU. This is for bindings; [`crate::graph`] is the safe way in.
 
+mod array;
+mod branches;
 mod machine;
 mod memory;
+mod program;
 mod reduce;
 mod tasks;
 

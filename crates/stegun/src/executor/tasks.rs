@@ -7,7 +7,8 @@ use smallvec::SmallVec;
 use stegun_graph::plan::{Plan, Stage, Store};
 use stegun_ops::Strided;
 
-use super::machine::{Machine, Program};
+use super::machine::Machine;
+use super::program::Program;
 use super::{Memory, RunError, reduce};
 use crate::threads::{MAX_TASKS, share};
 

@@ -1,0 +1,195 @@
+//! A stage with its kernels, registers and addresses chosen.
+
+use std::ops::Range;
+
+use smallvec::{SmallVec, smallvec};
+use stegun_graph::plan::{Action, Instruction, Plan, Stage};
+use stegun_ops::{BLOCK, Kernel, MAX_PARAMS, cast_kernel, merged_kernel, ops};
+
+use super::array::Array;
+use super::branches::{self, Branch, MAX_LANES, TRUNK};
+
+/// The size of a register.
+const TILE_BYTES: usize = 4 * MAX_LANES;
+
+/// A shorter loop is over before merging ops or skipping branches would pay for itself.
+const LONG_LOOP: usize = 1024;
+
+pub(super) struct Call {
+    pub kernel: Kernel,
+    /// The positions of instructions. Past `arity`, the last is repeated.
+    pub operands: [usize; MAX_PARAMS],
+    pub arity: usize,
+    pub is_costly: bool,
+}
+
+impl Call {
+    fn new(kernel: Kernel, given: &[usize], is_costly: bool) -> Call {
+        let mut operands = [given[given.len() - 1]; MAX_PARAMS];
+        operands.iter_mut().zip(given).for_each(|(operand, &given)| *operand = given);
+        Call { kernel, operands, arity: given.len(), is_costly }
+    }
+}
+
+pub(super) enum Work {
+    Load(usize),
+    Call(Call),
+    /// A scalar, which is in its register from the start, or an op that was merged into its reader.
+    Nothing,
+}
+
+pub(super) struct Step {
+    pub work: Work,
+    /// The instruction whose value this makes.
+    pub value: usize,
+    /// Where its register starts in the scratch memory.
+    pub register: usize,
+    pub branch: usize,
+    pub stores: Range<usize>,
+}
+
+impl Step {
+    fn operands(&self) -> &[usize] {
+        if let Work::Call(call) = &self.work { &call.operands[..call.arity] } else { &[] }
+    }
+}
+
+/// A stage with its kernels, registers and addresses chosen.
+pub(super) struct Program<'a> {
+    pub stage: &'a Stage,
+    pub loads: Vec<Array>,
+    pub stores: Vec<Array>,
+    pub steps: Vec<Step>,
+    pub branches: Vec<Branch>,
+    /// Elements a tile.
+    pub tile: usize,
+    /// What a tile counts for, in kernel calls, on the way to the next chance to stop.
+    pub poll_weight: usize,
+    /// The scratch memory has a block for each scalar, spare registers at `spares`, and then the registers.
+    pub block_bytes: usize,
+    pub spares: usize,
+    pub tile_bytes: usize,
+    pub scratch_bytes: usize,
+}
+
+// SAFETY: only `Machine::run` follows the pointers, and its caller answers for races.
+unsafe impl Sync for Program<'_> {}
+
+impl<'a> Program<'a> {
+    pub(super) fn new(plan: &Plan, stage: &'a Stage, data: &[*mut u8]) -> Self {
+        let len: usize = stage.shape.iter().product();
+        let widest =
+            stage.instructions.iter().map(|instruction| instruction.dtype.size()).fold(4, usize::max);
+        let tile = (TILE_BYTES / widest).min(len.next_multiple_of(BLOCK));
+        let mut program = Program {
+            stage,
+            loads: stage.loads.iter().map(|load| Array::new(plan, stage, data, load)).collect(),
+            stores: stage.stores.iter().map(|store| Array::new(plan, stage, data, &store.access)).collect(),
+            steps: steps(stage),
+            branches: Vec::new(),
+            tile,
+            poll_weight: stage.instructions.len(),
+            block_bytes: BLOCK * widest,
+            spares: stage.scalars.len() * BLOCK * widest,
+            tile_bytes: tile * widest,
+            scratch_bytes: 0,
+        };
+        if len >= LONG_LOOP {
+            let (branches, of_instruction) = branches::find(stage);
+            program.steps.iter_mut().zip(of_instruction).for_each(|(step, branch)| step.branch = branch);
+            program.branches = branches;
+            program.merge_arithmetic();
+            // The time that an op takes can grow with its order, up to milliseconds an element.
+            if stage
+                .instructions
+                .iter()
+                .any(|it| matches!(it.action, Action::Apply { op, .. } if op.order.is_some()))
+            {
+                program.poll_weight = program.poll_weight.max(1024);
+            }
+        }
+        program.steps.retain(|step| !(matches!(step.work, Work::Nothing) && step.stores.is_empty()));
+        program.assign_registers();
+        program
+    }
+
+    /// Does a cheap op inside the kernel of its only reader, which saves a store and a load.
+    fn merge_arithmetic(&mut self) {
+        let (instructions, steps) = (&self.stage.instructions, &mut self.steps);
+        let mut readers: Vec<usize> = steps.iter().map(|step| step.stores.len()).collect();
+        steps.iter().flat_map(Step::operands).for_each(|&operand| readers[operand] += 1);
+        let binary = |position: usize| match &instructions[position].action {
+            Action::Apply { op, operands, .. } => match operands[..] {
+                [x] if **op == ops::square::OP => Some((&ops::multiply::OP, [x, x])),
+                [a, b] => Some((*op, [a, b])),
+                _ => None,
+            },
+            _ => None,
+        };
+        for position in 0..steps.len() {
+            let Some((outer, pair)) = binary(position) else { continue };
+            for side in 0..2 {
+                let first = &steps[pair[side]];
+                let is_free = pair[0] != pair[1] && readers[pair[side]] == 1 && first.operands().len() < 3;
+                if let Some((inner, [a, b])) =
+                    binary(pair[side]).filter(|_| is_free && first.branch == steps[position].branch)
+                    && let Some(kernel) = merged_kernel(inner, outer, side == 0, instructions[position].dtype)
+                {
+                    steps[pair[side]].work = Work::Nothing;
+                    steps[position].work = Work::Call(Call::new(kernel, &[a, b, pair[1 - side]], false));
+                    break;
+                }
+            }
+        }
+    }
+
+    fn assign_registers(&mut self) {
+        // The last reader of each value, and its register.
+        let mut lives: SmallVec<[(usize, usize); 64]> =
+            smallvec![(usize::MAX, 0); self.stage.instructions.len()];
+        let lives = &mut lives[..];
+        for step in self.steps.iter().filter(|step| !matches!(step.work, Work::Nothing)) {
+            lives[step.value].0 = step.value;
+            for &operand in step.operands() {
+                if lives[operand].0 != usize::MAX {
+                    lives[operand].0 = step.value;
+                }
+            }
+        }
+        let spares = if self.branches.len() > 1 { 1 + MAX_PARAMS } else { 1 };
+        self.scratch_bytes = self.spares + spares * self.tile_bytes;
+        let mut free = SmallVec::<[usize; 16]>::new();
+        for step in self.steps.iter_mut().filter(|step| !matches!(step.work, Work::Nothing)) {
+            // Taken before the operands' registers are freed: a uniform or narrower one would be overwritten.
+            step.register = free.pop().unwrap_or_else(|| {
+                self.scratch_bytes += self.tile_bytes;
+                self.scratch_bytes - self.tile_bytes
+            });
+            lives[step.value].1 = step.register;
+            for &ended in step.operands().iter().chain([&step.value]) {
+                if lives[ended].0 == step.value {
+                    lives[ended].0 = usize::MAX;
+                    free.push(lives[ended].1);
+                }
+            }
+        }
+    }
+}
+
+/// A step for each instruction, in the trunk and with no register yet.
+fn steps(stage: &Stage) -> Vec<Step> {
+    let mut stores = 0..0;
+    let step = |(value, Instruction { dtype, action }): (usize, &Instruction)| {
+        let count = stage.stores[stores.end..].iter().take_while(|store| store.value == value).count();
+        stores = stores.end..stores.end + count;
+        let call = |kernel| Work::Call(Call::new(kernel, action.operands(), action.is_costly()));
+        let work = match *action {
+            Action::Scalar(_) => Work::Nothing,
+            Action::Load(index) => Work::Load(index),
+            Action::Cast(operand) => call(cast_kernel(stage.instructions[operand].dtype, *dtype)),
+            Action::Apply { op, dtype, .. } => call((op.kernel)(dtype).expect("the graph checked the dtype")),
+        };
+        Step { work, value, register: 0, branch: TRUNK, stores: stores.clone() }
+    };
+    stage.instructions.iter().enumerate().map(step).collect()
+}

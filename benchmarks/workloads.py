@@ -1,7 +1,7 @@
-"""Ten NumPy and SciPy functions from ten fields, written as their practitioners would, with no thought of fusing.
+"""Ten NumPy and SciPy functions from ten fields, written with no thought of fusing.
 
-`WORKLOADS` maps a name to `(function, make_inputs)`. `make_inputs(n, dtype, rng)` gives the arguments for about
-n elements of work. Real arguments have that dtype, counts are int64 and flags are bool.
+`WORKLOADS` maps a name to `(function, make_inputs)`. `make_inputs(n, dtype, rng)` gives the arguments for
+about n elements of work. Real arguments have that dtype, counts are int64 and flags are bool.
 """
 
 from collections.abc import Callable
@@ -104,7 +104,7 @@ def rician_diffusion(signal: Array, b_value: Array, diffusivity: Array, sigma: f
     return -np.sum(np.log(signal / sigma**2) - (signal - model) ** 2 / (2 * sigma**2) + bessel)
 
 
-def _plume(n: int, rng: Rng) -> tuple[Array, ...]:
+def _plume(n: int, rng: Rng) -> tuple[Any, ...]:
     times, places = _grid(n, 1000)
     return np.linspace(0.5, 120, places), np.linspace(5, 400, times)[:, None], 0.3, 0.8
 

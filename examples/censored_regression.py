@@ -1,7 +1,7 @@
 """Recovers a linear model from outcomes that an instrument clips at both ends (a Tobit regression).
 
-The loss is ordinary SciPy code, with unguarded `np.where` branches. `stegun.value_and_grad` gives the optimiser
-its value and its exact gradient.
+The loss is ordinary SciPy code, with unguarded `np.where` branches. `stegun.value_and_grad` gives the
+optimiser its value and its exact gradient.
 """
 
 import numpy as np
@@ -38,9 +38,7 @@ def main(count: int = 200_000) -> None:
         "censored fit": np.append(fit.x[:-1], np.exp(fit.x[-1])),
         "least squares": np.append(naive, np.std(y - features @ naive)),
     }
-    print(
-        f"{np.mean((y == LOWER) | (y == UPPER)):.0%} of {count:,} outcomes are censored; {fit.nfev} evaluations"
-    )
+    print(f"{np.mean((y == LOWER) | (y == UPPER)):.0%} of {count:,} outcomes censored; {fit.nit} steps")
     print(" " * 14, *(f"{name:>7}" for name in ("b0", "b1", "b2", "b3", "sigma")))
     for name, row in rows.items():
         print(f"{name:14}", *(f"{value:7.3f}" for value in row))

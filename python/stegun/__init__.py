@@ -1,6 +1,6 @@
 """Fast, accurate special functions, and a decorator that fuses NumPy and SciPy code."""
 
-from stegun import special
+from stegun import special, tracing
 from stegun._core import __version__, get_num_threads, set_num_threads
 from stegun.fusing import BreakError, fuse, grad, value_and_grad
 
@@ -12,5 +12,6 @@ __all__ = [
     "grad",
     "set_num_threads",
     "special",
+    "tracing",
     "value_and_grad",
 ]

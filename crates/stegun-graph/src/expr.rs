@@ -215,32 +215,50 @@ impl Expr {
         self.reduce(Reduction::Sum, &(0..self.shape().len()).collect::<Shape>(), false)
     }
 
+    /// Sums the products along the last axis of `self` and the first of `other`, a vector or a matrix.
+    pub fn dot(&self, other: &Expr) -> Result<Expr, GraphError> {
+        let (left, right) = (self.shape(), other.shape());
+        if !(1..=2).contains(&right.len()) || left.last() != right.first() {
+            return Err(GraphError::Contraction(left.to_vec(), right.to_vec()));
+        }
+        let rows = if right.len() == 2 { self.reshape(&[left, &[1]].concat())? } else { self.clone() };
+        let widened = |factor: &Expr| factor.cast(factor.dtype().widened());
+        let products = Expr::apply(&stegun_ops::ops::multiply::OP, [widened(&rows), widened(other)])?;
+        Ok(products.reduce(Reduction::Sum, &[left.len() - 1], false)?.cast(self.dtype()))
+    }
+
     /// What the node computes.
+    #[inline]
     pub fn kind(&self) -> &Kind {
         &self.0.kind
     }
 
     /// The nodes that it reads, in order.
+    #[inline]
     pub fn operands(&self) -> &[Expr] {
         &self.0.operands
     }
 
     /// The type of its elements.
+    #[inline]
     pub fn dtype(&self) -> DType {
         self.0.dtype
     }
 
     /// The length of each axis.
+    #[inline]
     pub fn shape(&self) -> &[usize] {
         &self.0.shape
     }
 
     /// The number of elements.
+    #[inline]
     pub fn size(&self) -> usize {
         self.shape().iter().product()
     }
 
     /// Whether a chain of floating-point nodes leads here from a [`Expr::variable`].
+    #[inline]
     pub fn varies(&self) -> bool {
         self.0.varies
     }
@@ -261,6 +279,7 @@ impl Expr {
     }
 
     /// A number that no other living node has.
+    #[inline]
     pub fn id(&self) -> usize {
         Arc::as_ptr(&self.0) as usize
     }

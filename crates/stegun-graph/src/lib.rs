@@ -1,9 +1,10 @@
 //! The typed graph of stegun: building, printing, gradients and splitting into stages.
 //!
 //! An [`Expr`] is an immutable node with a dtype and a shape. [`gradients`] builds more nodes, and a
-//! [`plan::Plan`] turns some into loops for an executor to run. Every pass takes linear time and no recursion.
+//! [`plan::Plan`] turns some into loops for an executor to run. Every pass is linear, with no recursion.
 #![warn(missing_docs)]
 
+mod constant;
 mod error;
 mod expr;
 pub mod functions;
@@ -13,7 +14,9 @@ pub mod plan;
 mod print;
 mod scalar;
 mod shape;
+mod shortcuts;
 mod slopes;
+pub mod tracing;
 
 pub use error::GraphError;
 pub use expr::{Expr, Kind, Reduction};

@@ -2,12 +2,20 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use stegun_ops::DType;
-
 use crate::plan::{Action, Plan};
 use crate::{Entry, Expr, Kind, Listing};
 
-fn references(positions: &[usize]) -> String {
+/// Prints as Python's tuples do, which is how the users of array libraries write shapes.
+pub(crate) struct Tuple<'a, T>(pub &'a [T]);
+
+impl<T: Display> Display for Tuple<'_, T> {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        let items: Vec<_> = self.0.iter().map(T::to_string).collect();
+        write!(f, "({}{})", items.join(", "), if items.len() == 1 { "," } else { "" })
+    }
+}
+
+pub(crate) fn references(positions: &[usize]) -> String {
     positions.iter().map(|position| format!("%{position}")).collect::<Vec<_>>().join(", ")
 }
 
@@ -18,12 +26,7 @@ fn definition(Entry { expr, operands }: &Entry) -> String {
             let name = expr.tag::<String>().map(String::as_str).or(expr.tag::<&str>().copied());
             name.unwrap_or("input").escape_debug().to_string()
         }
-        Kind::Scalar(bits) => match (expr.dtype(), expr.as_f64()) {
-            (dtype, Some(value)) if dtype.is_float() => format!("{value:?}"),
-            (DType::U64, _) => u64::from_ne_bytes(bits.word(DType::U64, DType::U64)).to_string(),
-            (dtype, Some(_)) => i64::from_ne_bytes(bits.word(dtype, DType::I64)).to_string(),
-            (_, None) => "constant".into(),
-        },
+        Kind::Scalar(bits) => bits.text(expr.dtype()),
         Kind::Variable => format!("variable({operands})"),
         Kind::Apply(op) => format!("{}({operands})", op.name),
         Kind::Cast => format!("cast({operands})"),

@@ -8,6 +8,7 @@ pub struct ScalarBits(pub [u8; 16]);
 
 impl ScalarBits {
     /// Pads the bytes of one element.
+    #[inline]
     pub fn new(bytes: &[u8]) -> Self {
         let mut bits = [0; 16];
         bits[..bytes.len()].copy_from_slice(bytes);
@@ -25,6 +26,25 @@ impl ScalarBits {
         // SAFETY: both arrays hold a block of the widest dtype.
         unsafe { cast_kernel(from, to)(&[operand], target.as_mut_ptr(), 1) };
         Self::new(&target[..to.size()])
+    }
+
+    /// The value of an integer or bool.
+    pub(crate) fn integer(self, dtype: DType) -> i128 {
+        match dtype {
+            DType::U64 => u64::from_ne_bytes(self.word(dtype, dtype)).into(),
+            _ => i64::from_ne_bytes(self.word(dtype, DType::I64)).into(),
+        }
+    }
+
+    /// The shortest digits that give the value back.
+    pub(crate) fn text(self, dtype: DType) -> String {
+        let float = f64::from_ne_bytes(self.word(dtype, DType::F64));
+        match dtype {
+            DType::F64 => format!("{float:?}"),
+            _ if dtype.is_float() => format!("{:?}", float as f32),
+            _ if dtype.is_complex() => "constant".into(),
+            _ => self.integer(dtype).to_string(),
+        }
     }
 
     /// The eight bytes of the value as a 64-bit dtype.

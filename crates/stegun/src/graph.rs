@@ -28,6 +28,20 @@ pub fn input<T: Element>(name: &str, shape: &[usize]) -> Result<Expr, GraphError
     Expr::input(name.to_owned(), T::DTYPE, shape)
 }
 
+/// The gradient, at `x`, of the sum of the elements of a function's result. For several variables or results,
+/// see [`gradients`].
+pub fn grad(function: impl FnOnce(&Expr) -> Expr, x: &Expr) -> Result<Expr, GraphError> {
+    Ok(value_and_grad(function, x)?.1)
+}
+
+/// A function's result and its [`grad`]. Evaluated together, they share their loops.
+pub fn value_and_grad(function: impl FnOnce(&Expr) -> Expr, x: &Expr) -> Result<(Expr, Expr), GraphError> {
+    let variable = x.variable();
+    let value = function(&variable);
+    let gradient = gradients(std::slice::from_ref(&value), &[variable])?.remove(0);
+    Ok((value, gradient))
+}
+
 /// Why a graph could not be evaluated.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
@@ -39,6 +53,8 @@ pub enum EvaluateError {
     Mismatch { name: String, dtype: DType, len: usize, given_dtype: DType, given_len: usize },
     #[error("input `{0}` was given no data")]
     Missing(String),
+    #[error(transparent)]
+    Graph(#[from] GraphError),
     #[error(transparent)]
     Run(#[from] RunError),
 }
@@ -75,15 +91,21 @@ impl<'a> Inputs<'a> {
         Ok(self)
     }
 
+    /// Computes the outputs of a graph with declared types, each in its storage type.
+    pub fn run(&self, graph: &crate::tracing::Graph) -> Result<Vec<Output>, EvaluateError> {
+        graph.check_runnable()?;
+        self.evaluate(&graph.outputs().iter().map(|&at| graph.nodes()[at].expr.clone()).collect::<Vec<_>>())
+    }
+
     /// Computes all the outputs together, sharing the work that they have in common.
     pub fn evaluate(&self, outputs: &[Expr]) -> Result<Vec<Output>, EvaluateError> {
         let strides = |input: &Expr| c_strides(input.shape(), input.dtype().size());
         let plan = Plan::new(outputs, strides, OutputOrder::RowMajor);
         let mut data = vec![std::ptr::null_mut(); plan.buffers.len()];
         for (pointer, buffer) in data.iter_mut().zip(&plan.buffers).filter(|(_, buffer)| buffer.is_input) {
-            let given =
-                self.data.get(&buffer.expr.id()).ok_or_else(|| EvaluateError::Missing(name(buffer.expr)))?;
-            *pointer = given.1.cast_mut();
+            let constant = buffer.expr.constant_bytes().map(<[u8]>::as_ptr);
+            let given = constant.or_else(|| Some(self.data.get(&buffer.expr.id())?.1));
+            *pointer = given.ok_or_else(|| EvaluateError::Missing(name(buffer.expr)))?.cast_mut();
         }
         let mut results = Vec::with_capacity(outputs.len());
         for (output, &buffer) in outputs.iter().zip(&plan.outputs) {

@@ -25,6 +25,7 @@ pub mod executor;
 pub mod graph;
 mod scalar;
 mod threads;
+pub mod tracing;
 
 pub use scalar::*;
 pub use stegun_ops::{DType, Element, Op, SimdLevel, all_ops, find_op, out};

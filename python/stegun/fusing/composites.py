@@ -11,7 +11,9 @@ from stegun.fusing.fused import fuse
 
 Axis = int | tuple[int, ...] | None
 
-_logsumexp, _softmax, _log_softmax = map(fuse, (formulas.logsumexp, formulas.softmax, formulas.log_softmax))
+_logsumexp = fuse(formulas.logsumexp)
+_softmax = fuse(formulas.softmax)
+_log_softmax = fuse(formulas.log_softmax)
 
 
 def _numeric(value: ArrayLike) -> Any:

@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from numpy._core.umath import clip as clip_ufunc  # type: ignore[import-not-found,unused-ignore]
+from numpy._core import umath
 
 from stegun.fusing.handlers import HANDLERS, elementwise, handles
 from stegun.fusing.rules import OUTPUTS, as_op, is_known
 from stegun.fusing.trace import Trace
 from stegun.fusing.views import write
 
-_SELECT = as_op(np.where, "select")
+SELECT = as_op(np.where, "select")
+_CLIP = vars(umath)["clip"]
 
 
 def as_array(standin: Any) -> Any:
@@ -39,7 +40,7 @@ def call_ufunc_into(trace: Trace, out: Any, ufunc: np.ufunc, *inputs: Any) -> An
 @handles(np.where)
 @elementwise
 def where(trace: Trace, condition: Any, x: Any, y: Any, /) -> Any:
-    return as_array(trace.op(_SELECT, condition, x, y))
+    return as_array(trace.op(SELECT, condition, x, y))
 
 
 @handles(np.select)
@@ -67,7 +68,7 @@ def clip(
         high = None if type(high) is int and high >= np.iinfo(a.dtype).max else high
     if low is None:
         return trace.op(np.positive, a) if high is None else trace.op(np.minimum, a, high)
-    return trace.op(np.maximum, a, low) if high is None else trace.op(clip_ufunc, a, low, high)
+    return trace.op(np.maximum, a, low) if high is None else trace.op(_CLIP, a, low, high)
 
 
 @handles(np.round, np.around)
@@ -88,7 +89,7 @@ def round_to(trace: Trace, a: Any, decimals: int = 0) -> Any:
 def nan_to_num(
     trace: Trace, x: Any, copy: bool = True, nan: Any = 0.0, posinf: Any = None, neginf: Any = None
 ) -> Any:
-    if x.dtype.kind == "c":
+    if x.dtype.kind == "c" or not x.dtype.isnative:
         raise TypeError("left to NumPy")
     result = x
     if x.dtype.kind == "f":
@@ -141,7 +142,7 @@ def astype(trace: Trace, x: Any, dtype: Any, *, copy: bool = True) -> Any:
     node = trace.expr(x)
     if not copy and x.dtype == dtype:
         return x
-    return trace.lazy(node.cast(dtype), getattr(x, "_is_scalar", False))
+    return trace.lazy(trace.cast(node, dtype), getattr(x, "_is_scalar", False))
 
 
 HANDLERS[np.astype] = astype
@@ -150,7 +151,13 @@ HANDLERS[np.astype] = astype
 @handles(np.copy)
 @elementwise
 def copy(trace: Trace, a: Any, order: str = "K") -> Any:
-    return trace.lazy(trace.expr(a))
+    return trace.copy(a)
+
+
+@elementwise
+def same_kind_copy(trace: Trace, a: Any) -> Any:
+    """The `copy` method, which unlike `np.copy` leaves a scalar a scalar."""
+    return trace.copy(a, a._is_scalar)
 
 
 @handles(np.real)

@@ -22,7 +22,7 @@ FRONTS = dict.fromkeys(("pandas", "xarray", "dask"), "stegun.fusing.labelled")
 
 
 @lru_cache(maxsize=256)
-def _front(kind: type) -> Callable[..., Any] | None:
+def _front(kind: Any) -> Callable[..., Any] | None:
     packages = (str(base.__module__).partition(".")[0] for base in kind.__mro__ if hasattr(base, "__array__"))
     return next((import_module(FRONTS[package]).run for package in packages if package in FRONTS), None)
 
@@ -70,7 +70,8 @@ class Fused(Generic[P, R]):
             if type(value) is not np.ndarray:
                 if isinstance(value, StandinBase) and value._trace.is_open:
                     return join(value._trace, function, args, kwargs, is_strict)
-                runner = _front(type(value)) or runner
+                kind: Any = type(value)
+                runner = _front(kind) or runner
         return runner(function, args, kwargs, is_strict, report)
 
     def __get__(self, instance: Any, owner: Any = None) -> Any:

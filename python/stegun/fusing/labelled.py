@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Mapping, Sequence
+from itertools import repeat
 from typing import Any, NoReturn
 
 import numpy as np
@@ -10,6 +11,7 @@ from stegun._core import StandinBase
 from stegun.fusing import running
 from stegun.fusing.elementwise import call_ufunc_into
 from stegun.fusing.handlers import ELEMENTWISE, HANDLERS
+from stegun.fusing.shapes import CONVERTERS
 from stegun.fusing.standin import Standin
 from stegun.fusing.trace import Handler, Report, Trace
 from stegun.fusing.trace import running as current
@@ -17,7 +19,7 @@ from stegun.fusing.trees import leaves, rebuild
 
 
 class _NeedsLabels(BaseException):
-    """The function does more than work element by element. A user's `except Exception` must not catch this."""
+    """The function does more than work element by element. `except Exception` must not catch this."""
 
 
 class _Elements(Standin):
@@ -25,6 +27,9 @@ class _Elements(Standin):
 
     def _refuse(self, *args: Any, **kwargs: Any) -> NoReturn:
         raise _NeedsLabels
+
+    def __array_function__(self, function: Any, types: Any, args: Any, kwargs: Any) -> Any:
+        return self._trace.dispatch(function, HANDLERS.get(function), args, kwargs)
 
     __getattr__ = __getitem__ = __setitem__ = __len__ = __iter__ = _refuse
 
@@ -38,18 +43,23 @@ def _hidden_from_users(name: str) -> property:
     return property(get)
 
 
-for _name in ("shape", "size"):
-    setattr(_Elements, _name, _hidden_from_users(_name))
+for _attribute in ("shape", "size"):
+    setattr(_Elements, _attribute, _hidden_from_users(_attribute))
 
 
 class _ElementwiseTrace(Trace):
+    # A ufunc keeps labels. Other functions, such as `np.where`, may drop them.
+    has_only_ufuncs = True
+
     def attempt(self, handler: Handler | None, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Any:
         is_own_update = (
             handler is call_ufunc_into and isinstance(args[0], StandinBase) and args[0]._array is None
         )
         is_polynomial = handler is HANDLERS[np.polyval] and not isinstance(args[0], StandinBase)
-        if self.is_open and not (handler in ELEMENTWISE or is_own_update or is_polynomial):
+        is_conversion = handler in CONVERTERS.values()
+        if self.is_open and not (handler in ELEMENTWISE or is_own_update or is_polynomial or is_conversion):
             raise _NeedsLabels
+        self.has_only_ufuncs &= is_own_update
         return super().attempt(handler, args, kwargs)
 
     def note_break(self, name: str, needed: Any = ()) -> None:
@@ -65,21 +75,50 @@ def _is_labelled(value: Any) -> bool:
     return hasattr(value, "__array__") and not isinstance(value, np.ndarray | np.generic)
 
 
+def _emptied(value: Any) -> Any:
+    """A value of the same kind, dtype and name, with no elements."""
+    if _is(value, "xarray", "DataArray"):
+        return type(value)(
+            np.empty((0,) * value.ndim, value.dtype), None, value.dims, value.name, value.attrs
+        )
+    return getattr(value, "iloc", value)[(slice(0),) * value.ndim] if value.ndim else value
+
+
+def _run_plain(function: Callable[..., Any], args: Sequence[Any], kwargs: Mapping[str, Any]) -> Any:
+    outer, current.trace = current.trace, None
+    try:
+        return function(*args, **kwargs)
+    finally:
+        current.trace = outer
+
+
 class _Call:
     """A call in which some arguments are replaced by plain arrays of their elements."""
 
     def __init__(
         self, function: Callable[..., Any], args: Sequence[Any], kwargs: Mapping[str, Any], keys: list[Any]
     ) -> None:
-        self.function, self.count, self.keys = function, len(args), keys
+        self.function, self.count, self.keys, self.has_only_ufuncs = function, len(args), keys, True
         self.others = {key: value for key, value in (*enumerate(args), *kwargs.items()) if key not in keys}
 
+    def _arguments(self, values: Sequence[Any]) -> tuple[list[Any], dict[str, Any]]:
+        given: dict[Any, Any] = self.others | dict(zip(self.keys, values, strict=True))
+        return [given.pop(position) for position in range(self.count)], given
+
+    def labels(self, values: Sequence[Any]) -> list[Any]:
+        """What the function itself returns for empty arguments, which shows the labels of each result."""
+        args, kwargs = self._arguments([_emptied(value) for value in values])
+        try:
+            return list(leaves(_run_plain(self.function, args, kwargs)))
+        except ValueError:
+            # It also reads an array of the full length that is not an argument.
+            raise _NeedsLabels from None
+
     def run(self, arrays: Sequence[np.ndarray], report: Report | None = None) -> Any:
-        given = self.others | dict(zip(self.keys, arrays, strict=True))
-        args = [given.pop(position) for position in range(self.count)]
         trace = _ElementwiseTrace(_Elements)
         trace.report = report
-        result = running.run_in(trace, self.function, args, given)
+        result = running.run_in(trace, self.function, *self._arguments(arrays))
+        self.has_only_ufuncs = trace.has_only_ufuncs
         shape = np.broadcast_shapes(*(array.shape for array in arrays))
         if not all(type(leaf) is np.ndarray and leaf.shape == shape for leaf in leaves(result)):
             raise _NeedsLabels
@@ -120,40 +159,65 @@ def _run_arrays(call: _Call, arrays: list[Any], report: Report | None) -> Any:
     return rebuild(lambda leaf: next(outputs), sample)
 
 
-def _unlabel(values: list[Any]) -> tuple[list[Any], Callable[[Any], Any]]:
-    """The arrays inside values that have identical labels, and the way to put those on a result."""
+def _unlabel(values: list[Any]) -> tuple[list[Any], list[Any]]:
+    """The arrays inside the values, and those values that have labels, which must be identical."""
     labelled = [value for value in values if _is_labelled(value)]
     first, kind = labelled[0], type(labelled[0])
     if any(type(value) is not kind for value in labelled):
         raise _NeedsLabels
     if _is(first, "dask.array", "Array"):
-        return values, lambda array: array
+        return values, []
     if any(type(value) is np.ndarray and value.shape not in ((), first.shape) for value in values):
         raise _NeedsLabels
     if _is(first, "xarray", "DataArray"):
-        same = all(
-            it.dims == first.dims and it.shape == first.shape and it.coords.identical(first.coords)
+        if all(
+            (it.dims, it.shape) == (first.dims, first.shape) and it.coords.identical(first.coords)
             for it in labelled
-        )
-        labels = {"coords": first.coords, "dims": first.dims, "name": _common_name(labelled)}
-        same = same and not any(it.attrs != first.attrs for it in labelled)
-        arrays, labels["attrs"] = [it.data if type(it) is kind else it for it in values], first.attrs
+        ):
+            return [it.data if type(it) is kind else it for it in values], labelled
     elif _is(first, "pandas", "Series") or _is(first, "pandas", "DataFrame"):
         same = all(a.identical(b) for it in labelled for a, b in zip(it.axes, first.axes, strict=True))
         dtypes = [{it.dtype} if it.ndim == 1 else set(it.dtypes) for it in labelled]
-        same = same and all(len(each) == 1 and isinstance(each.pop(), np.dtype) for each in dtypes)
-        labels = {"index": first.index, "copy": False}
-        labels |= {"name": _common_name(labelled)} if first.ndim == 1 else {"columns": first.columns}
-        arrays = [it.to_numpy() if type(it) is kind else it for it in values] if same else []
+        if same and all(len(each) == 1 and isinstance(each.pop(), np.dtype) for each in dtypes):
+            return [it.to_numpy() if type(it) is kind else it for it in values], labelled
+    raise _NeedsLabels
+
+
+def _name(value: Any) -> Any:
+    return None if _is(value, "pandas", "DataFrame") else value.name
+
+
+def _relabel(array: Any, first: Any, like: Any) -> Any:
+    """The array with the axes of `first`, and the kind, name and attributes of `like`."""
+    if type(like) is not type(first):
+        return np.asarray(array)
+    if _is(first, "xarray", "DataArray"):
+        result = type(first)(array, first.coords, first.dims)
     else:
-        same = False
-    if not same:
-        raise _NeedsLabels
-    return arrays, lambda array: kind(array, **labels)
+        result = type(first)(array, *first.axes, copy=False)
+    result.attrs = like.attrs
+    if not _is(first, "pandas", "DataFrame"):
+        result.name = like.name
+    return result
 
 
-def _common_name(values: list[Any]) -> Any:
-    return values[0].name if all(value.name == values[0].name for value in values) else None
+def _run_fused(call: _Call, values: list[Any], report: Report | None) -> Any:
+    arrays, labelled = _unlabel(values)
+    result = _run_arrays(call, arrays, report)
+    if not labelled:
+        return result
+    first = labelled[0]
+    is_plain = call.has_only_ufuncs and len(labelled) == len(values)
+    is_plain = is_plain and all(_name(it) == _name(first) and not it.attrs for it in labelled)
+    likes = repeat(first) if is_plain else iter(call.labels(values))
+    originals = {id(array): value for array, value in zip(arrays, values, strict=True)}
+
+    def relabel(leaf: Any) -> Any:
+        like = next(likes)
+        is_argument = id(leaf) in originals and type(like) is type(originals[id(leaf)])
+        return originals[id(leaf)] if is_argument else _relabel(leaf, first, like)
+
+    return rebuild(relabel, result)
 
 
 def run(
@@ -167,9 +231,7 @@ def run(
     given = dict((*enumerate(args), *kwargs.items()))
     keys = [key for key, value in given.items() if _is_labelled(value) or type(value) is np.ndarray]
     try:
-        arrays, relabel = _unlabel([given[key] for key in keys])
-        result = _run_arrays(_Call(function, args, kwargs, keys), arrays, report)
-        return rebuild(lambda leaf: _relabel(relabel, leaf, arrays), result)
+        return _run_fused(_Call(function, args, kwargs, keys), [given[key] for key in keys], report)
     except _NeedsLabels:
         pass
     trace = Trace(Standin)
@@ -177,12 +239,4 @@ def run(
     trace.note_break(
         "labelled or chunked arguments that differ in their labels or are not used element by element"
     )
-    outer, current.trace = current.trace, None
-    try:
-        return function(*args, **kwargs)
-    finally:
-        current.trace = outer
-
-
-def _relabel(relabel: Callable[[Any], Any], result: Any, arguments: list[Any]) -> Any:
-    return relabel(result.copy() if any(result is argument for argument in arguments) else result)
+    return _run_plain(function, args, kwargs)

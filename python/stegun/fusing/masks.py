@@ -16,7 +16,7 @@ from stegun.fusing.views import as_assigned, write
 def _selection(full: Any, mask: Any) -> Any:
     """A stand-in for `full[mask]`. It owns both, so nothing else may write to them."""
     result = type(full)()
-    result._trace, result._full, result._mask = full._trace, full, mask
+    result._trace, result._full, result._chosen = full._trace, full, mask
     return result
 
 
@@ -38,13 +38,11 @@ def _is_same(a: Any, b: Any) -> bool:
 
 def _spread(value: Any, mask: Any) -> Any:
     """The value at the full shape, if it is a selection by the same mask or is the same for every element."""
-    if isinstance(value, StandinBase) and value._mask is not None:
-        if value._trace is mask._trace and _is_same(value._mask, mask):
+    if isinstance(value, StandinBase) and value._chosen is not None:
+        if value._trace is mask._trace and _is_same(value._chosen, mask):
             return value._full
-    elif (
-        not isinstance(value, list | tuple | range)
-        and not getattr(value, "shape", ())
-        or isinstance(value, type)
+    elif isinstance(value, type) or not (
+        isinstance(value, list | tuple | range) or getattr(value, "ndim", False)
     ):
         return value
     raise TypeError("the selection itself is needed")
@@ -52,7 +50,7 @@ def _spread(value: Any, mask: Any) -> Any:
 
 def get(trace: Trace, array: Any, key: Any) -> Any:
     mask = _mask_for(trace, array, key)
-    return _selection(trace.lazy(trace.expr(array)), mask)
+    return _selection(trace.copy(array), mask)
 
 
 def put(trace: Trace, array: Any, key: Any, value: Any) -> Any:
@@ -66,7 +64,7 @@ def put(trace: Trace, array: Any, key: Any, value: Any) -> Any:
 
 def through_mask(selection: Any, handler: Handler, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Any:
     """Runs a handler, some of whose arguments are selections."""
-    trace, mask = selection._trace, selection._mask
+    trace, mask = selection._trace, selection._chosen
     if handler is put:
         return put(trace, *args)
     if handler in (reductions.total, reductions.mean) and len(args) == 1 and not kwargs:

@@ -27,10 +27,6 @@ def _refuse(out: Any) -> None:
         raise TypeError("left to NumPy")
 
 
-def sum_dtype(dtype: np.dtype) -> np.dtype:
-    return np.dtype({"b": np.int_, "i": np.int_, "u": np.uint}.get(dtype.kind, dtype.type))
-
-
 def mean_dtype(dtype: np.dtype) -> np.dtype:
     return np.dtype(float if dtype.kind in "biu" else dtype.type)
 
@@ -40,16 +36,16 @@ def total(
     trace: Trace, a: Any, axis: Any = None, dtype: Any = None, out: Any = None, keepdims: bool = False
 ) -> Any:
     _refuse(out)
-    node = trace.expr(a)
-    node = node.cast(sum_dtype(node.dtype) if dtype is None else dtype)
-    return trace.lazy(node.reduce("sum", _axes(node, axis), bool(keepdims)), True)
+    node = trace.expr(a) if dtype is None else trace.cast(trace.expr(a), dtype)
+    node = trace.reduce(node, "sum", _axes(node, axis), bool(keepdims))
+    return trace.lazy(node if dtype is None else trace.cast(node, dtype), True)
 
 
 def _extreme(name: str, dtype: type | None) -> Handler:
     def extreme(trace: Trace, a: Any, axis: Any = None, out: Any = None, keepdims: bool = False) -> Any:
         _refuse(out)
         node = trace.expr(a) if dtype is None else trace.expr(a).cast(dtype)
-        return trace.lazy(node.reduce(name, _axes(node, axis), bool(keepdims)), True)
+        return trace.lazy(trace.reduce(node, name, _axes(node, axis), bool(keepdims)), True)
 
     return extreme
 
@@ -109,20 +105,13 @@ handles(np.std)(_spread("sqrt"))
 @handles(np.matmul)
 def matmul(trace: Trace, a: Any, b: Any, /) -> Any:
     left, right = trace.expr(a), trace.expr(b)
-    if not (0 < len(left.shape) <= 2 and 0 < len(right.shape) <= 2):
+    if not (left.shape and 0 < len(right.shape) <= 2):
         raise TypeError("left to NumPy")
-    if left.shape[-1] != right.shape[0]:
-        raise ValueError(f"shapes {left.shape} and {right.shape} do not contract")
-    axis, dtype = len(left.shape) - 1, np.result_type(left.dtype, right.dtype)
-    if len(right.shape) == 2:
-        sides = (*left.shape, right.shape[1])
-        is_dense = len(sides) == 3 and min(sides) > _THIN and math.prod(sides) > _SMALL
-        if is_dense and not trace.differentiating:
+    if len(left.shape) > 1 and len(right.shape) == 2 and trace.has_data and not trace.differentiating:
+        sides = (math.prod(left.shape[:-1]), *right.shape)
+        if min(sides) > _THIN and math.prod(sides) > _SMALL:
             raise TypeError("left to BLAS")
-        left = left.reshape((*left.shape, 1))
-    working = np.float32 if dtype.kind not in "biu" and dtype.itemsize == 2 else dtype
-    products = Expr.apply("multiply", left.cast(working), right.cast(working))
-    return trace.lazy(products.reduce("sum", [axis], False).cast(dtype), True)
+    return trace.lazy(trace.dot(left, right), True)
 
 
 @handles(np.dot)

@@ -22,10 +22,8 @@ Rule = tuple[str, list[np.dtype], np.dtype, Guard | None]
 _RENAMED = {
     "clip": "clamp",
     "conjugate": "positive",
-    "degrees": "rad2deg",
     "fabs": "absolute",
     "float_power": "power",
-    "radians": "deg2rad",
     "round": "rint",
 }
 
@@ -101,26 +99,32 @@ def _dtypes(function: Any, op: _core.Op, types: tuple[Any, ...]) -> tuple[list[n
     return [np.dtype(bool), *operands[1:]] if op.name == "select" else operands, result
 
 
+def op_of(function: Any) -> _core.Op | None:
+    """The op that a ufunc or an `AsOp` computes, if the table has it."""
+    if isinstance(function, AsOp):
+        return _table().get(function.name)
+    if function.nout == 1 and is_known(function):
+        return _table().get(_RENAMED.get(function.__name__, function.__name__))
+    return None
+
+
+def order_guard(function: Any, op: _core.Op) -> Guard | None:
+    """SciPy continues its polynomials to fractional degrees, and the table does not."""
+    return None if op.order is None or _is_ours(function) else _guard(_is_whole, op.order)
+
+
 def find_rule(function: Any, types: tuple[Any, ...]) -> Rule | None:
     """The rule for a ufunc or an `AsOp`, at dtypes or Python's `int` and `float`."""
-    if isinstance(function, AsOp):
-        function, name = function.function, function.name
-    elif function.nout == 1 and is_known(function):
-        name = _RENAMED.get(function.__name__, function.__name__)
-    else:
-        return None
-    op = _table().get(name)
+    op = op_of(function)
     if op is None or len(op.params) != len(types):
         return None
     try:
-        operands, result = _dtypes(function, op, types)
+        operands, result = _dtypes(function.function if isinstance(function, AsOp) else function, op, types)
     except (TypeError, ValueError):
         return None
-    if name == "power" and result.kind in "iu":
+    if op.name == "power" and result.kind in "iu":
         # NumPy refuses a negative exponent.
         return "integer_power", operands, result, _guard(_is_count, 1)
-    if result.kind == "c" and name == "positive":
+    if function is np.conjugate and result.kind == "c":
         return None
-    # SciPy continues its polynomials to fractional degrees, and the table does not.
-    continues = op.order is not None and not _is_ours(function)
-    return op.name, operands, result, _guard(_is_whole, op.order or 0) if continues else None
+    return op.name, operands, result, order_guard(function, op)

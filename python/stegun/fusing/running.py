@@ -1,7 +1,12 @@
 """Running a function on stand-ins, from wrapping its arguments to evaluating its results."""
 
+import sys
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from types import FunctionType
 from typing import Any
+
+import numpy as np
 
 from stegun._core import StandinBase
 from stegun.fusing.standin import Standin
@@ -11,9 +16,13 @@ from stegun.fusing.trees import leaves, make_real
 
 
 def _wrap(trace: Trace, value: Any) -> Any:
-    """A stand-in for an array, also inside a tuple. Lists and dicts keep their identity, so are left alone."""
+    """A stand-in for an array, also inside a tuple. A list or dict must keep its identity."""
     if type(value) is tuple:
         return tuple([_wrap(trace, item) for item in value])
+    if type(value) is not np.ndarray and not isinstance(value, StandinBase):
+        holder = getattr(value, "__dict__", value)
+        for held in holder.values() if type(holder) is dict else ():
+            trace.note_captured(held)
     return trace.wrap(value._real() if isinstance(value, StandinBase) and not value._trace.is_open else value)
 
 
@@ -31,28 +40,48 @@ def run(
 
 
 def run_in(trace: Trace, function: Callable[..., Any], args: Sequence[Any], kwargs: Mapping[str, Any]) -> Any:
+    # Each stand-in refers to the trace, so the count tells cheaply whether the function kept one.
+    references = sys.getrefcount(trace)
     outer, running.trace = running.trace, trace
+    trace.arguments = (*args, *kwargs.values()) if kwargs else args
     try:
-        result = swapped(function)(
-            *[_wrap(trace, value) for value in args],
-            **{name: _wrap(trace, value) for name, value in kwargs.items()},
+        result = _finish(
+            trace,
+            swapped(function)(
+                *(trace.wrap_plain(tuple(args)) or [_wrap(trace, value) for value in args]),
+                **{name: _wrap(trace, value) for name, value in kwargs.items()} if kwargs else kwargs,
+            ),
         )
-        returned = 0
-        for value in (result,) if isinstance(result, StandinBase) else leaves(result):
-            if isinstance(value, StandinBase):
-                returned += 1
-                if value._mask is not None:
-                    value._value("a selection by a mask that is returned")
     finally:
-        running.trace, trace.is_open = outer, False
-    has_survivors = len(trace.unevaluated()) > returned
+        running.trace, trace.is_open, trace.arguments = outer, False, ()
+    if sys.getrefcount(trace) > references:
+        _replace_kept(function, (*args, *kwargs.values()))
+    return result
+
+
+def _finish(trace: Trace, result: Any) -> Any:
+    """Ends the trace, and gives the result with real arrays in place of stand-ins."""
+    if trace.report is None and (real := trace.finish_plain(result)) is not None:
+        return real
+    for value in leaves(result):
+        if isinstance(value, StandinBase) and value._chosen is not None:
+            value._value("a selection by a mask that is returned")
+    trace.is_open = False
     trace.flush()
+    return make_real(result, set())
+
+
+def _replace_kept(function: Any, arguments: Sequence[Any]) -> None:
+    """Puts real arrays in the usual places where a function keeps a value."""
     seen: set[int] = set()
-    if has_survivors:
-        # The function kept a value somewhere. The usual places get the real array in place of its stand-in.
-        for holder in (*args, *kwargs.values(), getattr(function, "__self__", None)):
-            make_real(getattr(holder, "__dict__", holder), seen)
-    return make_real(result, seen)
+    for holder in (*arguments, getattr(function, "__self__", function)):
+        make_real(getattr(holder, "__dict__", holder), seen)
+    if type(function := getattr(function, "__func__", function)) is FunctionType:
+        for name in function.__globals__.keys() & function.__code__.co_names:
+            function.__globals__[name] = make_real(function.__globals__[name], seen)
+        for cell in function.__closure__ or ():
+            with suppress(ValueError):
+                cell.cell_contents = make_real(cell.cell_contents, seen)
 
 
 def join(

@@ -44,7 +44,7 @@ def reshape(trace: Trace, a: Any, /, shape: Any, order: str = "C") -> Any:
     try:
         return view(_own(trace, a), lambda array: array.reshape(shape, copy=False))
     except ValueError:
-        return view(trace.lazy(trace.expr(a)), lambda array: array.reshape(shape, copy=False))
+        return view(trace.copy(a), lambda array: array.reshape(shape, copy=False))
 
 
 @handles(np.ravel)
@@ -55,7 +55,7 @@ def ravel(trace: Trace, a: Any, order: str = "C") -> Any:
     else:
         flat = reshape(trace, a, -1)
         is_dense = flat.size < 2 or flat._phantom.strides == (1,)
-    return reshape(trace, a if is_dense else trace.lazy(trace.expr(a)), -1, order)
+    return reshape(trace, a if is_dense else trace.copy(a), -1, order)
 
 
 def full(trace: Trace, shape: Any, fill_value: Any, dtype: Any = None, order: str = "C") -> Any:
@@ -93,7 +93,7 @@ def asarray(trace: Trace, a: Any, dtype: Any = None, *, copy: bool | None = None
         return a
     if copy is False:
         raise TypeError("NumPy refuses to copy")
-    return trace.lazy(trace.expr(a).cast(a.dtype if dtype is None else dtype))
+    return trace.copy(a) if dtype is None else trace.lazy(trace.cast(trace.expr(a), dtype))
 
 
 def array(trace: Trace, object: Any, dtype: Any = None, *, copy: bool | None = True) -> Any:

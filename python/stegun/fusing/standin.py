@@ -9,7 +9,7 @@ import numpy as np
 
 from stegun._core import Expr, StandinBase
 from stegun.fusing import masks, shapes, views
-from stegun.fusing.elementwise import astype, call_ufunc, call_ufunc_into
+from stegun.fusing.elementwise import SELECT, astype, call_ufunc, call_ufunc_into, same_kind_copy
 from stegun.fusing.handlers import HANDLERS
 from stegun.fusing.trace import name_of
 
@@ -29,6 +29,9 @@ _ARITHMETIC = {
     np.bitwise_xor: "xor",
 }
 
+# The methods that are NumPy's functions of the same names.
+_METHODS = "all any clip dot max mean min ravel round squeeze std sum swapaxes var"
+
 # An operator does more than its ufunc when the other operand is foreign: it lets that operand decide.
 _OPERATORS: dict[Any, Callable[..., Any]] = {
     **{ufunc: getattr(operator, f"__{name}__") for ufunc, name in _ARITHMETIC.items()},
@@ -46,19 +49,19 @@ class Standin(StandinBase):
     """An array in one of four states.
 
     Pending: `_expr` alone. Evaluated: `_array`, which `_expr` reads. A view of a pending array: `_base` and
-    `_phantom`. A selection by a mask: `_full` and `_mask`.
+    `_phantom`. A selection by a mask: `_full` and `_chosen`.
     """
 
     _base: Any = None
     _phantom: Any = None
     _full: Any = None
-    _mask: Any = None
+    _chosen: Any = None
 
     _through_mask = masks.through_mask
 
     def _derive(self) -> Expr | None:
         """The node of a view. A selection has none."""
-        if self._mask is not None:
+        if self._chosen is not None:
             return None
         return views.view_node(self) if views.memory(self) is None else self._trace.node(self)
 
@@ -72,10 +75,10 @@ class Standin(StandinBase):
         """The array or NumPy scalar, after a flush."""
         array = self._array
         if array is None:
-            if self._mask is not None:
-                self._array = self._full._real()[self._mask._real()]
+            if self._chosen is not None:
+                self._array = self._full._real()[self._chosen._real()]
                 self._expr = self._trace.wrap(self._array)._expr
-                self._full = self._mask = None
+                self._full = self._chosen = None
             if (array := views.memory(self)) is None:
                 raise RuntimeError(
                     "this value was never computed: the fused call that made it did not finish"
@@ -109,6 +112,13 @@ class Standin(StandinBase):
         return self._trace.fall_back(name_of(ufunc), ufunc, inputs, kwargs) if result is None else result
 
     def __array_function__(self, function: Any, types: Any, args: Any, kwargs: Any) -> Any:
+        if (
+            function is np.where
+            and len(args) == 3
+            and (result := self._trace.call(SELECT, *args)) is not None
+        ):
+            result._is_scalar = False
+            return result
         return self._trace.dispatch(function, HANDLERS.get(function), args, kwargs)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
@@ -150,13 +160,13 @@ class Standin(StandinBase):
     def shape(self) -> tuple[int, ...]:
         if self._array is not None:
             return self._array.shape
-        if self._mask is not None:
+        if self._chosen is not None:
             return self._value("the size of a selection by a mask").shape
         return (self._expr or self._phantom).shape
 
     @property
     def ndim(self) -> int:
-        return len(self.shape) if self._mask is None else 1
+        return len(self.shape) if self._chosen is None else 1
 
     @property
     def size(self) -> int:
@@ -178,16 +188,18 @@ class Standin(StandinBase):
         return self._call("transpose", HANDLERS[np.transpose], *([axes] if len(axes) > 1 else axes))
 
     def reshape(self, *shape: Any, **kwargs: Any) -> Any:
-        return self._call("reshape", shapes.reshape, *([shape] if len(shape) > 1 else shape), **kwargs)
+        result = self._call("reshape", shapes.reshape, *([shape] if len(shape) > 1 else shape), **kwargs)
+        return self if self._is_scalar and not result.ndim else result
 
     def flatten(self, order: str = "C") -> Any:
         return self.copy().ravel() if order == "C" else self._call("flatten", None, order)
 
     def copy(self, order: str = "C") -> Any:
-        return self.astype(self.dtype) if order == "C" else self._call("copy", None, order)
+        return self._call("copy", same_kind_copy) if order == "C" else self._call("copy", None, order)
 
     def fill(self, value: Any) -> None:
-        self[...] = value
+        if not self._is_scalar:
+            self[...] = value
 
     def __copy__(self, memo: Any = None) -> Any:
         return self.copy()
@@ -204,7 +216,7 @@ class Standin(StandinBase):
 
     def __getitem__(self, key: Any) -> Any:
         index = views.basic_index(key)
-        if index is None or self._mask is not None or not self._trace.is_open:
+        if index is None or self._chosen is not None or not self._trace.is_open:
             return self._call("__getitem__", masks.get, key)
         if self._array is not None and not self._is_scalar:
             return self._trace.wrap(self._array[key])
@@ -213,6 +225,8 @@ class Standin(StandinBase):
         return self._trace.lazy(self._trace.expr(result), True) if is_element else result
 
     def __setitem__(self, key: Any, value: Any) -> None:
+        if self._is_scalar:
+            raise TypeError(f"'numpy.{self.__class__.__name__}' object does not support item assignment")
         self._call("__setitem__", masks.put if views.basic_index(key) is None else _put_basic, key, value)
 
     def __index__(self) -> int:
@@ -230,8 +244,6 @@ class Standin(StandinBase):
 
 
 def _put_basic(trace: Any, array: Any, key: Any, value: Any) -> Any:
-    if array._is_scalar:
-        raise TypeError("a scalar is immutable")
     is_whole = key is ... or (type(key) is slice and key == slice(None) and array.ndim > 0)
     return views.write(
         trace, array if is_whole else views.view(array, lambda it: it[views.basic_index(key)]), value
@@ -242,8 +254,13 @@ def _in_place(ufunc: np.ufunc, name: str) -> Callable[[Any, Any], Any]:
     def in_place(self: Any, other: Any) -> Any:
         if self._is_scalar:
             return NotImplemented
-        result = self._trace.attempt(call_ufunc_into, (self, ufunc, self, other), {})
-        if result is None:
+        if (
+            self._array is None
+            and (result := self._trace.call(ufunc, self, other)) is not None
+            and self._absorb(result)
+        ):
+            return self
+        if self._trace.attempt(call_ufunc_into, (self, ufunc, self, other), {}) is None:
             self._trace.fall_back(name_of(ufunc), getattr(operator, name), (self, other), {})
         return self
 
@@ -260,7 +277,7 @@ def _breaking(function: Callable[..., Any]) -> Callable[..., Any]:
 
 for _ufunc, _name in _ARITHMETIC.items():
     setattr(Standin, f"__i{_name}__", _in_place(_ufunc, f"__i{_name}__"))
-for _name in "all any clip dot max mean min ravel round squeeze std sum swapaxes var".split():
+for _name in _METHODS.split():
     setattr(Standin, _name, _traced(_name, HANDLERS[getattr(np, _name)]))
 Standin.astype = _traced("astype", astype)  # type: ignore[attr-defined]
 for _function in (bool, int, float, complex, str, repr, format, round, operator.contains):

@@ -12,6 +12,9 @@ from functools import cache, lru_cache, partial
 from types import BuiltinFunctionType, CellType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
+import numpy as np
+
+from stegun._core import ModuleBase
 from stegun.fusing import scipy_names, shapes
 from stegun.fusing.trace import Handler, first_standin, running
 from stegun.fusing.trees import leaves
@@ -22,11 +25,7 @@ _SWAPPED_PACKAGES = ("numpy", "scipy")
 class _Disguised:
     """An object that passes for another, except where a subclass says otherwise."""
 
-    __slots__ = ("_original",)
-    _original: Any
-
-    def __init__(self, original: Any) -> None:
-        object.__setattr__(self, "_original", original)
+    __slots__ = ()
 
     def __getattribute__(self, name: str) -> Any:
         if name == "__reduce_ex__":
@@ -46,14 +45,15 @@ class _Disguised:
         return repr(_original(self))
 
 
-_original = _Disguised._original.__get__
+def _original(disguised: _Disguised) -> Any:
+    return object.__getattribute__(disguised, "_original")
 
 
 class _Function(_Disguised):
-    __slots__ = ("_replacement",)
+    __slots__ = ("_original", "_replacement")
 
     def __init__(self, original: Any, replacement: Callable[..., Any]) -> None:
-        super().__init__(original)
+        object.__setattr__(self, "_original", original)
         object.__setattr__(self, "_replacement", replacement)
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
@@ -67,19 +67,21 @@ class _Function(_Disguised):
         )
 
 
-class _Module(_Disguised):
+class _Module(ModuleBase, _Disguised):
     __slots__ = ()
 
-    def __getattribute__(self, name: str) -> Any:
-        module = _original(self)
-        value = getattr(module, name)
-        return value if _SWAPPERS[type(value)] is None else _swap(value, module.__name__)
+
+def _disguise_module(module: ModuleType) -> _Module:
+    return _Module(module, _SWAPPERS, lambda value, owner: _swap(value, owner.__name__))
 
 
 class _Normal(_Disguised):
     """`scipy.stats.norm`."""
 
-    __slots__ = ()
+    __slots__ = ("_original",)
+
+    def __init__(self, original: Any) -> None:
+        object.__setattr__(self, "_original", original)
 
     def __getattribute__(self, name: str) -> Any:
         value = super().__getattribute__(name)
@@ -154,14 +156,14 @@ def _swap_function(function: FunctionType, caller: str) -> Any:
     return _NUMPY.get(function, function)
 
 
-_library_module = cache(_Module)
+_library_module = cache(_disguise_module)
 
 
 def _swap_module(module: ModuleType, caller: str) -> Any:
     name = module.__name__
     if name.partition(".")[0] in _SWAPPED_PACKAGES:
         return _library_module(module)
-    return _Module(module) if _is_users(name, vars(module).get("__file__"), caller) else module
+    return _disguise_module(module) if _is_users(name, vars(module).get("__file__"), caller) else module
 
 
 def _swap_frozen(frozen: Any, caller: str) -> Any:
@@ -170,6 +172,12 @@ def _swap_frozen(frozen: Any, caller: str) -> Any:
         if type(frozen.dist).__name__ == "norm_gen"
         else frozen
     )
+
+
+def _note_array(array: np.ndarray, caller: str) -> np.ndarray:
+    if running.trace is not None:
+        running.trace.note_captured(array)
+    return array
 
 
 class _Swappers(dict[type, Callable[[Any, str], Any] | None]):
@@ -187,6 +195,7 @@ _SWAPPERS = _Swappers(
     {
         FunctionType: _swap_function,
         ModuleType: _swap_module,
+        np.ndarray: _note_array,
         BuiltinFunctionType: lambda function, caller: _NUMPY.get(function, function),
     }
 )
@@ -198,12 +207,20 @@ def _swap(value: Any, caller: str) -> Any:
 
 
 class _Globals(dict[str, Any]):
-    """Globals that hold nothing, and read the real ones."""
+    """The globals of one function's copy. They hold the modules that it names, and read the rest afresh."""
 
-    __slots__ = ("builtins", "kept", "real")
-    builtins: dict[str, Any]
-    kept: frozenset[str]
-    real: dict[str, Any]
+    __slots__ = ("builtins", "code", "kept", "modules", "real")
+
+    def __init__(self, function: Any, kept: frozenset[str]) -> None:
+        self.code, self.builtins, self.kept = function.__code__, function.__builtins__, kept
+        self.real = real = function.__globals__
+        # The interpreter reads these few as from a plain dict.
+        self.update({name: real.get(name) for name in ("__package__", "__spec__")})
+        self.update(__name__=real.get("__name__", ""), __builtins__=self.builtins)
+        self.modules = [
+            (name, real[name]) for name in self.code.co_names if type(real.get(name)) is ModuleType
+        ]
+        self.update({name: self[name] for name, _ in self.modules})
 
     def __missing__(self, name: str) -> Any:
         if name not in self.real:
@@ -211,6 +228,17 @@ class _Globals(dict[str, Any]):
         value = self.real[name]
         swapper = _SWAPPERS[type(value)]
         return value if swapper is None or name in self.kept else swapper(value, self["__name__"])
+
+    def is_current(self, real: dict[str, Any]) -> bool:
+        for name, module in self.modules:
+            if real.get(name) is not module:
+                return False
+        return real is self.real
+
+
+# By the id of the code, which each entry keeps alive.
+_GLOBALS: dict[int, _Globals] = {}
+_MAX_GLOBALS = 1024
 
 
 def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
@@ -220,7 +248,7 @@ def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
             yield from _instructions(constant)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=_MAX_GLOBALS)
 def _names_to_keep(code: CodeType) -> frozenset[str] | None:
     """The names whose swapping would show, or None if the function needs its real globals."""
     steps, kept = list(_instructions(code)), set()
@@ -258,23 +286,19 @@ def swapped(function: Any) -> Any:
             return MethodType(_swap(call, ""), function)
         return _swap(function, "")
     code, real = function.__code__, function.__globals__
-    kept, caller = _names_to_keep(code), real.get("__name__", "")
-    if caller.partition(".")[0] in _SWAPPED_PACKAGES:
-        return _swap(function, "")
-    if kept is None or type(real) is _Globals:
-        return function
-    # The interpreter reads these few as from a plain dict.
-    live = _Globals(
-        __name__=caller,
-        __builtins__=function.__builtins__,
-        __package__=real.get("__package__"),
-        __spec__=real.get("__spec__"),
-    )
-    live.real, live.builtins, live.kept = real, function.__builtins__, kept
+    live = _GLOBALS.get(id(code))
+    if live is None or not live.is_current(real):
+        if real.get("__name__", "").partition(".")[0] in _SWAPPED_PACKAGES:
+            return _swap(function, "")
+        if type(real) is _Globals or (kept := _names_to_keep(code)) is None:
+            return function
+        if len(_GLOBALS) >= _MAX_GLOBALS:
+            _GLOBALS.clear()
+        live = _GLOBALS[id(code)] = _Globals(function, kept)
     closure = function.__closure__
     if closure:
-        cells = zip(code.co_freevars, closure, strict=True)
-        closure = tuple([cell if name in kept else _swap_cell(cell, caller) for name, cell in cells])
+        cells, caller = zip(code.co_freevars, closure, strict=True), live["__name__"]
+        closure = tuple([cell if name in live.kept else _swap_cell(cell, caller) for name, cell in cells])
     copy = FunctionType(code, live, None, function.__defaults__, closure)
     copy.__kwdefaults__ = function.__kwdefaults__
     return copy

@@ -35,7 +35,7 @@ _LIBRARIES = ("stegun", "numpy", "scipy")
 _INERT = (Number, str, bytes, np.generic, np.dtype, type(None))
 
 
-def _users_line() -> str:
+def users_line() -> str:
     frame: Any = sys._getframe(1)
     while frame.f_back and frame.f_globals.get("__name__", "").partition(".")[0] in _LIBRARIES:
         frame = frame.f_back
@@ -70,6 +70,7 @@ class Trace(_core.TraceBase):
 
     is_strict = False
     report: Report | None = None
+    arguments: Sequence[Any] = ()
     rule = staticmethod(find_rule)
 
     def expr(self, value: Any) -> Expr:
@@ -82,6 +83,12 @@ class Trace(_core.TraceBase):
     def standin(self, value: Any) -> Any:
         """The value itself if it is a stand-in, or else one for a copy of it."""
         return value if isinstance(value, StandinBase) else self.lazy(self.expr(value))
+
+    def copy(self, standin: Any, is_scalar: bool = False) -> Any:
+        """A stand-in for a copy. That of an array in the other byte order would keep it, and no node can."""
+        if not standin.dtype.isnative:
+            raise TypeError("left to NumPy")
+        return self.lazy(self.expr(standin), is_scalar)
 
     def _as_array(self, value: Any) -> Any:
         """An array for a value that NumPy would simply convert; any other value as it is."""
@@ -105,6 +112,19 @@ class Trace(_core.TraceBase):
             raise TypeError("no op takes these arguments")
         return result
 
+    def cast(self, node: Expr, dtype: Any) -> Expr:
+        return node.cast(dtype)
+
+    def reduce(self, node: Expr, name: str, axes: Sequence[int], keep_axes: bool) -> Expr:
+        """The "sum", "min" or "max" along axes, in NumPy's dtype."""
+        if name == "sum" and (kind := node.dtype.kind) in "biu":
+            node = node.cast(np.uint if kind == "u" else np.int_)
+        return node.reduce(name, axes, keep_axes)
+
+    def dot(self, a: Expr, b: Expr) -> Expr:
+        dtype = np.result_type(a.dtype, b.dtype)
+        return a.cast(dtype).dot(b.cast(dtype))
+
     def dispatch(
         self, function: Any, handler: Handler | None, args: Sequence[Any], kwargs: Mapping[str, Any]
     ) -> Any:
@@ -118,7 +138,7 @@ class Trace(_core.TraceBase):
             return None
         try:
             for value in args:
-                if isinstance(value, StandinBase) and value._mask is not None:
+                if isinstance(value, StandinBase) and value._chosen is not None:
                     return value._through_mask(handler, args, kwargs)
             return handler(self, *args, **kwargs)
         except TypeError:
@@ -134,17 +154,25 @@ class Trace(_core.TraceBase):
                 self.report.stages += stages
         self.settle()
 
+    def note_captured(self, value: Any) -> None:
+        """Stops reading arguments in place if the function has another way to write to one."""
+        if type(value) is not np.ndarray or self.is_exposed:
+            return
+        if any(type(it) is np.ndarray and np.may_share_memory(it, value) for it in self.arguments):
+            self.flush()
+            self.is_exposed = True
+
     def note_break(self, name: str, needed: Iterable[Any] = ()) -> None:
         """Evaluates the stand-ins for a step that cannot be traced, unless that is an error."""
         if not self.is_open:
             return
         if self.differentiating and any(standin._varies() for standin in needed):
-            raise BreakError(f"cannot differentiate through {name} at {_users_line()}")
+            raise BreakError(f"cannot differentiate through {name} at {users_line()}")
         if self.is_strict:
-            raise BreakError(f"cannot fuse {name} at {_users_line()}")
+            raise BreakError(f"cannot fuse {name} at {users_line()}")
         self.flush()
         if self.report is not None:
-            self.report.breaks.append(f"{name} at {_users_line()}")
+            self.report.breaks.append(f"{name} at {users_line()}")
             self.report.lines.append(f"break: {self.report.breaks[-1]}")
 
     def fall_back(self, name: str, function: Any, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Any:
@@ -171,9 +199,9 @@ class Trace(_core.TraceBase):
                 return value
             if id(value) in owners:
                 return owners[id(value)]
-            if type(value) is np.ndarray and not any(np.may_share_memory(value, other) for other in others):
-                if (standin := self.wrap(value)) is not value:
-                    return standin
+            is_own = type(value) is np.ndarray and not any(np.may_share_memory(value, it) for it in others)
+            if is_own and (standin := self.wrap(value)) is not value:
+                return standin
             for trace in traces:
                 trace.is_exposed = True
             return value

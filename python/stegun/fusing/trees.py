@@ -1,6 +1,6 @@
 """Finding and replacing the stand-ins in tuples, lists, dicts and dataclasses."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import fields, is_dataclass
 from typing import Any
 
@@ -37,10 +37,12 @@ def _like(sequence: Any, items: list[Any]) -> Any:
 def make_real(tree: Any, seen: set[int]) -> Any:
     """Puts each stand-in's value in its place. Mutable containers keep their identity."""
     if isinstance(tree, StandinBase):
-        return tree._real()
+        return tree if tree._trace.is_open else tree._real()
     if isinstance(tree, tuple):
         items = [make_real(branch, seen) for branch in tree]
         return tree if all(a is b for a, b in zip(tree, items, strict=True)) else _like(tree, items)
+    pairs: Iterable[tuple[Any, Any]]
+    put: Callable[..., None]
     if isinstance(tree, list | dict):
         pairs, put = tree.items() if isinstance(tree, dict) else enumerate(tree), type(tree).__setitem__
     elif is_dataclass(type(tree)):

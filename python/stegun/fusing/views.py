@@ -84,9 +84,9 @@ def as_assigned(trace: Trace, value: Any, dtype: np.dtype, shape: tuple[int, ...
 def write(trace: Trace, target: Any, value: Any) -> Any:
     """Does `target[...] = value` for a stand-in or an array, and returns the target."""
     if isinstance(target, StandinBase):
-        if target._trace is not trace or target._is_scalar or target._mask is not None:
+        if target._trace is not trace or target._is_scalar or target._chosen is not None:
             raise TypeError("not an array of this trace")
-        if memory(target) is None and (target._base is None or trace.differentiating):
+        if memory(target) is None and (target._base is None or trace.differentiating or not trace.has_data):
             _write_pending(target, as_assigned(trace, value, target.dtype, target.shape))
             return target
     elif type(target) is not np.ndarray:

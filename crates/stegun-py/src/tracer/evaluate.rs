@@ -22,10 +22,15 @@ fn plan(outputs: &[Expr], order: OutputOrder) -> Plan<'_> {
     Plan::new(outputs, strides, order)
 }
 
-pub(super) fn evaluate<'py>(
+/// Computes the nodes together. `given` has the data of any declared inputs, by [`Expr::id`].
+///
+/// # Safety
+/// That data is dense, has its input's type, and is alive for the call.
+pub(super) unsafe fn evaluate<'py>(
     py: Python<'py>,
     outputs: &[Expr],
     order: OutputOrder,
+    given: &[(usize, *const u8)],
 ) -> PyResult<Vec<Bound<'py, PyUntypedArray>>> {
     let plan = plan(outputs, order);
     let mut addresses = SmallVec::<[usize; 16]>::new();
@@ -33,7 +38,12 @@ pub(super) fn evaluate<'py>(
         addresses.push(match buffer.expr.tag::<Source>() {
             _ if !buffer.is_input => 0,
             Some(source) => source.address,
-            None => return Err(PyValueError::new_err("an input of the graph has no data")),
+            None => {
+                let constant = buffer.expr.constant_bytes().map(<[u8]>::as_ptr);
+                let data = constant.or_else(|| Some(given.iter().find(|(id, _)| *id == buffer.expr.id())?.1));
+                data.ok_or_else(|| PyValueError::new_err("an input of the graph has no data"))?
+                    .expose_provenance()
+            }
         });
     }
     let mut arrays = Vec::with_capacity(outputs.len());
@@ -59,15 +69,6 @@ pub(super) fn evaluate<'py>(
         Ok(()) => Ok(arrays),
         Err(error) => Err(signal.unwrap_or_else(|| PyMemoryError::new_err(error.to_string()))),
     }
-}
-
-/// Computes the nodes together, each into a new row-major array.
-#[pyfunction(name = "evaluate")]
-pub(super) fn evaluate_exprs<'py>(
-    py: Python<'py>,
-    outputs: Vec<Bound<'py, PyExpr>>,
-) -> PyResult<Vec<Bound<'py, PyUntypedArray>>> {
-    evaluate(py, &unwrap_all(&outputs), OutputOrder::RowMajor)
 }
 
 /// The simplified graph of the nodes as text, and a line for each stage of its plan.

@@ -14,7 +14,9 @@ pub(super) fn raise(error: GraphError) -> PyErr {
     let message = error.to_string();
     match error {
         GraphError::TooLarge(_) => PyMemoryError::new_err(message),
-        GraphError::NoDerivative { .. } => PyNotImplementedError::new_err(message),
+        GraphError::NoDerivative { .. } | GraphError::TooWide(..) | GraphError::Undeclarable(_) => {
+            PyNotImplementedError::new_err(message)
+        }
         GraphError::Arity { .. }
         | GraphError::OperandDType { .. }
         | GraphError::Unsupported(..)
@@ -31,7 +33,16 @@ pub(super) fn unwrap_all(nodes: &[Bound<'_, PyExpr>]) -> Vec<Expr> {
     nodes.iter().map(|node| node.get().0.clone()).collect()
 }
 
-fn wrap(result: Result<Expr, GraphError>) -> PyResult<PyExpr> {
+pub(super) fn parse_reduction(name: &str) -> PyResult<Reduction> {
+    Ok(match name {
+        "sum" => Reduction::Sum,
+        "min" => Reduction::Min,
+        "max" => Reduction::Max,
+        _ => return Err(PyValueError::new_err(format!("no reduction is named {name:?}"))),
+    })
+}
+
+pub(super) fn wrap(result: Result<Expr, GraphError>) -> PyResult<PyExpr> {
     result.map(PyExpr).map_err(raise)
 }
 
@@ -115,13 +126,11 @@ impl PyExpr {
 
     /// The "sum", "min" or "max" along axes, in the same dtype.
     fn reduce(&self, name: &str, axes: Vec<usize>, keep_axes: bool) -> PyResult<Self> {
-        let reduction = match name {
-            "sum" => Reduction::Sum,
-            "min" => Reduction::Min,
-            "max" => Reduction::Max,
-            _ => return Err(PyValueError::new_err(format!("no reduction is named {name:?}"))),
-        };
-        wrap(self.0.reduce(reduction, &axes, keep_axes))
+        wrap(self.0.reduce(parse_reduction(name)?, &axes, keep_axes))
+    }
+
+    fn dot(&self, other: &Self) -> PyResult<Self> {
+        wrap(self.0.dot(&other.0))
     }
 
     fn __str__(&self) -> String {

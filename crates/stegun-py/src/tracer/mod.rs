@@ -1,8 +1,10 @@
 //! The parts of `stegun.fuse` that run once an operation, and so must cost no more than a NumPy call.
 
 mod arrays;
+mod declared;
 mod evaluate;
 mod expr;
+mod module;
 mod rules;
 mod standin;
 mod trace;
@@ -28,11 +30,14 @@ fn get_num_threads() -> usize {
 
 pub(crate) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<expr::PyExpr>()?;
+    module.add_class::<declared::PyBuilder>()?;
+    module.add_class::<declared::PyGraph>()?;
+    module.add_class::<module::Module>()?;
     module.add_class::<standin::Standin>()?;
     module.add_class::<trace::Trace>()?;
     module.add_function(wrap_pyfunction!(expr::gradients, module)?)?;
     module.add_function(wrap_pyfunction!(evaluate::describe, module)?)?;
-    module.add_function(wrap_pyfunction!(evaluate::evaluate_exprs, module)?)?;
+    module.add_function(wrap_pyfunction!(declared::format_type, module)?)?;
     module.add_function(wrap_pyfunction!(set_num_threads, module)?)?;
     module.add_function(wrap_pyfunction!(get_num_threads, module)?)
 }

@@ -10,7 +10,7 @@ use pyo3::types::{PyFloat, PyInt, PyTuple};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 use stegun_graph::{Expr, GraphError};
-use stegun_ops::{DType, MAX_PARAMS, Op, ops};
+use stegun_ops::{DType, MAX_PARAMS, Op};
 
 use super::arrays::{descriptor, parse_dtype};
 use crate::table;
@@ -93,11 +93,7 @@ impl Rule {
                 Argument::Integer(value) => Expr::integer(value, dtype),
             });
         }
-        let node = match &operands[..] {
-            [base, exponent] if self.op.name == "power" => small_power(base, exponent),
-            _ => None,
-        };
-        let node = node.unwrap_or_else(|| Expr::apply(self.op, operands))?;
+        let node = Expr::apply_cheaply(self.op, operands)?;
         Ok(Some(if node.dtype() == self.result { node } else { node.cast(self.result) }))
     }
 }
@@ -107,20 +103,4 @@ fn holds(dtype: DType, value: i64) -> bool {
     let range =
         if dtype.is_signed() { -(1i128 << (bits - 1))..1 << (bits - 1) } else { 0..1 << bits.min(64) };
     !dtype.is_integer() || range.contains(&value.into())
-}
-
-/// The powers that are cheap in other ops and still within the bound of `power`. NumPy too takes `sqrt` for 1/2.
-fn small_power(base: &Expr, exponent: &Expr) -> Option<Result<Expr, GraphError>> {
-    let wide = base.cast(base.dtype().widened());
-    let square = |x: &Expr| Expr::apply(&ops::square::OP, [x.clone()]);
-    let power = match exponent.as_f64()? {
-        -1.0 => Expr::apply(&ops::reciprocal::OP, [wide]),
-        0.5 => Expr::apply(&ops::sqrt::OP, [wide]),
-        1.0 => Ok(wide),
-        2.0 => square(&wide),
-        3.0 => square(&wide).and_then(|squared| Expr::apply(&ops::multiply::OP, [squared, wide])),
-        4.0 => square(&wide).and_then(|squared| square(&squared)),
-        _ => return None,
-    };
-    Some(power.map(|power| power.cast(base.dtype())))
 }

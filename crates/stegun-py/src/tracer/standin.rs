@@ -59,7 +59,11 @@ fn operate<'py>(
 }
 
 macro_rules! methods {
-    ($($unary:ident $unary_name:literal),*; $($forward:ident $reflected:ident $name:literal),*; $($rest:tt)*) => {
+    (
+        $($unary:ident $unary_name:literal),*;
+        $($forward:ident $reflected:ident $name:literal),*;
+        $($rest:tt)*
+    ) => {
         #[pymethods]
         impl Standin {
             $(fn $unary<'py>(slf: &Bound<'py, Self>) -> PyResult<Object<'py>> {
@@ -109,15 +113,25 @@ methods! {
         self.expr = expr.map(|expr| expr.0.clone());
     }
 
-    fn __pow__<'py>(slf: &Bound<'py, Self>, other: &Object<'py>, _modulus: &Object<'py>) -> PyResult<Object<'py>> {
-        // An array, unlike a scalar, takes `square` here, and that gives bool another dtype than `power` does.
+    /// Takes the value of `result` if both are pending, with one dtype and shape. Says whether it did.
+    fn _absorb(&mut self, result: PyRef<Self>) -> bool {
+        let pair = self.expr.as_ref().zip(result.expr.as_ref()).filter(|_| self.array.is_none());
+        let fits = pair.is_some_and(|(old, new)| (old.dtype(), old.shape()) == (new.dtype(), new.shape()));
+        if fits {
+            self.expr.clone_from(&result.expr);
+        }
+        fits
+    }
+
+    fn __pow__<'py>(slf: &Bound<'py, Self>, other: &Object<'py>, _mod: &Object<'py>) -> PyResult<Object<'py>> {
+        // An array, unlike a scalar, takes `square` here, which on bool differs from `power`.
         if other.is_exact_instance_of::<PyInt>() && other.eq(2)? && !slf.borrow().is_scalar {
             return operate!(slf, "square", slf);
         }
         operate!(slf, "power", slf, other)
     }
 
-    fn __rpow__<'py>(slf: &Bound<'py, Self>, other: &Object<'py>, _modulus: &Object<'py>) -> PyResult<Object<'py>> {
+    fn __rpow__<'py>(slf: &Bound<'py, Self>, other: &Object<'py>, _mod: &Object<'py>) -> PyResult<Object<'py>> {
         operate!(slf, "power", other, slf)
     }
 

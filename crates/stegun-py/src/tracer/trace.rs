@@ -1,8 +1,8 @@
 //! One call of a fused function: the stand-ins that are alive in it, and turning calls into nodes.
 
-use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyFloat, PyInt, PyTuple, PyType, PyWeakrefMethods, PyWeakrefReference};
+use pyo3::{IntoPyObjectExt, intern};
 use stegun_graph::plan::OutputOrder;
 use stegun_graph::{Expr, GraphError};
 use stegun_ops::{DType, MAX_PARAMS};
@@ -27,6 +27,9 @@ pub(super) struct Trace {
     /// Whether the call is still running.
     #[pyo3(get, set)]
     is_open: bool,
+    /// Whether its inputs have data. If not, Python's subclass builds every node, by other type rules.
+    #[pyo3(get, set)]
+    has_data: bool,
     /// Whether other code holds the memory of a stand-in, so that arrays must be copied when they are read.
     #[pyo3(get, set)]
     is_exposed: bool,
@@ -108,7 +111,7 @@ impl Trace {
         function: &Bound<'py, PyAny>,
         values: &[Bound<'py, PyAny>],
     ) -> PyResult<Option<Bound<'py, Standin>>> {
-        if !trace.borrow().is_open || values.len() > MAX_PARAMS {
+        if !trace.borrow().is_open || !trace.borrow().has_data || values.len() > MAX_PARAMS {
             return Ok(None);
         }
         let mut arguments = Arguments::new();
@@ -143,6 +146,7 @@ impl Trace {
             pending,
             weight: 0,
             is_open: true,
+            has_data: true,
             is_exposed: false,
             has_views: false,
             differentiating: 0,
@@ -170,6 +174,47 @@ impl Trace {
         let Some((array, dtype)) = plain_array(&value) else { return Ok(value) };
         let expr = if is_swapped(array) { None } else { Some(borrow(array, dtype)?) };
         Ok(Self::create(slf, Standin { expr, array: Some(value.unbind()), ..Standin::default() })?.into_any())
+    }
+
+    /// `wrap` of each value, if they are all arrays or Python numbers; otherwise None.
+    fn wrap_plain<'py>(
+        slf: &Bound<'py, Self>,
+        values: &Bound<'py, PyTuple>,
+    ) -> PyResult<Option<Vec<Bound<'py, PyAny>>>> {
+        let is_plain = |value: Bound<PyAny>| {
+            plain_array(&value).is_some()
+                || value.is_instance_of::<PyFloat>()
+                || value.is_instance_of::<PyInt>()
+        };
+        values
+            .iter()
+            .all(is_plain)
+            .then(|| values.iter().map(|value| Self::wrap(slf, value)).collect())
+            .transpose()
+    }
+
+    /// Ends the call in the usual case, in which the result is an array or a tuple of them, and no other
+    /// value is pending. Returns the real result, or else None and changes nothing.
+    fn finish_plain<'py>(
+        slf: &Bound<'py, Self>,
+        result: &Bound<'py, PyAny>,
+    ) -> PyResult<Option<Bound<'py, PyAny>>> {
+        let (py, tuple) = (slf.py(), result.cast_exact::<PyTuple>().ok());
+        let returned: Vec<_> = tuple.map_or_else(|| vec![result.clone()], |tuple| tuple.iter().collect());
+        let pending = slf.borrow().unevaluated(py);
+        let is_same = |standin: &Bound<Standin>| returned.iter().any(|value| value.is(standin));
+        if pending.len() != returned.len() || pending.len() > 16 || !pending.iter().all(is_same) {
+            return Ok(None);
+        }
+        slf.borrow_mut().is_open = false;
+        Self::settle(slf)?;
+        let real = |value: &Bound<'py, PyAny>| {
+            let standin = value.cast::<Standin>()?.borrow();
+            let array = standin.array.as_ref().into_bound_py_any(py)?;
+            if standin.is_scalar { array.get_item(PyTuple::empty(py)) } else { Ok(array) }
+        };
+        let mut reals = returned.iter().map(real).collect::<PyResult<Vec<_>>>()?;
+        Ok(if tuple.is_some() { Some(PyTuple::new(py, reals)?.into_any()) } else { reals.pop() })
     }
 
     /// The node for the present value of an array, a NumPy scalar or a stand-in of this trace; else None.
@@ -204,7 +249,9 @@ impl Trace {
         if outputs.is_empty() {
             return Ok(());
         }
-        for ((standin, array), output) in standins.iter().zip(evaluate(py, &outputs, order)?).zip(&outputs) {
+        // SAFETY: no data is given.
+        let arrays = unsafe { evaluate(py, &outputs, order, &[])? };
+        for ((standin, array), output) in standins.iter().zip(arrays).zip(&outputs) {
             let expr = if slf.borrow().is_open { Some(borrow(&array, output.dtype())?) } else { None };
             let mut standin = standin.borrow_mut();
             // Another thread may have evaluated it, or written to it, meanwhile.

@@ -1,0 +1,140 @@
+"""Running a function on stand-ins that have no data. They are those of `fuse`, with other type rules."""
+
+import inspect
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, NoReturn
+
+import numpy as np
+
+from stegun._core import Builder, Expr, StandinBase
+from stegun.fusing.rules import op_of, order_guard
+from stegun.fusing.standin import Standin
+from stegun.fusing.swapping import swapped
+from stegun.fusing.trace import Handler, Trace, name_of, running, users_line
+from stegun.fusing.trees import leaves, rebuild
+from stegun.tracing.graph import Graph
+from stegun.tracing.values import Value, to_declaration
+
+# These ufuncs share an op with one that keeps integers.
+_GIVE_FLOATS = (np.fabs, np.float_power)
+
+
+class _Declared(Standin):
+    def _ufunc(self, ufunc: np.ufunc, method: str, inputs: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        if kwargs and method == "__call__":
+            self._trace.note_break(f"{name_of(ufunc)} with {next(iter(kwargs))}=")
+        return super()._ufunc(ufunc, method, inputs, kwargs)
+
+    def _real(self) -> NoReturn:
+        raise NotImplementedError("a traced value has no data: call its graph to compute it")
+
+    def __repr__(self) -> str:
+        return f"<traced {self.dtype}{list(self.shape)}>" if self._chosen is None else "<traced selection>"
+
+    __str__ = __repr__
+
+
+class _DeclaredTrace(Trace):
+    def __init__(self, kind: type[StandinBase]) -> None:
+        self.has_data, self.builder = False, Builder()
+        # A handler's TypeError only means "not traced". One about an operand is kept for the user.
+        self._refusal: TypeError | None = None
+
+    def node(self, value: Any) -> Expr | None:
+        if isinstance(value, StandinBase | bool):
+            return super().node(value)
+        if isinstance(value, np.ndarray | np.generic) and value.dtype.kind in "biufc":
+            return Builder.constant(np.asarray(value, value.dtype.newbyteorder("="), order="C"))
+        if not isinstance(value, list | tuple | range | int | float | complex):
+            self._refusal = TypeError(
+                f"an operand must be a number or an array of numbers, not {value!r:.60}"
+            )
+        return None
+
+    def call(self, function: object, *values: Any) -> Any:
+        op = op_of(function)
+        if op is None or len(op.params) != len(values) or function is np.conjugate or not self.is_open:
+            return None
+        operands: list[Any] = [value if type(value) in (int, float) else self.node(value) for value in values]
+        guard = order_guard(function, op)
+        if None in operands or (guard and not guard(*values)):
+            return None
+        if function in _GIVE_FLOATS and isinstance(first := operands[0], Expr) and first.dtype.kind != "f":
+            operands[0] = self.cast(first, float)
+        try:
+            return self.lazy(self.builder.apply(op.name, operands), True)
+        except TypeError as error:
+            self._refusal = error
+            raise
+
+    def cast(self, node: Expr, dtype: Any) -> Expr:
+        return self.builder.cast(node, dtype)
+
+    def reduce(self, node: Expr, name: str, axes: Sequence[int], keep_axes: bool) -> Expr:
+        return self.builder.reduce(node, name, axes, keep_axes)
+
+    def dot(self, a: Expr, b: Expr) -> Expr:
+        return self.builder.dot(a, b)
+
+    def attempt(self, handler: Handler | None, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Any:
+        self._refusal = None
+        return super().attempt(handler, args, kwargs)
+
+    def flush(self) -> None:
+        """There is no data, so nothing is evaluated."""
+
+    def note_break(self, name: str, needed: Iterable[Any] = ()) -> None:
+        raise self._refusal or NotImplementedError(f"cannot trace {name} at {users_line()}")
+
+
+def _declare(recorder: _DeclaredTrace, name: str, value: Any) -> Any:
+    if isinstance(value, Value):
+        return recorder.lazy(recorder.builder.input(name, to_declaration(value)), True)
+    example = np.asarray(value)
+    if example.dtype.kind not in "biuf":
+        raise TypeError(
+            f"parameter {name!r} needs a declared type or an array of real numbers, not {value!r:.60}"
+        )
+    node = recorder.builder.example(name, example.dtype.newbyteorder("="), example.shape)
+    return recorder.lazy(node, example is not value)
+
+
+def _parameters(function: Callable[..., Any], given: Mapping[str, Any]) -> list[inspect.Parameter]:
+    """The parameters that are given, in the order of the signature."""
+    everything = inspect.signature(function).parameters.values()
+    named = [it for it in everything if it.kind not in (it.VAR_POSITIONAL, it.VAR_KEYWORD)]
+    missing = [it.name for it in named if it.default is it.empty and it.name not in given]
+    unknown = [name for name in given if name not in (it.name for it in named)]
+    if missing or unknown:
+        raise ValueError(f"the parameters do not match the signature: missing {missing}, unknown {unknown}")
+    return [it for it in named if it.name in given or it.kind is it.POSITIONAL_ONLY]
+
+
+def trace(function: Callable[..., Any], parameters: Mapping[str, Any]) -> Graph:
+    """The graph of a function, given a declared type or an example array for each parameter, by name.
+
+    A parameter with a default may be left out. An example array gives a clear input of its dtype and shape.
+
+    Raises `NotImplementedError` for a step that cannot be traced, `TypeError` for an operand that is not
+    numeric, and `ValueError` for shapes that do not fit or parameters that do not match the signature.
+    """
+    wanted, recorder = _parameters(function, parameters), _DeclaredTrace(_Declared)
+    inputs = {
+        it.name: _declare(recorder, it.name, parameters[it.name]) for it in wanted if it.name in parameters
+    }
+    keywords = dict(inputs)
+    positional = [keywords.pop(it.name, it.default) for it in wanted if it.kind is it.POSITIONAL_ONLY]
+    outer, running.trace = running.trace, recorder
+    try:
+        result = swapped(function)(*positional, **keywords)
+        outputs = [_output(recorder, value) for value in leaves(result)]
+    finally:
+        running.trace, recorder.is_open = outer, False
+    return Graph(recorder.builder.finish(outputs), list(inputs), rebuild(lambda leaf: None, result))
+
+
+def _output(recorder: _DeclaredTrace, value: Any) -> Expr:
+    try:
+        return recorder.expr(value)
+    except TypeError:
+        raise TypeError(f"a traced function must return numbers or arrays, not {value!r:.60}") from None

@@ -1,0 +1,143 @@
+"""Threads, memory, huge graphs and interrupts."""
+
+import multiprocessing
+import os
+import signal
+import subprocess
+import sys
+import threading
+import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from agreement import assert_same
+
+import stegun
+from stegun import special
+
+LONG = np.random.default_rng(0).normal(size=400_003)
+
+
+@stegun.fuse(strict=True)
+def summarise(x):
+    y = np.where(x > 1, special.log_ndtr(-x), special.erf(x) * x + 1)
+    grid = y[3:].reshape(400, -1)
+    return y, y.sum(), grid.sum(0), grid.max(1), grid.var(1)
+
+
+def test_results_do_not_depend_on_threads(threads):
+    threads(1)
+    expected = summarise(LONG)
+    assert_same(expected, summarise.__wrapped__(LONG))
+    np.testing.assert_array_equal(expected[0], summarise.__wrapped__(LONG)[0])
+    for count in (2, 5):
+        threads(count)
+        assert stegun.get_num_threads() == count
+        assert all(map(np.array_equal, summarise(LONG), expected))
+
+
+@pytest.mark.parametrize("share", [0, 0.002, 0.3, 0.7, 1])
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_skipping_branches_changes_no_bit(share, dtype):
+    def function(x, chance):
+        shared, rare = special.expit(x), chance < share
+        inner = np.where(x > 0, special.erfcx(shared * 3 - x), special.xlogy(shared, -x))
+        return np.where(rare, inner / 2 + special.ndtr(x), shared), np.where(rare, 1, special.erf(shared))
+
+    x = LONG[:5003].astype(dtype)
+    for chance in (special.ndtr(LONG[-5003:]), np.linspace(0, 0.999, 5003), np.array(0.5)):
+        assert all(map(np.array_equal, stegun.fuse(function)(x, chance), function(x, chance)))
+
+
+def test_a_bad_thread_count_is_refused():
+    with pytest.raises(ValueError, match="at least 1"):
+        stegun.set_num_threads(0)
+
+
+def test_calls_from_several_threads(threads):
+    threads(2)
+    with ThreadPoolExecutor(4) as pool:
+        totals = list(pool.map(lambda k: summarise(LONG + k)[1], range(8)))
+    assert totals == [summarise(LONG + k)[1] for k in range(8)]
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_threads_work_after_fork(threads):
+    threads(2)
+    expected = summarise(LONG)[1]
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert pool.apply_async(summarise, [LONG]).get(60)[1] == expected
+
+
+BROADCAST_SUM = """
+import resource, numpy as np, stegun
+total = stegun.fuse(lambda a, b: np.abs(a[:, None] - b).sum(), strict=True)
+a, b = np.random.default_rng(0).normal(size=(2, 10_000))
+before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+value = total(a, b)
+print(stegun.get_num_threads(), value.hex(), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads peak memory in Linux's units")
+def test_a_sum_over_a_broadcast_needs_no_grid():
+    sums = set()
+    for count in "12":
+        environment = os.environ | {"STEGUN_NUM_THREADS": count}
+        used, total, added = subprocess.check_output(
+            [sys.executable, "-c", BROADCAST_SUM], env=environment
+        ).split()
+        assert int(used) == int(count) and int(added) < 16_000
+        sums.add(total)
+    assert len(sums) == 1
+
+
+def chain(x, steps):
+    for _ in range(steps):
+        x = x * 0.999 + 0.001
+    return x
+
+
+@pytest.mark.parametrize("steps", [50_000, 140_000])
+def test_huge_graphs(steps):
+    assert stegun.fuse(chain, strict=True)(np.array([5.0, -2.0]), steps).tolist() == [
+        chain(5.0, steps),
+        chain(-2.0, steps),
+    ]
+
+
+def test_a_graph_past_the_limit_is_evaluated_in_pieces():
+    assert len(stegun.fuse(lambda x: chain(x, 140_000)).explain(np.ones(1)).stages) == 2
+
+
+def test_a_huge_graph_is_differentiated():
+    assert stegun.grad(chain)(np.ones(1), 50_000) == pytest.approx(0.999**50_000, rel=1e-9, abs=0)
+
+
+def test_nothing_piles_up_across_shapes_and_scalars():
+    fused = stegun.fuse(lambda x, scale: np.exp(x * scale).sum())
+    fused(np.ones(1), 0.5)
+    tracemalloc.start()
+    for size in range(1, 2000):
+        fused(np.ones(size), 1 / size)
+    held = tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    assert held < 100_000
+
+
+@pytest.mark.parametrize("side", [2**24, 2**31])
+def test_an_output_too_large_for_memory(side):
+    line = np.broadcast_to(1.0, side)
+    with pytest.raises(MemoryError):
+        stegun.fuse(lambda a: a[:, None] + a)(line)
+
+
+@pytest.mark.parametrize("count", [1, 2])
+def test_ctrl_c_interrupts_a_long_call(threads, count):
+    threads(count)
+    # The timer's thread can only run if the call has released the GIL.
+    timer = threading.Timer(0.1, signal.raise_signal, [signal.SIGINT])
+    with pytest.raises(KeyboardInterrupt):
+        timer.start()
+        stegun.fuse(lambda a: special.erf(a[:, None] + a).sum())(LONG)

@@ -4,7 +4,6 @@ Truths are cached under build/, so a rerun costs no Arb time. Exits 1 if an op i
 """
 
 import argparse
-import hashlib
 import re
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -13,28 +12,10 @@ import numpy as np
 
 import stegun
 from stegun import _core
-from tools.truth import TRUTHS, references
-from tools.truth.definition import Interval
+from tools.truth import TRUTHS
 
-from . import table
+from . import cache, table
 from .judge import Verdict, judge
-
-_CACHE = references.ROOT / "build" / "truth"
-
-
-def cached(
-    name: str, dtype: str, points: int, seed: int, interval: Interval | None, slopes: bool
-) -> references.Reference:
-    """A reference, computed anew only when the request or the source of the truths has changed."""
-    sources = [path.read_text() for path in sorted((references.ROOT / "tools" / "truth").glob("*.py"))]
-    key = repr((points, seed, interval, slopes, references.worst_inputs(name, dtype), sources))
-    path = _CACHE / f"{name}-{dtype}-{hashlib.sha256(key.encode()).hexdigest()[:16]}.npz"
-    if not path.exists():
-        args = references.sample(name, dtype, points, seed, interval)
-        partial = path.with_suffix(".partial.npz")
-        references.save(partial, {dtype: references.compute(name, args, slopes)})
-        partial.replace(path)
-    return references.load(path, dtype)
 
 
 def _gradient(ufunc: Callable[..., Any], index: int) -> Callable[..., np.ndarray]:
@@ -44,9 +25,9 @@ def _gradient(ufunc: Callable[..., Any], index: int) -> Callable[..., np.ndarray
 def verdicts(name: str, dtype: str, options: argparse.Namespace) -> Iterator[tuple[str, Verdict, float]]:
     """(label, verdict, bound) of an op, or of each of its gradients."""
     op, ufunc = table.ops()[name], _core.ufunc(name)
-    function, index = table.subject(name, op.params)
+    function, index = table.subject(name)
     slopes = options.slopes or index is not None
-    args, value, slope = cached(function, dtype, options.points, options.seed, options.range, slopes)
+    args, value, slope = cache.reference(function, dtype, options.points, options.seed, options.range, slopes)
     if options.slopes and index is None:
         for argument, truth in slope.items():
             verdict = judge(args, _gradient(ufunc, argument)(*args), truth)
@@ -64,7 +45,7 @@ def _parse() -> argparse.Namespace:
     parser._negative_number_matcher = re.compile(r"-(\.?\d|inf)")  # argparse takes -1e9 for an option
     parser.add_argument("ops", type=lambda text: text.split(","), help="ops or slope kernels, with commas")
     parser.add_argument("--points", type=int, default=4000)
-    parser.add_argument("--dtype", choices=["float32", "float64", *table.COMPLEX_BOUNDS])
+    parser.add_argument("--dtype", choices=[*table.FLOATS, *table.COMPLEX_BOUNDS])
     parser.add_argument(
         "--range", type=float, nargs=2, metavar=("LO", "HI"), help="of the first real argument"
     )
@@ -76,7 +57,7 @@ def _parse() -> argparse.Namespace:
     for name in options.ops:
         if name not in table.ops():
             parser.error(f"{name} is not in the op table")
-        if name.partition("_slope")[0] not in TRUTHS:
+        if table.subject(name)[0] not in TRUTHS:
             parser.error(f"{name} has no truth")
         if options.dtype in table.COMPLEX_BOUNDS and not table.ops()[name].has_complex:
             parser.error(f"{name} takes no complex input")
@@ -86,8 +67,7 @@ def _parse() -> argparse.Namespace:
 def main() -> None:
     options, failed = _parse(), False
     for name in options.ops:
-        with_complex = table.ops()[name].has_complex and not options.range
-        every = ["float32", "float64", *(table.COMPLEX_BOUNDS if with_complex else ())]
+        every = table.FLOATS if options.range or options.slopes else table.dtypes(name)
         for dtype in [options.dtype] if options.dtype else every:
             for label, verdict, bound in verdicts(name, dtype, options):
                 failed |= not verdict.within(bound)

@@ -29,6 +29,11 @@ class Verdict:
     def within(self, bound: float) -> bool:
         return not self.wrong.any() and bool(self.envelope.max() <= bound)
 
+    @property
+    def worst(self) -> int:
+        """The first wrong point, or else the one with the largest error."""
+        return int((self.wrong if self.wrong.any() else self.envelope).argmax())
+
     def describe(self, index: int) -> str:
         """One point: its arguments in hex and decimal, the result and the truth."""
         point = [array[index].item() for array in self.args]

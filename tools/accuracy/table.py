@@ -4,8 +4,15 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
-from tools.truth import TRUTHS
+import numpy as np
 
+from stegun import _core
+from tools.truth import TRUTHS, references
+
+from .judge import Verdict, judge
+
+HALVES = ("float16", "bfloat16")
+FLOATS = ("float32", "float64")
 COMPLEX_BOUNDS = {"complex64": 2, "complex128": 32}
 HALF_BOUND = 0.51
 BESSEL_ZERO_BOUND = 8  # in plain ULPs
@@ -13,22 +20,51 @@ BESSEL_ZERO_BOUND = 8  # in plain ULPs
 
 @cache
 def ops() -> dict[str, Any]:
-    from stegun import _core  # late, so that the judge can be used without the extension
-
     return {op.name: op for op in _core.ops()}
 
 
-def subject(name: str, params: Sequence[str]) -> tuple[str, int | None]:
+def formulas() -> list[str]:
+    """The ops that approximate. Arithmetic is exact, and is tested against NumPy instead."""
+    return [name for name, op in ops().items() if op.family != "arithmetic"]
+
+
+def dtypes(name: str) -> tuple[str, ...]:
+    """The dtypes in which an op has kernels."""
+    return (*FLOATS, *COMPLEX_BOUNDS) if ops()[name].has_complex else FLOATS
+
+
+def subject(name: str) -> tuple[str, int | None]:
     """The truth that an op computes, and the argument in which it is differentiated, if any."""
     function, is_slope, param = name.partition("_slope")
-    if not is_slope:
+    if name in TRUTHS or not is_slope or function not in TRUTHS:
         return name, None
-    return function, params.index(param.removeprefix("_")) if param else TRUTHS[function].real_arguments[0]
+    if param:
+        return function, list(ops()[name].params).index(param.removeprefix("_"))
+    return function, TRUTHS[function].real_arguments[0]
 
 
 def bound(name: str, dtype: str) -> float:
-    return COMPLEX_BOUNDS.get(dtype) or ops()[name].bounds[("float32", "float64").index(dtype)]
+    if dtype in HALVES:
+        return HALF_BOUND
+    return COMPLEX_BOUNDS.get(dtype) or ops()[name].bounds[FLOATS.index(dtype)]
 
 
 def gradient_bound(name: str) -> float:
     return 8 if len(TRUTHS[name].axes) == 1 else 256
+
+
+def truth_in(reference: references.Reference, name: str) -> np.ndarray:
+    """The column of its subject's reference that an op computes."""
+    index = subject(name)[1]
+    return reference.value if index is None else reference.slopes[index]
+
+
+def against(reference: references.Reference, name: str) -> Verdict:
+    return judge(reference.args, _core.ufunc(name)(*reference.args), truth_in(reference, name))
+
+
+def against_arb(name: str, args: Sequence[np.ndarray]) -> Verdict:
+    """Judge an op at finite inputs of any float type."""
+    function, index = subject(name)
+    wide = [array if array.dtype.kind == "i" else array.astype(np.float64) for array in args]
+    return against(references.compute(function, wide, slopes=index is not None)._replace(args=args), name)

@@ -4,8 +4,6 @@ import argparse
 
 from . import TRUTHS, references
 
-POINTS = 240
-
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m tools.truth", description=__doc__)
@@ -14,11 +12,7 @@ def main() -> None:
     if unknown := [name for name in names if name not in TRUTHS]:
         parser.error(f"no truth for {', '.join(unknown)}")
     for name in names:
-        tables = {
-            dtype: references.compute(name, references.sample(name, dtype, POINTS), slopes=True)
-            for dtype in references.dtypes(name)
-        }
-        references.save(references.DIRECTORY / f"{name}.npz", tables)
+        references.regenerate(name)
         print(name, flush=True)
 
 

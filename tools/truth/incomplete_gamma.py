@@ -5,7 +5,7 @@ from functools import cache
 from math import inf
 
 import numpy as np
-from flint import arb, fmpq
+from flint import acb, arb, ctx, fmpq
 
 from .definition import POSITIVE, UNIT, Real, Truth
 from .evaluate import central_difference
@@ -15,6 +15,7 @@ from .sampling import binades, neighbours
 # Above this a, Arb's series are slow near x = a. A tail that does not underflow then has |eta| < 0.71, a
 # fifth of the radius of convergence, so the terms give 110 bits. No seam lies on the threshold.
 _LARGE_A = 4000.3
+_SMALL_A = 20.3  # below it Arb's upper function is quick
 _TERMS = 48
 _UNDERFLOWED = 1000  # exp(-this) is negligible in every format
 _NEWTON_STEPS = 200
@@ -58,13 +59,25 @@ def _density(a: arb, x: arb) -> arb:
     return ((a - 1) * x.log() - x - a.lgamma()).exp()
 
 
+def _lower_series(a: arb, x: arb) -> arb:
+    """DLMF 8.5.1. The number of terms is given, as Arb would otherwise choose a far slower quadrature."""
+    terms = max(float(x) - float(a), 0) + math.sqrt(2 * ctx.prec * float(x)) + ctx.prec / 3
+    return _density(a, x) * x / a * acb(x).hypgeom([1], [a + 1], n=int(terms)).real
+
+
 def _tail(a: arb, x: arb, upper: bool) -> arb:
     """Q if `upper`, otherwise P; meant for the side on which x lies."""
     if a > _LARGE_A:
         return _tail_for_large_a(a, x, upper)
-    if upper:
+    if not upper:
+        return _lower_series(a, x)
+    if a < _SMALL_A:
         return x.gamma_upper(a, regularized=1)
-    return _density(a, x) * x / a * x.hypgeom_1f1(1, a + 1)  # DLMF 8.5.1
+    lost = float(x) - float(a) * (1 + float((x / a).log()))
+    if lost > _UNDERFLOWED:
+        return _density(a, x) * x / (x - a)
+    with ctx.extraprec(int(1.5 * lost)):
+        return 1 - _lower_series(a, x)
 
 
 def _is_upper(a: arb, x: arb) -> bool:

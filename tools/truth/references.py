@@ -14,6 +14,7 @@ from .definition import Interval
 ROOT = Path(__file__).parents[2]
 DIRECTORY = ROOT / "tests" / "references"
 WORST_INPUTS = DIRECTORY / "worst_inputs.txt"
+_COMMITTED_POINTS = 240
 
 
 class Reference(NamedTuple):
@@ -28,8 +29,7 @@ def dtypes(name: str) -> list[str]:
     return ["float32", "float64", *(("complex64", "complex128") if name in COMPLEX_TRUTHS else ())]
 
 
-def worst_inputs(name: str, dtype: str) -> list[list[float]]:
-    """The saved regression points of one function and dtype."""
+def _worst_inputs(name: str, dtype: str) -> list[list[float]]:
     rows = (line.partition("#")[0].split() for line in WORST_INPUTS.read_text().splitlines())
     return [
         [float.fromhex(word) if "x" in word else float(word) for word in row[2:]]
@@ -38,22 +38,36 @@ def worst_inputs(name: str, dtype: str) -> list[list[float]]:
     ]
 
 
+def regressions(name: str, dtype: str) -> list[np.ndarray]:
+    """The saved worst inputs of one function and dtype, an array for each argument."""
+    saved = _worst_inputs(name, dtype)
+    if np.dtype(dtype).kind == "c":
+        return [np.array([complex(*parts) for parts in saved], dtype)]
+    truth = TRUTHS[name]
+    return sampling.as_arguments(truth, list(np.reshape(saved, (-1, len(truth.axes))).T), np.finfo(dtype))
+
+
+def add_regression(name: str, dtype: str, point: Sequence[complex]) -> bool:
+    """Save an input among the worst. False if it was there already."""
+    parts = [float(x) for z in point for x in ((z.real, z.imag) if isinstance(z, complex) else (z.real,))]
+    if parts in _worst_inputs(name, dtype):
+        return False
+    with WORST_INPUTS.open("a") as file:
+        print(name, dtype, *(part.hex() for part in parts), file=file)
+    return True
+
+
 def sample(
     name: str, dtype: str, count: int, seed: int = 0, interval: Interval | None = None
 ) -> list[np.ndarray]:
-    """Seeded inputs over the whole domain, saved worst cases included, or within `interval`."""
+    """Seeded inputs over the whole domain, or within `interval`."""
     rng, info = np.random.default_rng([seed, zlib.crc32(f"{name} {dtype}".encode())]), np.finfo(dtype)
-    saved = worst_inputs(name, dtype)
     if np.dtype(dtype).kind == "c":
         _, axes, marks = COMPLEX_TRUTHS[name]
-        drawn = sampling.complex_plane(rng, count, axes, marks, info)
-        return [np.append(drawn, np.array([complex(*parts) for parts in saved], dtype))]
-    truth = TRUTHS[name]
+        return [sampling.complex_plane(rng, count, axes, marks, info)]
     if interval:
-        return sampling.within(rng, count, truth, info, interval)
-    columns = np.reshape(saved, (-1, len(truth.axes))).T
-    pairs = zip(sampling.whole_domain(rng, count, truth, info), columns, strict=True)
-    return sampling.as_arguments(truth, [np.concatenate(pair) for pair in pairs], info)
+        return sampling.within(rng, count, TRUTHS[name], info, interval)
+    return sampling.whole_domain(rng, count, TRUTHS[name], info)
 
 
 def compute(name: str, args: Sequence[np.ndarray], slopes: bool = False) -> Reference:
@@ -87,3 +101,12 @@ def load(path: Path, dtype: str) -> Reference:
 
 def committed(name: str, dtype: str) -> Reference:
     return load(DIRECTORY / f"{name}.npz", dtype)
+
+
+def regenerate(name: str) -> None:
+    """Write the committed reference of a function: a small sample, and its saved worst inputs."""
+    tables = {}
+    for dtype in dtypes(name):
+        pairs = zip(sample(name, dtype, _COMMITTED_POINTS), regressions(name, dtype), strict=True)
+        tables[dtype] = compute(name, [np.concatenate(pair) for pair in pairs], slopes=True)
+    save(DIRECTORY / f"{name}.npz", tables)

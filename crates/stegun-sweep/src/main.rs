@@ -1,0 +1,128 @@
+//! `stegun-sweep OP` compares the f32 and f64 kernels of a one-argument op at all 2^32 inputs.
+//!
+//! It prints a line for each run of 2^16 consecutive bit patterns: the largest error in ULPs, the bits of its
+//! input, the bits of the input with the largest absolute error, and the number of results whose class or sign
+//! of zero differs. `tools/accuracy/sweep.py` reads them.
+
+use std::error::Error;
+use std::io::{BufWriter, Write, stdout};
+
+use fearless_simd::{Level, dispatch};
+use rayon::prelude::*;
+use stegun_ops::{BLOCK, DType, Kernel, Operand, find_op};
+
+const RUN: u32 = 1 << 16;
+const TILE: usize = 1024;
+/// Infinity counts as the f32 after the largest.
+const BEYOND: f64 = (1u128 << 127) as f64 * 2.0;
+
+/// A size with the position in its run in the low bits, so that one integer maximum finds both.
+#[derive(Clone, Copy, Default)]
+struct Peak(i64);
+
+impl Peak {
+    #[inline(always)]
+    fn raise(&mut self, size: f64, input: u32) {
+        self.0 = self.0.max(size.to_bits() as i64 & -i64::from(RUN) | i64::from(input % RUN));
+    }
+
+    fn size(self) -> f64 {
+        f64::from_bits(self.0 as u64)
+    }
+
+    fn position(self) -> u32 {
+        self.0 as u32 % RUN
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Summary {
+    ulps: Peak,
+    absolute: Peak,
+    mismatches: u64,
+}
+
+/// The distance between a result and its reference, in absolute terms and in ULPs; None if their classes differ.
+#[inline(always)]
+fn errors(got: f32, want: f64) -> Option<(f64, f64)> {
+    let rounded = want as f32;
+    let same_special = (got.is_nan() & want.is_nan()) | (got.is_infinite() & (got == rounded));
+    let distance = if same_special { 0.0 } else { (f64::from(got).clamp(-BEYOND, BEYOND) - want).abs() };
+    let exponent = ((want.to_bits() >> 52) & 0x7ff).clamp(1023 - 126, 1023 + 127);
+    let ulps = distance * f64::from_bits((2 * 1023 + 23 - exponent) << 52);
+    let comparable = (got.is_finite() & rounded.is_finite()) | (ulps <= 1.0);
+    let opposite_zeros = (got == rounded) & (got.to_bits() != rounded.to_bits());
+    (comparable & !opposite_zeros).then_some((distance, ulps))
+}
+
+#[inline(always)]
+fn apply<T>(kernel: Kernel, values: &mut [T; TILE]) {
+    let data = values.as_mut_ptr().cast::<u8>();
+    // SAFETY: the kernel takes one operand of type T, the tile is whole blocks, and `out` is exactly the input.
+    unsafe { kernel(&[Operand { data, uniform: false }], data, TILE / BLOCK) }
+}
+
+#[inline(always)]
+fn compare_run(narrow: Kernel, wide: Kernel, first: u32) -> Summary {
+    let mut summary = Summary::default();
+    let (mut got, mut want) = ([0f32; TILE], [0f64; TILE]);
+    for start in (first..=first + (RUN - 1)).step_by(TILE) {
+        for index in 0..TILE {
+            got[index] = f32::from_bits(start + index as u32);
+            want[index] = f64::from(got[index]);
+        }
+        apply(narrow, &mut got);
+        apply(wide, &mut want);
+        for index in 0..TILE {
+            let errors = errors(got[index], want[index]);
+            let (distance, ulps) = errors.unwrap_or((0.0, 0.0));
+            summary.ulps.raise(ulps, start + index as u32);
+            summary.absolute.raise(distance, start + index as u32);
+            summary.mismatches += u64::from(errors.is_none());
+        }
+    }
+    summary
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let name = std::env::args().nth(1).ok_or("usage: stegun-sweep OP")?;
+    let kernels = find_op(&name)
+        .filter(|op| op.params.len() == 1 && op.family != "arithmetic")
+        .and_then(|op| (op.kernel)(DType::F32).zip((op.kernel)(DType::F64)));
+    let (narrow, wide) = kernels.ok_or(format!("{name} is not a formula of one argument"))?;
+    let level = Level::new();
+    let summaries: Vec<Summary> = (0..RUN)
+        .into_par_iter()
+        .map(|run| dispatch!(level, _simd => compare_run(narrow, wide, run * RUN)))
+        .collect();
+    let mut out = BufWriter::new(stdout().lock());
+    for (run, Summary { ulps, absolute, mismatches }) in (0..RUN).zip(summaries) {
+        let input = |peak: Peak| run * RUN + peak.position();
+        writeln!(out, "{:e} {} {} {mismatches}", ulps.size(), input(ulps), input(absolute))?;
+    }
+    Ok(out.flush()?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn errors_are_ulps_of_the_reference() {
+        let ulps = |got, want| errors(got, want).map(|(_, ulps)| ulps);
+        assert_eq!(ulps(1.0, 1.0 + 3.0 * f64::from(f32::EPSILON)), Some(3.0));
+        assert_eq!(ulps(0.0, f64::from(f32::from_bits(2))), Some(2.0));
+        assert_eq!(ulps(f32::INFINITY, f64::from(f32::MAX)), Some(1.0));
+        assert_eq!(ulps(f32::INFINITY, 1e300), Some(0.0));
+        assert_eq!(ulps(f32::NAN, f64::NAN), Some(0.0));
+    }
+
+    #[test]
+    fn another_class_or_sign_of_zero_is_a_mismatch() {
+        for (got, want) in
+            [(f32::NAN, 1.0), (1.0, f64::NAN), (f32::INFINITY, 1e38), (f32::MAX, 1e39), (0.0, -1e-60)]
+        {
+            assert_eq!(errors(got, want), None, "{got} for {want}");
+        }
+    }
+}

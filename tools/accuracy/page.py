@@ -1,0 +1,122 @@
+"""The text of docs/accuracy.md."""
+
+import platform
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from importlib.metadata import version
+from itertools import groupby
+from pathlib import Path
+
+from stegun import _core
+from tools.markdown import heading, markdown_table
+
+from . import table
+from .judge import Verdict
+from .peers import LOWEST_ARGUMENT
+
+_INTRODUCTION = """\
+# Accuracy
+
+`make accuracy` measures every op and writes this page. {summary}
+
+Errors are in units in the last place (ULPs) of the true value, subnormals included; 0.5 is correct rounding.
+Where a function oscillates or cancels, they are ULPs of its local amplitude or largest term, for the peers too.
+Complex errors are relative to the modulus. True values come from Arb's ball arithmetic.
+An op named `f_slope` is the derivative of `f`.
+
+| Inputs | Method |
+|---|---|
+| f16, bf16 | All 65,536 values of each real argument, the other arguments being drawn at random. |
+| f32, one argument | {f32} |
+| The rest | {points:,} points for each op and dtype, over the whole domain, dense at zeros, poles, seams \
+and the ends of the range. Degrees go to 100. |
+
+The exhaustive runs compare with the f64 kernel, and Arb then judges the worst inputs that they find.
+The peers (NumPy {numpy}, SciPy {scipy}, PyTorch {torch}) are measured on the sampled points whose true value
+is finite; for `zeta` and `polygamma`, above {lowest}, as they take time in proportion to a negative argument.
+*Wrong* counts results that are NaN or infinite when they should not be, the reverse, or zeros of the wrong sign.
+"""
+_TIMES = """\
+## Worst time an element
+
+The slowest mixture found of hard inputs, NaN, infinities and extreme values, in nanoseconds an element,
+on one core ({processor}, {level}). Time grows with a degree or order, which goes to 100 here.
+"""
+
+
+@dataclass(frozen=True)
+class Measured:
+    """What is kept of a verdict."""
+
+    error: float
+    wrong: int
+    point: tuple[complex, ...]
+
+    @classmethod
+    def of(cls, verdict: Verdict) -> "Measured":
+        point = tuple(array[verdict.worst].item() for array in verdict.args)
+        return cls(float(verdict.envelope.max()), int(verdict.wrong.sum()), point)
+
+    def __str__(self) -> str:
+        error = f"{self.error:.3f}" if self.error < 10 else f"{self.error:.3g}"
+        return f"{error}, {self.wrong} wrong" if self.wrong else error
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str
+    dtype: str
+    ours: Measured
+    peers: Sequence[Measured | None] = (None, None)
+
+    @property
+    def holds(self) -> bool:
+        return not self.ours.wrong and self.ours.error <= table.bound(self.name, self.dtype)
+
+    def cells(self) -> list[str]:
+        digits = 17 if self.dtype in ("float64", "complex128") else 9
+        return [
+            f"`{self.name}`",
+            self.dtype,
+            f"{table.bound(self.name, self.dtype):g}",
+            str(self.ours) if self.holds else f"**{self.ours}**",
+            ", ".join(f"{x:.{digits}g}" for x in self.ours.point),
+            *(str(peer or "") for peer in self.peers),
+        ]
+
+
+def _processor() -> str:
+    info = Path("/proc/cpuinfo")
+    model = re.search(r"model name\s*: (.*)", info.read_text()) if info.exists() else None
+    return model[1] if model else platform.processor() or platform.machine()
+
+
+def _family(name: str) -> str:
+    return table.ops()[name].family
+
+
+def _time_rows(times: dict[str, dict[str, float]]) -> Iterable[list[str]]:
+    for family, group in groupby(times, _family):
+        names = list(group)
+        slowest = [max((times[name][dtype], name) for name in names) for dtype in table.FLOATS]
+        yield [heading(family), *(f"{time:.1f} (`{name}`)" for time, name in slowest)]
+
+
+def render(rows: Sequence[Row], times: dict[str, dict[str, float]], points: int, swept: bool) -> str:
+    over = dict.fromkeys(f"`{row.name}`" for row in rows if not row.holds)
+    parts = [
+        _INTRODUCTION.format(
+            summary=f"Over their bounds: {', '.join(over)}." if over else "Every op is within its bound.",
+            f32="All 2^32 inputs." if swept else "Sampled like the rest: this run skipped the sweep.",
+            points=points,
+            lowest=LOWEST_ARGUMENT,
+            **{package: version(package) for package in ("numpy", "scipy", "torch")},
+        )
+    ]
+    header = ["Op", "Dtype", "Bound", "Largest error", "At", "NumPy or SciPy", "PyTorch"]
+    for family, group in groupby(rows, lambda row: _family(row.name)):
+        parts += [f"## {heading(family)}\n", markdown_table(header, (row.cells() for row in group))]
+    parts.append(_TIMES.format(processor=_processor(), level=_core.simd_level()))
+    parts.append(markdown_table(["Family", *table.FLOATS], _time_rows(times)))
+    return "\n".join(parts)

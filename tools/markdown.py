@@ -1,0 +1,12 @@
+"""Pieces of the generated pages."""
+
+from collections.abc import Iterable, Sequence
+
+
+def heading(family: str) -> str:
+    return family.replace("_", " ").capitalize().replace("bessel", "Bessel")
+
+
+def markdown_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    lines = [header, ["---"] * len(header), *rows]
+    return "".join("| " + " | ".join(cell.replace("|", r"\|") for cell in line) + " |\n" for line in lines)

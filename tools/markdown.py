@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 
 def heading(family: str) -> str:
-    return family.replace("_", " ").capitalize().replace("bessel", "Bessel")
+    return family.removesuffix("_family").replace("_", " ").capitalize().replace("bessel", "Bessel")
 
 
 def markdown_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

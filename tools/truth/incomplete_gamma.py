@@ -22,7 +22,7 @@ _NEWTON_STEPS = 200
 
 
 @cache
-def _taylor_coefficients() -> list[fmpq]:
+def temme_coefficients() -> list[fmpq]:
     """Of f = eta / mu, where eta^2 / 2 = mu - ln(1 + mu), so that mu mu' = eta (1 + mu)."""
     mu = [fmpq(0), fmpq(1)]
     for n in range(2, _TERMS + 1):
@@ -41,7 +41,7 @@ def _tail_for_large_a(a: arb, x: arb, upper: bool) -> arb:
     decay = (-a * half_square).exp()
     if a * half_square > _UNDERFLOWED:
         return decay * a.sqrt() / (abs(x - a) * (2 * arb.pi()).sqrt())
-    f, whole_moment = _taylor_coefficients(), (2 * arb.pi() / a).sqrt()
+    f, whole_moment = temme_coefficients(), (2 * arb.pi() / a).sqrt()
     previous, moment = whole_moment * (eta * (a / 2).sqrt()).erfc() / 2, decay / a
     part, whole, boundary = previous + side * f[1] * moment, whole_moment, moment
     for k in range(2, _TERMS):
@@ -105,7 +105,7 @@ def _inverse(a: arb, p: arb) -> arb | float:
     if t < -_UNDERFLOWED:
         return t.exp()
     if a > 100:
-        t = a.log() + ndtri(p) / a.sqrt()
+        t = a.log() + ndtri(p) / a.sqrt() - 1 / (3 * a)
     tolerance = 2.0**-100 / (1 + a.sqrt())
     for _ in range(_NEWTON_STEPS):
         t = t.mid()

@@ -6,12 +6,13 @@ from functools import cache
 from math import nan
 
 import numpy as np
-from flint import arb, arb_poly, ctx, fmpq_poly
+from flint import arb, arb_poly, ctx, fmpq, fmpq_poly
 
 from .definition import SYMMETRIC, UNIT, Enveloped, Formula, Interval, Order, Real, Truth
 from .sampling import binades, signs
 
 _MAX_DEGREE = 100  # the bounds hold this far
+_MAX_ALPHA = 16
 _X = fmpq_poly([0, 1])
 
 
@@ -100,23 +101,61 @@ _CHEBYSHEV = {
     "v": _chebyshev(2 * _X - 1, lambda x: (1 + x) / 2, lambda n: 2 * n + 1),
     "w": _chebyshev(2 * _X + 1, lambda x: (1 - x) / 2, lambda n: 2 * n + 1),
 }
-_LAGUERRE = _Family(
-    1 - _X,
-    lambda n, p, q: ((2 * n + 1 - _X) * p - n * q) / (n + 1),
-    lambda n: (0, 4 * n + 2),
-    lambda x, n: x / n,
-)
-_LEGENDRE = _Family(
-    _X, lambda n, p, q: ((2 * n + 1) * _X * p - n * q) / (n + 1), lambda n: SYMMETRIC, _jacobi_weight
-)
+
+
+@cache
+def _laguerre(alpha: fmpq) -> _Family:
+    return _Family(
+        1 + alpha - _X,
+        lambda n, p, q: ((2 * n + 1 + alpha - _X) * p - (n + alpha) * q) / (n + 1),
+        lambda n: (0, 4 * n + 2 + 2 * float(alpha)),
+        lambda x, n: x / n,
+    )
+
+
+@cache
+def _gegenbauer(alpha: fmpq) -> _Family:
+    return _Family(
+        2 * alpha * _X,
+        lambda n, p, q: (2 * (n + alpha) * _X * p - (n + 2 * alpha - 1) * q) / (n + 1),
+        lambda n: SYMMETRIC,
+        lambda x, n: (1 - x * x) / (n * (n + 2 * alpha)),
+    )
+
+
+def _slope_with_parameter(family: Callable[[fmpq], _Family], least: float, shifted: bool = False) -> Truth:
+    """The derivative of a family whose parameter is a multiple of 1/2, from `least` up."""
+
+    def at_parameter(part: str) -> Formula:
+        def call(x: arb, alpha: arb, n: int) -> arb | float:
+            if not (2 * alpha).is_integer():
+                return nan
+            return getattr(_enveloped(family(fmpq(int(2 * float(alpha)), 2)), 1, shifted), part)(x, n)
+
+        return call
+
+    base = _truth(family(fmpq(1)), shifted)
+
+    def joint(rng: np.random.Generator, count: int, info: np.finfo) -> list[np.ndarray]:
+        assert base.joint
+        x, n = base.joint(rng, count, info)
+        x = np.where(rng.random(count) < 0.8, x, signs(rng, count) * binades(rng, count, -20, 20))
+        return [x, least + rng.integers(0, 8, count) / 2, n]
+
+    axes = [base.axes[0], Real((1, 1), (least, _MAX_ALPHA)), base.axes[1]]
+    return Truth(Enveloped(*map(at_parameter, ("value", "envelope"))), [], axes, joint=joint, only_joint=True)
+
 
 TRUTHS = {
     **{f"chebyshev_polynomial_{kind}": _truth(family) for kind, family in _CHEBYSHEV.items()},
     **{f"shifted_chebyshev_polynomial_{kind}": _truth(family, True) for kind, family in _CHEBYSHEV.items()},
     "hermite_polynomial_h": _truth(_hermite(2)),
     "hermite_polynomial_he": _truth(_hermite(1)),
-    "laguerre_polynomial_l": _truth(_LAGUERRE),
-    "legendre_polynomial_p": _truth(_LEGENDRE),
+    "laguerre_polynomial_l": _truth(_laguerre(fmpq(0))),
+    "legendre_polynomial_p": _truth(_gegenbauer(fmpq(1, 2))),
+    "gegenbauer_slope": _slope_with_parameter(_gegenbauer, 0.5),
+    "shifted_gegenbauer_slope": _slope_with_parameter(_gegenbauer, 0.5, shifted=True),
+    "laguerre_slope": _slope_with_parameter(_laguerre, 0),
 }
 
 

@@ -16,12 +16,15 @@ pub mod families {
     pub mod bessel;
     pub mod complex;
     pub mod elementary;
+    pub mod gamma;
     pub mod logistic;
     pub mod modified_bessel;
     pub mod normal;
+    pub mod polynomial;
 }
 
 pub use backend::{Isa, Portable, Target};
+pub use base::MAX_ORDER;
 pub use formula::{Arguments, ComplexFormula, Formula};
 pub use lanes::{Bits, Element, Lanes, Mask, Table};
 

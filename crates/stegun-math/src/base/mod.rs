@@ -4,6 +4,7 @@ mod coefficients;
 mod exponential;
 mod fitted;
 mod logarithm;
+mod order;
 mod trigonometric;
 mod two;
 
@@ -11,6 +12,8 @@ pub(crate) use coefficients::{HALF_PI, LN_2, PI};
 pub(crate) use exponential::*;
 pub(crate) use fitted::*;
 pub(crate) use logarithm::*;
+pub use order::MAX_ORDER;
+pub(crate) use order::is_order;
 pub(crate) use trigonometric::*;
 pub(crate) use two::*;
 

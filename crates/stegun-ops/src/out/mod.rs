@@ -48,7 +48,7 @@ use crate::{Call, DType, Kind, MAX_PARAMS, Op, Promotion};
 use target::Storage;
 
 /// The largest degree or order. A scalar above it is refused, and an element above it gives NaN.
-pub const MAX_ORDER: u32 = 1 << 20;
+pub const MAX_ORDER: u32 = stegun_math::MAX_ORDER;
 
 /// Applies `op` to one argument for each of its parameters, and returns the result's shape.
 pub fn apply(op: &Op, args: &[Arg], out: Out) -> Result<Shape, Error> {

@@ -23,9 +23,11 @@
 mod arithmetic;
 mod bessel;
 mod elementary;
+mod gamma;
 mod logistic;
 mod modified_bessel;
 mod normal;
+mod polynomial;
 
 use crate::Op;
 
@@ -39,6 +41,8 @@ macro_rules! formula_families {
         $crate::normal_ops!($then);
         $crate::modified_bessel_ops!($then);
         $crate::bessel_ops!($then);
+        $crate::gamma_ops!($then);
+        $crate::polynomial_ops!($then);
     };
 }
 
@@ -114,6 +118,9 @@ pub(crate) mod values {
     pub const NAN: f64 = f64::NAN;
     /// The bounds of a one-argument function's derivative.
     pub const SLOPE_BOUNDS: [f64; 2] = [8.0, 8.0];
+    /// The bounds of a special function with a parameter, and of its derivatives.
+    pub const PARAMETRIC_BOUNDS: [f64; 2] = [2.0, 32.0];
+    pub const PARAMETRIC_SLOPE_BOUNDS: [f64; 2] = [8.0, 256.0];
 }
 
 pub(crate) const fn order_position(kinds: &[&str]) -> Option<usize> {

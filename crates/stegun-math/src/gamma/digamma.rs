@@ -1,0 +1,51 @@
+//! ψ(x), the derivative of ln Γ(x).
+
+use super::coefficients::*;
+use super::*;
+
+/// ψ(x). The pieces beside the positive zero are expanded about it.
+#[inline(always)]
+pub fn digamma<L: Lanes>(x: L) -> L {
+    patch!(
+        DIGAMMA.at(x).value(),
+        !is_within(x, DIGAMMA.start::<L>(), DIGAMMA.stop::<L>()),
+        L::narrow(anywhere(Two::new(x.widen(), 0.0)).value())
+    )
+}
+
+/// ψ(x) of a normalised argument, unnormalised.
+#[inline(always)]
+pub(super) fn psi<W: Lanes>(x: Two<W>) -> Two<W> {
+    patch!(two DIGAMMA.double.at_two(x), !is_within(x.hi, SMALL, LARGE), anywhere(x))
+}
+
+/// ln x - ψ(x), from x = 32 (DLMF 5.11.2).
+#[inline(always)]
+pub(super) fn digamma_remainder<W: Lanes>(x: W) -> W {
+    let inverse = x.recip();
+    polynomial(inverse * inverse, &DIGAMMA_REMAINDER).fma(inverse, 0.5) * inverse
+}
+
+#[inline(always)]
+fn anywhere<W: Lanes>(Two { hi, lo }: Two<W>) -> Two<W> {
+    Two::from(outlined!([hi, lo] => {
+        let x = Two { hi, lo };
+        let y = shifted(x);
+        let positive = patch!(two DIGAMMA.double.at_two(y), y.hi.gt(LARGE), {
+            let ln = ln_two(y.hi);
+            Two { hi: ln.hi, lo: ln.lo + (y.lo / y.hi - digamma_remainder(y.hi)) }
+        });
+        keep_infinite(patch!(two positive, hi.lt(SMALL), positive - pole_term(x))).words()
+    }))
+}
+
+/// ψ(1 + |x|) - ψ(x), which is 1/x near 0 and π cot(πx) below it (DLMF 5.5.2, 5.5.4).
+#[inline(always)]
+fn pole_term<W: Lanes>(x: Two<W>) -> Two<W> {
+    patch!(two Two::recip(x.hi), x.hi.lt(-TINY), {
+        let angle = reflection_angle(x);
+        let (sin, cos) = (angle.sin().normalised(), angle.cos().normalised());
+        let term = (cos * PI.two()) / sin;
+        Two { hi: sin.hi.eq(0.0).select(NAN, term.hi), lo: term.lo }
+    })
+}

@@ -1,0 +1,236 @@
+#[doc(hidden)]
+#[macro_export]
+macro_rules! gamma_ops {
+    ($then:ident) => {
+        $then! { gamma_family:
+            /// Γ(x). It is NaN at the negative integers.
+            gamma(x) {
+                formula: gamma::gamma,
+                slopes: [gamma_slope(x)],
+                special: &[
+                    (&[1.0], 1.0),
+                    (&[5.0], 24.0),
+                    (&[0.0], INF),
+                    (&[-0.0], -INF),
+                    (&[-1.0], NAN),
+                    (&[INF], INF),
+                    (&[-INF], NAN),
+                ],
+            }
+            /// ln |Γ(x)|. It is inf at -inf, where SciPy gives -inf.
+            gammaln(x) {
+                formula: gamma::gammaln,
+                slopes: [digamma(x)],
+                special: &[(&[1.0], 0.0), (&[2.0], 0.0), (&[0.0], INF), (&[-3.0], INF), (&[INF], INF), (&[-INF], INF)],
+            }
+            /// ln |Γ(a) Γ(b) / Γ(a + b)|.
+            betaln(a, b) {
+                formula: gamma::betaln,
+                slopes: [betaln_slope_a(a, b), betaln_slope_a(b, a)],
+                bounds: PARAMETRIC_BOUNDS,
+                special: &[
+                    (&[1.0, 1.0], 0.0),
+                    (&[-1.0, 1.0], 0.0),
+                    (&[0.0, 1.0], INF),
+                    (&[-1.0, 2.0], INF),
+                    (&[-2.0, -1.0], INF),
+                    (&[-1.5, 0.5], -INF),
+                    (&[INF, 1.0], -INF),
+                    (&[INF, INF], -INF),
+                ],
+            }
+            /// ψ(x), the derivative of `gammaln`. It is NaN at the negative integers.
+            digamma(x) {
+                formula: gamma::digamma,
+                slopes: [digamma_slope(x)],
+                aliases: &["psi"],
+                special: &[(&[0.0], -INF), (&[-0.0], INF), (&[-1.0], NAN), (&[INF], INF), (&[-INF], NAN)],
+            }
+            /// The nth derivative of `digamma`, for an integer n from 0 to 2^20. For n from 1, a pole gives inf if n
+            /// is odd and -inf if it is even.
+            polygamma(n: Order, x) {
+                formula: gamma::polygamma,
+                slopes: [polygamma(n + 1.0, x)],
+                bounds: PARAMETRIC_BOUNDS,
+                special: &[
+                    (&[0.0, 0.0], -INF),
+                    (&[1.0, -1.0], INF),
+                    (&[2.0, 0.0], -INF),
+                    (&[1.0, INF], 0.0),
+                    (&[2.0, INF], -0.0),
+                    (&[-1.0, 1.0], NAN),
+                    (&[1.5, 1.0], NAN),
+                    (&[1048577.0, 1.0], NAN),
+                ],
+            }
+            /// The Hurwitz zeta function: the sum of (q + k)^-s over k from 0, for s >= 1. A negative q needs an
+            /// integer s.
+            zeta(s, q) {
+                formula: gamma::zeta,
+                slopes: [zeta_slope_s(s, q), zeta_slope_q(s, q)],
+                bounds: PARAMETRIC_BOUNDS,
+                special: &[
+                    (&[1.0, 2.0], INF),
+                    (&[0.5, 2.0], NAN),
+                    (&[3.0, -1.0], INF),
+                    (&[2.5, -1.5], NAN),
+                    (&[2.0, INF], 0.0),
+                    (&[INF, 0.5], INF),
+                    (&[INF, 1.0], 1.0),
+                    (&[INF, 2.0], 0.0),
+                ],
+            }
+            /// The regularised lower incomplete gamma function P(a, x): the integral of t^(a - 1) e^-t / Γ(a)
+            /// from 0 to x, for a >= 0 and x >= 0.
+            gammainc(a, x) {
+                formula: gamma::gammainc,
+                slopes: [gammainc_slope_a(a, x), gammainc_slope_x(a, x)],
+                bounds: PARAMETRIC_BOUNDS,
+                special: &[
+                    (&[1.0, 0.0], 0.0),
+                    (&[1.0, INF], 1.0),
+                    (&[0.0, 1.0], 1.0),
+                    (&[INF, 1.0], 0.0),
+                    (&[0.0, 0.0], NAN),
+                    (&[INF, INF], NAN),
+                    (&[-1.0, 1.0], NAN),
+                ],
+            }
+            /// The regularised upper incomplete gamma function, Q(a, x) = 1 - P(a, x).
+            gammaincc(a, x) {
+                formula: gamma::gammaincc,
+                slopes: [-gammainc_slope_a(a, x), -gammainc_slope_x(a, x)],
+                bounds: PARAMETRIC_BOUNDS,
+                special: &[
+                    (&[1.0, 0.0], 1.0),
+                    (&[1.0, INF], 0.0),
+                    (&[0.0, 1.0], 0.0),
+                    (&[INF, 1.0], 1.0),
+                    (&[0.0, 0.0], NAN),
+                    (&[1.0, -1.0], NAN),
+                ],
+            }
+            /// The x at which `gammainc(a, x)` is p. At a = 0 and a = inf it is the limit, where SciPy gives NaN.
+            gammaincinv(a, p) {
+                formula: gamma::gammaincinv,
+                slopes: [gammaincinv_slope_a(a, p), gammaincinv_slope_p(a, p)],
+                bounds: PARAMETRIC_BOUNDS,
+                special: &[
+                    (&[2.0, 0.0], 0.0),
+                    (&[2.0, 1.0], INF),
+                    (&[0.0, 0.5], 0.0),
+                    (&[INF, 0.5], INF),
+                    (&[2.0, 1.5], NAN),
+                    (&[-1.0, 0.5], NAN),
+                ],
+            }
+            /// The logarithm of the gamma function of dimension d: d (d - 1) ln(π) / 4 plus the sum of
+            /// ln Γ(a - j/2) over j below d. Below a = (d - 1)/2 it is NaN, where SciPy raises an error.
+            multigammaln(a, d: Order) {
+                formula: gamma::multigammaln,
+                slopes: [multigammaln_slope(a, d)],
+                bounds: PARAMETRIC_BOUNDS,
+                special: &[
+                    (&[2.0, 1.0], 0.0),
+                    (&[1.0, 3.0], INF),
+                    (&[INF, 3.0], INF),
+                    (&[0.75, 3.0], NAN),
+                    (&[2.0, 1.5], NAN),
+                ],
+            }
+            /// The derivative of `gamma`.
+            gamma_slope(x) {
+                formula: gamma::gamma_slope,
+                slopes: [gamma_slope(x) * digamma(x) + gamma(x) * digamma_slope(x)],
+                bounds: SLOPE_BOUNDS,
+                special: &[(&[0.0], -INF), (&[INF], INF)],
+            }
+            /// The derivative of `betaln` in a.
+            betaln_slope_a(a, b) {
+                formula: gamma::betaln_slope_a,
+                slopes: [digamma_slope(a) - digamma_slope(a + b), -digamma_slope(a + b)],
+                bounds: PARAMETRIC_SLOPE_BOUNDS,
+                special: &[(&[0.0, 1.0], -INF), (&[1.0, INF], -INF)],
+            }
+            /// The derivative of `digamma`.
+            digamma_slope(x) {
+                formula: gamma::digamma_slope,
+                slopes: [polygamma(2.0, x)],
+                bounds: SLOPE_BOUNDS,
+                special: &[(&[0.0], INF), (&[-2.0], INF), (&[INF], 0.0)],
+            }
+            /// The derivative of `zeta` in s.
+            zeta_slope_s(s, q) {
+                formula: gamma::zeta_slope_s,
+                slopes: [none(), -zeta(s + 1.0, q) - s * zeta_slope_s(s + 1.0, q)],
+                bounds: PARAMETRIC_SLOPE_BOUNDS,
+                special: &[(&[1.0, 2.0], -INF), (&[2.0, INF], -0.0), (&[2.0, -1.5], NAN)],
+            }
+            /// The derivative of `zeta` in q.
+            zeta_slope_q(s, q) {
+                formula: gamma::zeta_slope_q,
+                slopes: [-zeta(s + 1.0, q) - s * zeta_slope_s(s + 1.0, q), -s * zeta_slope_q(s + 1.0, q)],
+                bounds: PARAMETRIC_SLOPE_BOUNDS,
+                special: &[(&[2.0, 0.0], -INF), (&[2.0, INF], -0.0)],
+            }
+            /// The derivative of `gammainc` in a.
+            gammainc_slope_a(a, x) {
+                formula: gamma::gammainc_slope_a,
+                slopes: [none(), chain(gammainc_slope_x(a, x), log(x) - digamma(a))],
+                bounds: PARAMETRIC_SLOPE_BOUNDS,
+                special: &[(&[1.0, 0.0], -0.0), (&[1.0, INF], -0.0)],
+            }
+            /// The derivative of `gammainc` in x: the density of the gamma distribution.
+            gammainc_slope_x(a, x) {
+                formula: gamma::gammainc_slope_x,
+                slopes: [
+                    chain(gammainc_slope_x(a, x), log(x) - digamma(a)),
+                    select(
+                        logical_and(equal(x, 0.0), greater(a, 1.0)),
+                        gammainc_slope_x(a - 1.0, x),
+                        gammainc_slope_x(a, x) * (chain(a - 1.0, reciprocal(x)) - 1.0),
+                    ),
+                ],
+                bounds: PARAMETRIC_SLOPE_BOUNDS,
+                special: &[(&[0.5, 0.0], INF), (&[1.0, 0.0], 1.0), (&[2.0, 0.0], 0.0), (&[2.0, INF], 0.0)],
+            }
+            /// The derivative of `gammaincinv` in a.
+            gammaincinv_slope_a(a, p) {
+                formula: gamma::gammaincinv_slope_a,
+                slopes: [
+                    none(),
+                    gammaincinv_slope_p(a, p)
+                        * (digamma(a) - log(gammaincinv(a, p))
+                            + gammaincinv_slope_a(a, p) * (1.0 - (a - 1.0) / gammaincinv(a, p))),
+                ],
+                bounds: PARAMETRIC_SLOPE_BOUNDS,
+                special: &[(&[2.0, 0.0], 0.0), (&[INF, 0.5], 1.0)],
+            }
+            /// The derivative of `gammaincinv` in p.
+            gammaincinv_slope_p(a, p) {
+                formula: gamma::gammaincinv_slope_p,
+                slopes: [
+                    gammaincinv_slope_p(a, p)
+                        * (digamma(a) - log(gammaincinv(a, p))
+                            + gammaincinv_slope_a(a, p) * (1.0 - (a - 1.0) / gammaincinv(a, p))),
+                    square(gammaincinv_slope_p(a, p)) * (1.0 - (a - 1.0) / gammaincinv(a, p)),
+                ],
+                bounds: PARAMETRIC_SLOPE_BOUNDS,
+                special: &[(&[0.5, 0.0], 0.0), (&[1.0, 0.0], 1.0), (&[2.0, 0.0], INF), (&[2.0, 1.0], INF)],
+            }
+            /// The derivative of `multigammaln`.
+            multigammaln_slope(a, d: Order) {
+                formula: gamma::multigammaln_slope,
+                // The sum of trigammas telescopes, as ψ'(c) is the difference of ψ + (c - 1) ψ' from c to c + 1.
+                slopes: [
+                    2.0 * (digamma(2.0 * a + 1.0) - digamma(2.0 * a + 1.0 - d))
+                        + (4.0 * a - 2.0) * digamma_slope(2.0 * a + 1.0)
+                        - (4.0 * a - 2.0 - 2.0 * d) * digamma_slope(2.0 * a + 1.0 - d)
+                        + 0.5 * (digamma_slope(a + 1.0) - digamma_slope(a + 1.0 - 0.5 * d)),
+                ],
+                bounds: PARAMETRIC_SLOPE_BOUNDS,
+                special: &[(&[1.0, 3.0], -INF), (&[INF, 3.0], INF)],
+            }
+        }
+    };
+}

@@ -181,7 +181,7 @@ def test_everything_that_fuses_traces():
         (lambda x: np.add(x, x, out=x), NotImplementedError, "out="),
         (lambda x: x if x.sum() > 0 else -x, NotImplementedError, "bool"),
         (lambda x: x[x > 0], NotImplementedError, "mask"),
-        (lambda x: x * 1j, NotImplementedError, "multiply"),
+        (lambda x: x * 1j, NotImplementedError, "complex"),
         (lambda x: x + "text", TypeError, "text"),
         (lambda x: "text" * x, TypeError, "text"),
         (lambda x: np.dot(x, None), TypeError, "None"),

@@ -1,6 +1,6 @@
 //! A graph as a list in which operands come first, with or without its repeats.
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use stegun_ops::DType;
 
@@ -37,6 +37,39 @@ enum Recipe<'a> {
     Reduce(Reduction, u64, &'a [usize]),
 }
 
+/// `None` for a node that equals only itself.
+#[inline]
+fn recipe(expr: &Expr) -> Option<Recipe<'_>> {
+    Some(match expr.kind() {
+        Kind::Input(_) | Kind::Variable => return None,
+        Kind::Scalar(bits) => Recipe::Scalar(*bits, expr.dtype()),
+        Kind::Apply(op) => Recipe::Apply(*op),
+        Kind::Cast => Recipe::Cast(expr.dtype()),
+        Kind::Broadcast => Recipe::Broadcast(expr.shape()),
+        Kind::View(layout) => Recipe::View(layout, expr.shape()),
+        Kind::Scatter(layout) => Recipe::Scatter(layout, expr.shape()),
+        Kind::Reduce(reduction, axes) => Recipe::Reduce(*reduction, *axes, expr.shape()),
+    })
+}
+
+impl Expr {
+    /// Whether both are the same computation, where `same_inputs` judges distinct inputs. Only the nodes that
+    /// they do not share are visited.
+    #[doc(hidden)]
+    pub fn is_same_as(&self, other: &Expr, mut same_inputs: impl FnMut(&Expr, &Expr) -> bool) -> bool {
+        let (mut pairs, mut seen) = (vec![(self, other)], FxHashSet::default());
+        while let Some((a, b)) = pairs.pop() {
+            if a.id() != b.id() && seen.insert((a.id(), b.id())) {
+                if recipe(a) != recipe(b) || (recipe(a).is_none() && !same_inputs(a, b)) {
+                    return false;
+                }
+                pairs.extend(a.operands().iter().zip(b.operands()));
+            }
+        }
+        true
+    }
+}
+
 impl<'a> Listing<'a> {
     /// Lists every node once.
     pub fn new(outputs: &'a [Expr]) -> Self {
@@ -51,18 +84,10 @@ impl<'a> Listing<'a> {
         let mut known = FxHashMap::with_capacity_and_hasher(TYPICAL_NODES, FxBuildHasher);
         Self::walk(outputs, |entries, entry| {
             let (expr, next) = (entry.expr, entries.len());
-            let recipe = match expr.kind() {
-                Kind::Variable => return entry.operands[0],
-                Kind::Input(_) => None,
-                Kind::Scalar(bits) => Some(Recipe::Scalar(*bits, expr.dtype())),
-                Kind::Apply(op) => Some(Recipe::Apply(*op)),
-                Kind::Cast => Some(Recipe::Cast(expr.dtype())),
-                Kind::Broadcast => Some(Recipe::Broadcast(expr.shape())),
-                Kind::View(layout) => Some(Recipe::View(layout, expr.shape())),
-                Kind::Scatter(layout) => Some(Recipe::Scatter(layout, expr.shape())),
-                Kind::Reduce(reduction, axes) => Some(Recipe::Reduce(*reduction, *axes, expr.shape())),
-            };
-            let position = recipe.map_or(next, |recipe| {
+            if let Kind::Variable = expr.kind() {
+                return entry.operands[0];
+            }
+            let position = recipe(expr).map_or(next, |recipe| {
                 *known.entry((recipe, SmallVec::<[usize; 3]>::from_slice(&entry.operands))).or_insert(next)
             });
             if position == next {

@@ -26,20 +26,17 @@ def _mask_for(trace: Trace, array: Any, key: Any) -> Any:
     return trace.lazy(trace.expr(key))
 
 
-def _is_same(a: Any, b: Any) -> bool:
-    if a is b:
-        return True
-    left, right = a._expr, b._expr
-    if left.same_as(right):
-        return True
-    # Two copies of one array are different inputs. Comparing them costs less than the selection would.
-    return left.is_input and right.is_input and np.array_equal(left.sources()[0], right.sources()[0])
+def _same_arrays(a: np.ndarray, b: np.ndarray) -> bool:
+    """Two copies of a captured array are different inputs. Comparing them is cheaper than selecting."""
+    return a.dtype == b.dtype and a.shape == b.shape and a.tobytes() == b.tobytes()
 
 
 def _spread(value: Any, mask: Any) -> Any:
     """The value at the full shape, if it is a selection by the same mask or is the same for every element."""
     if isinstance(value, StandinBase) and value._chosen is not None:
-        if value._trace is mask._trace and _is_same(value._chosen, mask):
+        if value._trace is mask._trace and (
+            value._chosen is mask or value._chosen._expr.same_as(mask._expr, _same_arrays)
+        ):
             return value._full
     elif isinstance(value, type) or not (
         isinstance(value, list | tuple | range) or getattr(value, "ndim", False)
@@ -54,6 +51,14 @@ def get(trace: Trace, array: Any, key: Any) -> Any:
 
 
 def put(trace: Trace, array: Any, key: Any, value: Any) -> Any:
+    if (
+        isinstance(key, np.ndarray)
+        and key.shape == array.shape[: key.ndim] != array.shape
+        and np.isscalar(value)
+    ):
+        # A mask of the leading axes picks whole rows.
+        rows = trace.expr(key).reshape(key.shape + (1,) * (array.ndim - key.ndim))
+        key = trace.lazy(rows.broadcast_to(array.shape))
     mask = _mask_for(trace, array, key)
     chosen = as_assigned(trace, _spread(value, mask), array.dtype, array.shape)
     old = trace.expr(array)

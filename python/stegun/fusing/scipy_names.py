@@ -59,5 +59,10 @@ def _normal(method: str, trace: Trace, x: Any, loc: Any = 0, scale: Any = 1) -> 
     return formulas.normal(method, *(_real(trace, it).astype(float, copy=False) for it in (x, loc, scale)))
 
 
+def _quantile(method: str, trace: Trace, q: Any, loc: Any = 0, scale: Any = 1) -> Any:
+    return _normal(method, trace, q, loc, scale)
+
+
 # The handlers of the methods of `scipy.stats.norm`.
-NORMAL = {name: elementwise(partial(_normal, name)) for name in (*formulas.NORMAL, *formulas.QUANTILES)}
+NORMAL = {name: elementwise(partial(_normal, name)) for name in formulas.NORMAL}
+NORMAL |= {name: elementwise(partial(_quantile, name)) for name in formulas.QUANTILES}

@@ -87,8 +87,14 @@ handles(np.zeros_like, np.empty_like)(_filled_like(0))
 handles(np.ones_like)(_filled_like(1))
 
 
-def asarray(trace: Trace, a: Any, dtype: Any = None, *, copy: bool | None = None) -> Any:
+def asarray(
+    trace: Trace, a: Any, dtype: Any = None, order: str | None = None, *, copy: bool | None = None
+) -> Any:
     a = _own(trace, a)
+    if order not in (None, "K") and not (
+        order == "C" and a._array is not None and a._array.flags.c_contiguous
+    ):
+        raise TypeError("left to NumPy")
     if not copy and not a._is_scalar and (dtype is None or a.dtype == dtype):
         return a
     if copy is False:

@@ -227,7 +227,22 @@ class Standin(StandinBase):
     def __setitem__(self, key: Any, value: Any) -> None:
         if self._is_scalar:
             raise TypeError(f"'numpy.{self.__class__.__name__}' object does not support item assignment")
+        if (
+            type(value) is float
+            and type(key) is Standin
+            and self._array is None
+            and self._fill_where(key, value)
+        ):
+            return
         self._call("__setitem__", masks.put if views.basic_index(key) is None else _put_basic, key, value)
+
+    def _fill_where(self, mask: Any, value: float) -> bool:
+        """Does the commonest masked assignment in one step, if the array is pending and the mask fits it."""
+        node = mask._expr
+        if node is None or node.dtype.kind != "b" or self._expr is None or node.shape != self._expr.shape:
+            return False
+        result = self._trace.call(SELECT, mask, value, self)
+        return result is not None and self._absorb(result)
 
     def __index__(self) -> int:
         if self.ndim or self.dtype.kind not in "iu":

@@ -4,18 +4,18 @@ The user's function runs as a copy whose globals and closure swap those names. E
 the real globals at each use, and no module is patched.
 """
 
-import dis
 import operator
 import sysconfig
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cache, lru_cache, partial
-from types import BuiltinFunctionType, CellType, CodeType, FunctionType, MethodType, ModuleType
+from types import BuiltinFunctionType, CellType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 import numpy as np
 
 from stegun._core import ModuleBase
 from stegun.fusing import scipy_names, shapes
+from stegun.fusing.bytecode import attributes_of_self, imports, names_to_keep
 from stegun.fusing.trace import Handler, first_standin, running
 from stegun.fusing.trees import leaves
 
@@ -75,13 +75,27 @@ def _disguise_module(module: ModuleType) -> _Module:
     return _Module(module, _SWAPPERS, lambda value, owner: _swap(value, owner.__name__))
 
 
-class _Normal(_Disguised):
-    """`scipy.stats.norm`."""
-
+class _Instance(_Disguised):
     __slots__ = ("_original",)
 
     def __init__(self, original: Any) -> None:
         object.__setattr__(self, "_original", original)
+
+
+class _Self(_Instance):
+    """The `self` of a method that calls other methods."""
+
+    __slots__ = ()
+
+    def __getattribute__(self, name: str) -> Any:
+        value = getattr(_original(self), name)
+        return _swap(value, type(_original(self)).__module__) if callable(value) else value
+
+
+class _Normal(_Instance):
+    """`scipy.stats.norm`."""
+
+    __slots__ = ()
 
     def __getattribute__(self, name: str) -> Any:
         value = super().__getattribute__(name)
@@ -153,7 +167,27 @@ def _swap_function(function: FunctionType, caller: str) -> Any:
         return _swap_special(function)
     if _is_users(function.__globals__.get("__name__", ""), function.__code__.co_filename, caller):
         return _Function(function, lambda *args, **kwargs: swapped(function)(*args, **kwargs))
+    if type(inner := getattr(function, "__wrapped__", None)) is FunctionType and function.__closure__:
+        return _swap_decorated(function, inner, caller)
     return _NUMPY.get(function, function)
+
+
+def _swap_decorated(wrapper: FunctionType, inner: FunctionType, caller: str) -> Any:
+    """A library's wrapper, such as that of `@np.errstate(...)`, around a function that is the user's."""
+    if not _is_users(inner.__globals__.get("__name__", ""), inner.__code__.co_filename, caller):
+        return _NUMPY.get(wrapper, wrapper)
+    closure = [
+        CellType(swapped(inner)) if _contents(cell) is inner else cell for cell in wrapper.__closure__ or ()
+    ]
+    return _Function(wrapper, _copy(wrapper, wrapper.__globals__, tuple(closure)))
+
+
+def _swap_method(method: MethodType, caller: str) -> Any:
+    owner, function = method.__self__, method.__func__
+    if type(owner).__name__ in _NORMALS and method.__name__ in scipy_names.NORMAL:
+        return _Function(method, getattr(_swap(owner, caller), method.__name__))
+    other = _swap(function, caller)
+    return method if other is function else _Function(method, MethodType(other, owner))
 
 
 _library_module = cache(_disguise_module)
@@ -174,6 +208,10 @@ def _swap_frozen(frozen: Any, caller: str) -> Any:
     )
 
 
+# By the names of their types, so that SciPy need not be imported.
+_NORMALS = {"norm_gen": lambda norm, caller: _Normal(norm), "rv_continuous_frozen": _swap_frozen}
+
+
 def _note_array(array: np.ndarray, caller: str) -> np.ndarray:
     if running.trace is not None:
         running.trace.note_captured(array)
@@ -187,13 +225,13 @@ class _Swappers(dict[type, Callable[[Any, str], Any] | None]):
         package = str(kind.__module__).partition(".")[0]
         if package not in (*_SWAPPED_PACKAGES, "builtins"):
             return None
-        by_name = {"norm_gen": lambda norm, caller: _Normal(norm), "rv_continuous_frozen": _swap_frozen}
-        return self.setdefault(kind, by_name.get(kind.__name__))
+        return self.setdefault(kind, _NORMALS.get(kind.__name__))
 
 
 _SWAPPERS = _Swappers(
     {
         FunctionType: _swap_function,
+        MethodType: _swap_method,
         ModuleType: _swap_module,
         np.ndarray: _note_array,
         BuiltinFunctionType: lambda function, caller: _NUMPY.get(function, function),
@@ -209,14 +247,17 @@ def _swap(value: Any, caller: str) -> Any:
 class _Globals(dict[str, Any]):
     """The globals of one function's copy. They hold the modules that it names, and read the rest afresh."""
 
-    __slots__ = ("builtins", "code", "kept", "modules", "real")
+    __slots__ = ("attributes", "builtins", "code", "kept", "modules", "real")
 
     def __init__(self, function: Any, kept: frozenset[str]) -> None:
         self.code, self.builtins, self.kept = function.__code__, function.__builtins__, kept
+        self.attributes = attributes_of_self(self.code)
         self.real = real = function.__globals__
         # The interpreter reads these few as from a plain dict.
         self.update({name: real.get(name) for name in ("__package__", "__spec__")})
         self.update(__name__=real.get("__name__", ""), __builtins__=self.builtins)
+        if imports(self.code):
+            self["__builtins__"] = self.builtins | {"__import__": self._import}
         self.modules = [
             (name, real[name]) for name in self.code.co_names if type(real.get(name)) is ModuleType
         ]
@@ -228,6 +269,9 @@ class _Globals(dict[str, Any]):
         value = self.real[name]
         swapper = _SWAPPERS[type(value)]
         return value if swapper is None or name in self.kept else swapper(value, self["__name__"])
+
+    def _import(self, *args: Any) -> Any:
+        return _swap(self.builtins["__import__"](*args), self["__name__"])
 
     def is_current(self, real: dict[str, Any]) -> bool:
         for name, module in self.modules:
@@ -241,38 +285,32 @@ _GLOBALS: dict[int, _Globals] = {}
 _MAX_GLOBALS = 1024
 
 
-def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
-    yield from (step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG")
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _instructions(constant)
-
-
-@lru_cache(maxsize=_MAX_GLOBALS)
-def _names_to_keep(code: CodeType) -> frozenset[str] | None:
-    """The names whose swapping would show, or None if the function needs its real globals."""
-    steps, kept = list(_instructions(code)), set()
-    for position, step in enumerate(steps):
-        # A class body reads the globals as a plain dict.
-        if step.opname in ("STORE_GLOBAL", "DELETE_GLOBAL", "LOAD_BUILD_CLASS"):
-            return None
-        if step.opname == "LOAD_GLOBAL" and step.argval in ("globals", "eval", "exec"):
-            return None
-        if step.opname in ("STORE_DEREF", "DELETE_DEREF"):
-            kept.add(step.argval)
-        elif step.opname == "IS_OP":
-            operands = steps[max(position - 3, 0) : position]
-            kept.update(it.argval for it in operands if it.opname in ("LOAD_GLOBAL", "LOAD_DEREF"))
-    return frozenset(kept)
+def _contents(cell: CellType) -> Any:
+    try:
+        return cell.cell_contents
+    except ValueError:
+        return None
 
 
 def _swap_cell(cell: CellType, caller: str) -> CellType:
-    try:
-        value = cell.cell_contents
-    except ValueError:
-        return cell
-    other = _swap(value, caller)
+    other = _swap(value := _contents(cell), caller)
     return cell if other is value else CellType(other)
+
+
+def _copy(
+    function: FunctionType, scope: dict[str, Any], closure: tuple[CellType, ...] | None
+) -> FunctionType:
+    copy = FunctionType(function.__code__, scope, None, function.__defaults__, closure)
+    copy.__kwdefaults__ = function.__kwdefaults__
+    return copy
+
+
+def _as_method(copy: FunctionType, attributes: frozenset[str], /, *args: Any, **kwargs: Any) -> Any:
+    if args and any(
+        isinstance(getattr(type(args[0]), name, None), FunctionType | MethodType) for name in attributes
+    ):
+        return copy(_Self(args[0]), *args[1:], **kwargs)
+    return copy(*args, **kwargs)
 
 
 def swapped(function: Any) -> Any:
@@ -290,7 +328,7 @@ def swapped(function: Any) -> Any:
     if live is None or not live.is_current(real):
         if real.get("__name__", "").partition(".")[0] in _SWAPPED_PACKAGES:
             return _swap(function, "")
-        if type(real) is _Globals or (kept := _names_to_keep(code)) is None:
+        if type(real) is _Globals or (kept := names_to_keep(code)) is None:
             return function
         if len(_GLOBALS) >= _MAX_GLOBALS:
             _GLOBALS.clear()
@@ -299,6 +337,5 @@ def swapped(function: Any) -> Any:
     if closure:
         cells, caller = zip(code.co_freevars, closure, strict=True), live["__name__"]
         closure = tuple([cell if name in live.kept else _swap_cell(cell, caller) for name, cell in cells])
-    copy = FunctionType(code, live, None, function.__defaults__, closure)
-    copy.__kwdefaults__ = function.__kwdefaults__
-    return copy
+    copy = _copy(function, live, closure)
+    return partial(_as_method, copy, live.attributes) if live.attributes else copy

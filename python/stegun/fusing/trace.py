@@ -30,6 +30,7 @@ class _Running(threading.local):
 
 running = _Running()
 
+_NUMBERS = (int, float, complex)
 _LIBRARIES = ("stegun", "numpy", "scipy")
 # Results that cannot hold on to the memory of an argument.
 _INERT = (Number, str, bytes, np.generic, np.dtype, type(None))
@@ -98,15 +99,16 @@ class Trace(_core.TraceBase):
                     "a value from outside the trace" if value._trace is not self else "a mask"
                 )
             return value
-        return np.asarray(value) if type(value) in (list, tuple, range, int, float, complex) else value
+        return np.asarray(value) if type(value) in (list, tuple, range, *_NUMBERS) else value
 
     def op(self, function: Any, *values: Any) -> Any:
         """The stand-in for a ufunc or `AsOp` of the values."""
         result = self.call(function, *values)
         if result is None:
-            plain = [
-                value if type(value) in (int, float, complex) else self._as_array(value) for value in values
-            ]
+            plain = [value if type(value) in _NUMBERS else self._as_array(value) for value in values]
+            if complex in map(type, plain):
+                dtype = np.result_type(*(getattr(value, "dtype", value) for value in plain))
+                plain = [dtype.type(value) if type(value) is complex else value for value in plain]
             result = self.call(function, *plain)
         if result is None:
             raise TypeError("no op takes these arguments")

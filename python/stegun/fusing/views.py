@@ -5,18 +5,20 @@ zero-byte elements whose strides count elements of its base, on which NumPy does
 """
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.lib.stride_tricks import as_strided
 
-from stegun._core import Expr, StandinBase
+from stegun._core import Expr, StandinBase, address
 from stegun.fusing.trace import Trace
 
 _ORIGIN = np.empty(1, np.dtype([]))
-_ORIGIN_ADDRESS = _ORIGIN.ctypes.data
+_ORIGIN_ADDRESS = address(_ORIGIN)
 
 
+@lru_cache(maxsize=256)
 def _dense_phantom(shape: tuple[int, ...]) -> np.ndarray:
     strides = [1] * len(shape)
     for axis in range(len(shape) - 1, 0, -1):
@@ -25,7 +27,7 @@ def _dense_phantom(shape: tuple[int, ...]) -> np.ndarray:
 
 
 def _layout(phantom: np.ndarray) -> tuple[int, tuple[int, ...]]:
-    return phantom.__array_interface__["data"][0] - _ORIGIN_ADDRESS if phantom.size else 0, phantom.strides
+    return address(phantom) - _ORIGIN_ADDRESS if phantom.size else 0, phantom.strides
 
 
 def view(standin: Any, take: Callable[[np.ndarray], np.ndarray]) -> Any:
@@ -63,13 +65,13 @@ def memory(standin: Any) -> np.ndarray | None:
 def basic_index(key: Any) -> tuple[Any, ...] | None:
     """An index that gives a view even where `key` gives an element, or None if `key` is not basic."""
     parts = key if type(key) is tuple else (key,)
+    has_ellipsis = False
     for part in parts:
-        bounds = (part.start, part.stop, part.step) if type(part) is slice else (part,)
-        if not all(
-            at is None or at is ... or type(at) is int or issubclass(type(at), np.integer) for at in bounds
-        ):
-            return None
-    return parts if any(part is ... for part in parts) else (*parts, ...)
+        has_ellipsis |= part is ...
+        for at in (part.start, part.stop, part.step) if type(part) is slice else (part,):
+            if not (at is None or type(at) is int or at is ... or issubclass(type(at), np.integer)):
+                return None
+    return parts if has_ellipsis else (*parts, ...)
 
 
 def as_assigned(trace: Trace, value: Any, dtype: np.dtype, shape: tuple[int, ...]) -> Expr:

@@ -6,7 +6,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 use stegun_graph::{Expr, GraphError, Layout, Listing, Reduction};
 
-use super::arrays::{Source, descriptor, parse_dtype, plain_array, snapshot};
+use super::arrays::{Source, address, descriptor, parse_dtype, plain_array, snapshot};
 use crate::table;
 
 /// The exception that NumPy would raise in the same place.
@@ -78,24 +78,21 @@ impl PyExpr {
         self.0.varies()
     }
 
-    /// Whether it is an array that is simply read.
-    #[getter]
-    fn is_input(&self) -> bool {
-        self.0.tag::<Source>().is_some()
-    }
-
     /// The arrays that evaluating it reads.
     fn sources(&self, py: Python<'_>) -> Vec<Py<PyUntypedArray>> {
         let entries = Listing::new(std::slice::from_ref(&self.0)).entries.into_iter();
         entries.filter_map(|entry| Some(entry.expr.tag::<Source>()?.array.clone_ref(py))).collect()
     }
 
-    /// Whether both nodes are the same computation on the same inputs.
-    fn same_as(&self, other: &Self) -> bool {
-        self.0.id() == other.0.id() || {
-            let outputs = Listing::simplified(&[self.0.clone(), other.0.clone()]).outputs;
-            outputs[0] == outputs[1]
-        }
+    /// Whether both nodes are the same computation. `same_arrays` judges two inputs that are not one node.
+    fn same_as(&self, other: &Self, same_arrays: &Bound<'_, PyAny>) -> PyResult<bool> {
+        let mut verdict = Ok(true);
+        let is_same = self.0.is_same_as(&other.0, |a, b| {
+            let Some((a, b)) = a.tag::<Source>().zip(b.tag::<Source>()) else { return false };
+            verdict = same_arrays.call1((&a.array, &b.array)).and_then(|answer| answer.is_truthy());
+            matches!(verdict, Ok(true))
+        });
+        verdict.map(|_| is_same)
     }
 
     fn cast(&self, dtype: &Bound<'_, PyAny>) -> PyResult<Self> {
@@ -136,6 +133,12 @@ impl PyExpr {
     fn __str__(&self) -> String {
         self.0.to_string()
     }
+}
+
+/// The address of an array's first element.
+#[pyfunction(name = "address")]
+pub(super) fn address_of(array: &Bound<'_, PyUntypedArray>) -> usize {
+    address(array).addr()
 }
 
 /// The gradient of the sum of all the outputs in each variable.

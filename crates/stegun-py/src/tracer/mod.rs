@@ -35,6 +35,7 @@ pub(crate) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<module::Module>()?;
     module.add_class::<standin::Standin>()?;
     module.add_class::<trace::Trace>()?;
+    module.add_function(wrap_pyfunction!(expr::address_of, module)?)?;
     module.add_function(wrap_pyfunction!(expr::gradients, module)?)?;
     module.add_function(wrap_pyfunction!(evaluate::describe, module)?)?;
     module.add_function(wrap_pyfunction!(declared::format_type, module)?)?;

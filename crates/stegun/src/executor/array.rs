@@ -4,6 +4,20 @@ use stegun_graph::plan::{Access, Plan, Stage};
 use stegun_graph::{Shape, Strides};
 use stegun_ops::{BLOCK, DType, Operand, Strided};
 
+use super::Memory;
+
+/// A longer row would take too much of the cache, and few of its tiles cross its end.
+const MAX_UNROLLED_ROW: usize = 4096;
+
+/// The elements of a loop that are in the registers.
+#[derive(Clone, Copy)]
+pub(super) struct Tile {
+    pub start: usize,
+    pub count: usize,
+    /// Whether the elements that fill its last block are the same thread's, and still to be computed.
+    pub has_room: bool,
+}
+
 /// An access with its own axes merged, which can go further than the whole loop's.
 pub(super) struct Array {
     pub data: *mut u8,
@@ -14,6 +28,7 @@ pub(super) struct Array {
     size: usize,
     /// Whether the loop goes through it one element after another.
     is_flat: bool,
+    unrolled: Option<Memory>,
 }
 
 impl Array {
@@ -33,7 +48,7 @@ impl Array {
         let data = data[access.buffer].wrapping_offset(access.layout.offset);
         let dtype = plan.buffers[access.buffer].expr.dtype();
         let (size, is_flat) = (dtype.size(), strides[..] == [dtype.size() as isize]);
-        Array { data, dtype, shape, strides, size, is_flat }
+        Array { data, dtype, shape, strides, size, is_flat, unrolled: None }
     }
 
     #[inline]
@@ -41,20 +56,49 @@ impl Array {
         Strided { data, dtype: self.dtype, shape: &self.shape, strides: &self.strides }
     }
 
-    /// The address of a range, if its elements are adjacent and make whole blocks.
-    #[inline]
-    pub(super) fn in_place(&self, start: usize, count: usize) -> Option<*mut u8> {
-        if self.is_flat {
-            return count.is_multiple_of(BLOCK).then(|| self.data.wrapping_add(start * self.size));
+    /// If the array is one short row that the loop repeats, lays out enough repeats for any tile to be read in place.
+    ///
+    /// # Safety
+    /// The array is readable.
+    pub(super) unsafe fn unroll(&mut self, tile: usize) {
+        let (&[rows, width], &[0, _]) = (&self.shape[..], &self.strides[..]) else { return };
+        let len = (width + tile).next_multiple_of(BLOCK);
+        if width <= MAX_UNROLLED_ROW
+            && 2 * len <= rows * width
+            && let Ok(mut memory) = Memory::new(len * self.size)
+        {
+            // SAFETY: the array has `len` elements, and the memory has room for them.
+            unsafe { self.at(self.data).load(0, len, self.dtype, memory.data()) };
+            self.unrolled = Some(memory);
         }
-        self.at(self.data).in_place(start, count, self.dtype)
+    }
+
+    /// Whether a tile that ends with its row is cheaper to read or write than one that crosses into the next.
+    pub(super) fn prefers_rows(&self) -> bool {
+        self.shape.len() > 1 && self.unrolled.is_none()
+    }
+
+    /// The address of a tile, if its elements are adjacent and can be taken in whole blocks.
+    #[inline]
+    pub(super) fn in_place(&self, tile: &Tile) -> Option<*mut u8> {
+        if self.is_flat {
+            return tile.has_room.then(|| self.data.wrapping_add(tile.start * self.size));
+        }
+        self.at(self.data).in_place(tile.start, tile.count, self.dtype)
     }
 
     /// # Safety
     /// As for [`Strided::read`].
     #[inline]
-    pub(super) unsafe fn read(&self, start: usize, count: usize, register: *mut u8) -> Operand {
-        if let Some(data) = self.in_place(start, count) {
+    pub(super) unsafe fn read(&self, tile: &Tile, register: *mut u8) -> Operand {
+        let Tile { start, count, .. } = *tile;
+        if let Some(rows) = &self.unrolled {
+            return Operand {
+                data: rows.as_ptr().wrapping_add(start % self.shape[1] * self.size),
+                uniform: false,
+            };
+        }
+        if let Some(data) = self.in_place(tile) {
             return Operand { data, uniform: false };
         }
         // SAFETY: the caller's promise.

@@ -7,12 +7,10 @@ use smallvec::SmallVec;
 use stegun_graph::plan::Action;
 use stegun_ops::{BLOCK, DType, MAX_PARAMS, Operand, Strided, cast_kernel, pad};
 
+use super::array::Tile;
 use super::branches::{Lanes, MAX_LANES, TRUNK, pack};
 use super::program::{Call, Program, Step, Work};
 use super::{Memory, RunError, reduce};
-
-/// In rows at least this long, tiles end with the row, so that rows and columns are read without copying.
-const LONG_ROW: usize = 96;
 
 /// Kernel calls between two chances to stop.
 const STEPS_A_POLL: usize = 4096;
@@ -79,14 +77,14 @@ impl<'a> Machine<'a> {
     /// # Safety
     /// The program's buffers are valid, and no other thread uses the places that this range writes.
     pub(super) unsafe fn run(&mut self, range: Range<usize>, should_stop: &mut dyn FnMut() -> bool) -> bool {
-        let Program { stage, steps, tile, .. } = self.program;
-        let row = stage.shape[1..].last().copied().filter(|&width| width >= LONG_ROW);
+        let Program { steps, tile, row, .. } = self.program;
         let mut start = range.start;
         while start < range.end {
             let count = (range.end - start).min(*tile).min(row.map_or(usize::MAX, |row| row - start % row));
+            let tile = Tile { start, count, has_room: start + count.next_multiple_of(BLOCK) <= range.end };
             for step in steps {
                 // SAFETY: the caller's promise.
-                unsafe { self.run_step(step, start, count) };
+                unsafe { self.run_step(step, &tile) };
             }
             start += count;
             self.steps_since_poll += self.program.poll_weight;
@@ -103,15 +101,15 @@ impl<'a> Machine<'a> {
     /// # Safety
     /// The promise made to `run`. Earlier steps have run on this tile.
     #[inline(always)]
-    unsafe fn run_step(&mut self, step: &Step, start: usize, count: usize) {
-        let program = self.program;
+    unsafe fn run_step(&mut self, step: &Step, tile: &Tile) {
+        let (program, Tile { start, count, .. }) = (self.program, *tile);
         // SAFETY: the caller's promise. A register holds a tile of the widest dtype.
         unsafe {
             let mut out = self.scratch.data().add(step.register);
             let mut stores = step.stores.clone();
             match &step.work {
                 Work::Nothing => {}
-                Work::Load(index) => self.values[step.value] = program.loads[*index].read(start, count, out),
+                Work::Load(index) => self.values[step.value] = program.loads[*index].read(tile, out),
                 Work::Call(call) if step.branch != TRUNK => {
                     self.values[step.value] = self.call_in_branch(step, call, start, count, out);
                 }
@@ -120,7 +118,7 @@ impl<'a> Machine<'a> {
                     if !stores.is_empty()
                         && !uniform
                         && program.stage.stores[stores.start].reduction.is_none()
-                        && let Some(place) = program.stores[stores.start].in_place(start, count)
+                        && let Some(place) = program.stores[stores.start].in_place(tile)
                     {
                         (out, stores.start) = (place, stores.start + 1);
                     }
@@ -134,10 +132,10 @@ impl<'a> Machine<'a> {
             }
             for index in stores {
                 let array = program.stores[index].at(self.targets[index]);
-                let tile = aligned_tile(self.values[step.value], array.dtype, count, self.spare(0));
+                let values = aligned_tile(self.values[step.value], array.dtype, count, self.spare(0));
                 match program.stage.stores[index].reduction {
-                    Some(reduction) => reduce::fold(reduction, &array, start, count, tile),
-                    None => array.store(start, count, array.dtype, tile),
+                    Some(reduction) => reduce::fold(reduction, &array, start, count, values),
+                    None => array.store(start, count, array.dtype, values),
                 }
             }
         }

@@ -15,6 +15,9 @@ const TILE_BYTES: usize = 4 * MAX_LANES;
 /// A shorter loop is over before merging ops or skipping branches would pay for itself.
 const LONG_LOOP: usize = 1024;
 
+/// In rows at least this long, a tile may end with its row, so that a column is read with no copy.
+const LONG_ROW: usize = 192;
+
 pub(super) struct Call {
     pub kernel: Kernel,
     /// The positions of instructions. Past `arity`, the last is repeated.
@@ -63,6 +66,8 @@ pub(super) struct Program<'a> {
     pub branches: Vec<Branch>,
     /// Elements a tile.
     pub tile: usize,
+    /// The length of the rows that no tile crosses, if any.
+    pub row: Option<usize>,
     /// What a tile counts for, in kernel calls, on the way to the next chance to stop.
     pub poll_weight: usize,
     /// The scratch memory has a block for each scalar, spare registers at `spares`, and then the registers.
@@ -76,7 +81,9 @@ pub(super) struct Program<'a> {
 unsafe impl Sync for Program<'_> {}
 
 impl<'a> Program<'a> {
-    pub(super) fn new(plan: &Plan, stage: &'a Stage, data: &[*mut u8]) -> Self {
+    /// # Safety
+    /// `data` is valid for every access of the stage.
+    pub(super) unsafe fn new(plan: &Plan, stage: &'a Stage, data: &[*mut u8]) -> Self {
         let len: usize = stage.shape.iter().product();
         let widest =
             stage.instructions.iter().map(|instruction| instruction.dtype.size()).fold(4, usize::max);
@@ -88,6 +95,7 @@ impl<'a> Program<'a> {
             steps: steps(stage),
             branches: Vec::new(),
             tile,
+            row: None,
             poll_weight: stage.instructions.len(),
             block_bytes: BLOCK * widest,
             spares: stage.scalars.len() * BLOCK * widest,
@@ -99,6 +107,13 @@ impl<'a> Program<'a> {
             program.steps.iter_mut().zip(of_instruction).for_each(|(step, branch)| step.branch = branch);
             program.branches = branches;
             program.merge_arithmetic();
+            // SAFETY: the caller's promise.
+            program.loads.iter_mut().for_each(|array| unsafe { array.unroll(tile) });
+            let stores =
+                program.stores.iter().zip(&stage.stores).filter(|(_, store)| store.reduction.is_none());
+            if program.loads.iter().chain(stores.map(|(array, _)| array)).any(Array::prefers_rows) {
+                program.row = stage.shape.last().copied().filter(|&width| width >= LONG_ROW);
+            }
             // The time that an op takes can grow with its order, up to milliseconds an element.
             if stage
                 .instructions

@@ -69,7 +69,8 @@ pub(super) unsafe fn run_stage(
     if len == 0 {
         return Ok(());
     }
-    let program = Program::new(plan, stage, data);
+    // SAFETY: the caller's promise.
+    let program = unsafe { Program::new(plan, stage, data) };
     let mut lead = Machine::new(&program)?;
     if len <= MIN_TASK {
         // SAFETY: the caller's promise.

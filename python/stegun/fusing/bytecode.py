@@ -2,38 +2,46 @@
 
 import dis
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import pairwise
 from types import CodeType
 
 
-def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
-    yield from (step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG")
+def _nested(code: CodeType) -> Iterator[CodeType]:
+    yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _instructions(constant)
+            yield from _nested(constant)
 
 
-@lru_cache(maxsize=1024)
+def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
+    return (
+        step for it in _nested(code) for step in dis.get_instructions(it) if step.opname != "EXTENDED_ARG"
+    )
+
+
+def _uses(code: CodeType, *opnames: str) -> bool:
+    """Whether any of these instructions occurs. Disassembling would cost about a millisecond."""
+    return any(dis.opmap[name] in it.co_code[::2] for it in _nested(code) for name in opnames)
+
+
 def names_to_keep(code: CodeType) -> frozenset[str] | None:
     """The names whose swapping would show, or None if the function needs its real globals."""
-    steps, kept = list(_instructions(code)), set()
+    # A class body reads the globals as a plain dict.
+    if _uses(code, "STORE_GLOBAL", "DELETE_GLOBAL", "LOAD_BUILD_CLASS"):
+        return None
+    if any(name in it.co_names for it in _nested(code) for name in ("globals", "eval", "exec")):
+        return None
+    steps = list(_instructions(code)) if _uses(code, "STORE_DEREF", "DELETE_DEREF", "IS_OP") else []
+    kept = {step.argval for step in steps if step.opname in ("STORE_DEREF", "DELETE_DEREF")}
     for position, step in enumerate(steps):
-        # A class body reads the globals as a plain dict.
-        if step.opname in ("STORE_GLOBAL", "DELETE_GLOBAL", "LOAD_BUILD_CLASS"):
-            return None
-        if step.opname == "LOAD_GLOBAL" and step.argval in ("globals", "eval", "exec"):
-            return None
-        if step.opname in ("STORE_DEREF", "DELETE_DEREF"):
-            kept.add(step.argval)
-        elif step.opname == "IS_OP":
+        if step.opname == "IS_OP":
             operands = steps[max(position - 3, 0) : position]
             kept.update(it.argval for it in operands if it.opname in ("LOAD_GLOBAL", "LOAD_DEREF"))
     return frozenset(kept)
 
 
 def imports(code: CodeType) -> bool:
-    return any(step.opname == "IMPORT_NAME" for step in _instructions(code))
+    return _uses(code, "IMPORT_NAME")
 
 
 def attributes_of_self(code: CodeType) -> frozenset[str]:

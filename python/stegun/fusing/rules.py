@@ -45,9 +45,7 @@ class AsOp:
 as_op = cache(AsOp)
 
 
-@cache
-def _table() -> dict[str, _core.Op]:
-    return {name: op for op in _core.ops() for name in (op.name, *op.aliases)}
+_OPS = {name: op for op in _core.ops() for name in (op.name, *op.aliases)}
 
 
 def _is_ours(ufunc: Any) -> bool:
@@ -102,9 +100,9 @@ def _dtypes(function: Any, op: _core.Op, types: tuple[Any, ...]) -> tuple[list[n
 def op_of(function: Any) -> _core.Op | None:
     """The op that a ufunc or an `AsOp` computes, if the table has it."""
     if isinstance(function, AsOp):
-        return _table().get(function.name)
+        return _OPS.get(function.name)
     if function.nout == 1 and is_known(function):
-        return _table().get(_RENAMED.get(function.__name__, function.__name__))
+        return _OPS.get(_RENAMED.get(function.__name__, function.__name__))
     return None
 
 

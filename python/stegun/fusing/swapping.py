@@ -5,7 +5,7 @@ the real globals at each use, and no module is patched.
 """
 
 import operator
-import sysconfig
+import os
 from collections.abc import Callable
 from functools import cache, lru_cache, partial
 from types import BuiltinFunctionType, CellType, FunctionType, MethodType, ModuleType
@@ -20,6 +20,7 @@ from stegun.fusing.trace import Handler, first_standin, running
 from stegun.fusing.trees import leaves
 
 _SWAPPED_PACKAGES = ("numpy", "scipy")
+_STANDARD_LIBRARY = (os.path.dirname(os.__file__) + os.sep, "<frozen")
 
 
 class _Disguised:
@@ -155,9 +156,8 @@ def _is_users(module: str, file: str | None, caller: str) -> bool:
     package = module.partition(".")[0]
     if package in (*_SWAPPED_PACKAGES, "stegun") or file is None:
         return False
-    installed = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
     return package == caller.partition(".")[0] or not (
-        file.startswith((*installed, "<frozen")) or "site-packages" in file
+        file.startswith(_STANDARD_LIBRARY) or "site-packages" in file or "dist-packages" in file
     )
 
 

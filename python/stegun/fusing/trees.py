@@ -1,6 +1,6 @@
 """Finding and replacing the stand-ins in tuples, lists, dicts and dataclasses."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import fields, is_dataclass
 from typing import Any
 
@@ -41,20 +41,16 @@ def make_real(tree: Any, seen: set[int]) -> Any:
     if isinstance(tree, tuple):
         items = [make_real(branch, seen) for branch in tree]
         return tree if all(a is b for a, b in zip(tree, items, strict=True)) else _like(tree, items)
-    pairs: Iterable[tuple[Any, Any]]
-    put: Callable[..., None]
-    if isinstance(tree, list | dict):
-        pairs, put = tree.items() if isinstance(tree, dict) else enumerate(tree), type(tree).__setitem__
-    elif is_dataclass(type(tree)):
-        pairs, put = (
-            [(field.name, getattr(tree, field.name, None)) for field in fields(tree)],
-            object.__setattr__,
-        )
-    else:
-        return tree
-    if id(tree) not in seen:
+    if (isinstance(tree, list | dict) or is_dataclass(type(tree))) and id(tree) not in seen:
         seen.add(id(tree))
-        for key, branch in list(pairs):
+        put: Any = type(tree).__setitem__ if isinstance(tree, list | dict) else object.__setattr__
+        for key, branch in _branches(tree):
             if (real := make_real(branch, seen)) is not branch:
                 put(tree, key, real)
     return tree
+
+
+def _branches(tree: Any) -> list[tuple[Any, Any]]:
+    if isinstance(tree, list | dict):
+        return list(tree.items() if isinstance(tree, dict) else enumerate(tree))
+    return [(field.name, getattr(tree, field.name, None)) for field in fields(tree)]

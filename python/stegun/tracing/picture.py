@@ -1,11 +1,11 @@
 """A graph as an SVG picture, for notebooks."""
 
 from collections.abc import Sequence
-from html import escape
 from typing import Any
 
 # A larger graph is shown as text.
 _MAX_NODES = 300
+_ESCAPES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 # In pixels: the width of a character, the height of a box, and the gap around it.
 _CHARACTER, _HEIGHT, _GAP = 7, 36, 28
 
@@ -52,7 +52,8 @@ def to_svg(nodes: Sequence[Any], outputs: Sequence[Any]) -> str | None:
         place = f'x="{x - box / 2}" y="{y}" width="{box}" height="{_HEIGHT}" rx="4"'
         boxes.append(f'<rect {place} fill="{fill}" stroke="#333" stroke-width="{border}"/>')
         boxes += [
-            f'<text x="{x}" y="{y + 15 + 14 * at}">{escape(it)}</text>' for at, it in enumerate(_lines(node))
+            f'<text x="{x}" y="{y + 15 + 14 * at}">{it.translate(_ESCAPES)}</text>'
+            for at, it in enumerate(_lines(node))
         ]
     style = 'font-family="monospace" font-size="11" text-anchor="middle"'
     head = f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" {style}>'

@@ -39,6 +39,7 @@ impl Promotion {
         let (mut tensors, mut scalars) = (Bool, Category::Bool);
         for (_, kind) in args.into_iter().enumerate().filter(|&(param, _)| op.promotes(param)) {
             match kind {
+                Kind::Tensor(dtype) if tensors == Bool || tensors == dtype => tensors = dtype,
                 Kind::Tensor(dtype) => tensors = self.common(tensors, dtype)?,
                 Kind::Scalar(category) => scalars = scalars.max(category),
             }

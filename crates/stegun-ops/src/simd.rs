@@ -32,6 +32,9 @@ impl SimdLevel {
     /// The level in use: the fastest, unless `STEGUN_SIMD` or [`SimdLevel::activate`] chose another.
     #[inline]
     pub fn current() -> SimdLevel {
+        if cfg!(not(any(target_arch = "x86_64", target_arch = "aarch64"))) {
+            return SimdLevel::Portable;
+        }
         LEVELS.get(usize::from(CURRENT.load(Relaxed))).copied().unwrap_or_else(Self::choose)
     }
 

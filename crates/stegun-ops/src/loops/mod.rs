@@ -49,6 +49,7 @@ impl<T: Copy> Blocks<T> {
 /// plain loop, for work that has no vector form.
 macro_rules! kernel {
     (simd, $($closure:tt)*) => {{
+        #[allow(dead_code, reason = "some targets have no vector level")]
         unsafe fn vector<S: stegun_math::Isa>(inputs: &[$crate::Operand], out: *mut u8, blocks: usize) {
             // SAFETY: `for_level` picks this instance only on a processor that has the level.
             let token = unsafe { <S as stegun_math::Isa>::token() };

@@ -26,6 +26,7 @@
 
 mod error;
 mod execute;
+mod flat;
 mod functions;
 #[cfg(feature = "ndarray")]
 mod ndarray;
@@ -58,6 +59,9 @@ pub fn apply(op: &Op, args: &[Arg], out: Out) -> Result<Shape, Error> {
             "arguments",
             Problem::Count { given: args.len(), taken: op.params.len() },
         ));
+    }
+    if flat::try_apply(op, args, &out).is_some() {
+        return Ok(Shape::truncated(out.tensor.shape()));
     }
     let float = if out.tensor.dtype == DType::F64 { DType::F64 } else { DType::F32 };
     let dtype = promote(op, args, &out, float)?;

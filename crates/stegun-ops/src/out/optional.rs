@@ -1,6 +1,6 @@
 //! The out kernels that have optional arguments.
 
-use super::{Arg, Error, Out, Problem, Scalar, Shape, apply, apply_at, promote};
+use super::{Arg, Error, Out, Problem, Scalar, Shape, apply, promote};
 use crate::loops::{by_dtype, kernel};
 use crate::{BLOCK, DType, Kernel, Op, Operand, ops};
 
@@ -51,7 +51,7 @@ fn clamp_args(mut args: [Arg; 3], out: Out) -> Result<Shape, Error> {
             *bound = Scalar::extremes(promoted)[side].into();
         }
     }
-    apply_at(op, promoted, &args, out)
+    apply(op, &args, out.promoted_to(promoted))
 }
 
 /// The log-odds, ln(x / (1 - x)): -inf at 0, +inf at 1 and NaN outside.

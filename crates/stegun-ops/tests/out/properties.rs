@@ -73,7 +73,9 @@ fn case() -> impl Strategy<Value = (&'static Op, Vec<View>, View, u64)> {
     let ops = vec![&ops::add::OP, &ops::clamp::OP, &ops::less::OP, &ops::select::OP, &ops::sqrt::OP];
     let length = prop_oneof![1 => Just(0), 20 => 1..5usize, 3 => select(&[16, 33, 600][..])];
     let shape = vec(length, 0..5).prop_filter("too large", |shape| shape.iter().product::<usize>() < 2000);
-    (select(ops), shape).prop_flat_map(|(op, shape)| {
+    // Some cases are all of one float type, as those are which take a shortcut.
+    let only = prop::option::weighted(0.3, select(&[DType::F32, DType::F64][..]));
+    (select(ops), shape, only).prop_flat_map(|(op, shape, only)| {
         let input = |param: usize| {
             let shape = shape.clone();
             // The last input keeps every axis, so the inputs broadcast to the whole shape.
@@ -88,7 +90,8 @@ fn case() -> impl Strategy<Value = (&'static Op, Vec<View>, View, u64)> {
         };
         let inputs: Vec<_> = (0..op.params.len()).map(input).collect();
         (inputs, view(shape, 0), prop::bool::weighted(0.2), any::<u64>()).prop_map(
-            move |(inputs, out, in_place, seed)| {
+            move |(mut inputs, mut out, in_place, seed)| {
+                inputs.iter_mut().chain([&mut out]).for_each(|view| view.dtype = only.unwrap_or(view.dtype));
                 let out = if in_place { inputs[inputs.len() - 1].clone() } else { out };
                 (op, inputs, out, seed)
             },

@@ -119,6 +119,18 @@ def test_large_calls():
     x = np.arange(1_000_003.0)
     np.testing.assert_array_equal(sqrt(x), np.sqrt(x))
     np.testing.assert_array_equal(sqrt(x[::-3]), np.sqrt(x[::-3]))
+    assert subtract.reduce(x) == -x.sum()
+
+
+def test_threads_change_nothing():
+    x, limit = np.linspace(-30, 30, 1_000_003), _core.get_num_threads()
+    try:
+        _core.set_num_threads(1)
+        expected = special.log_ndtr(x)
+        _core.set_num_threads(3)
+        np.testing.assert_array_equal(special.log_ndtr(x, out=x), expected)
+    finally:
+        _core.set_num_threads(limit)
 
 
 def test_pandas_and_xarray_keep_their_labels():
@@ -158,5 +170,6 @@ def test_the_environment_chooses_the_simd_level():
     assert 'ImportError: STEGUN_SIMD: "mmx"' in python(code, STEGUN_SIMD="mmx").stderr
 
 
-def test_the_stub_is_current():
-    assert stubs.STUB.read_text() == stubs.render(), "run python -m tools.stubs"
+@pytest.mark.parametrize("module", stubs.STUBS)
+def test_the_stub_is_current(module):
+    assert stubs.STUBS[module].read_text() == stubs.render(module), "run python -m tools.stubs"

@@ -65,7 +65,7 @@ unsafe fn run(call: &Call, inputs: &[Strided], out: &Strided, count: usize) {
         if inputs.iter().any(|input| feeds_back(input, out, count)) {
             (0..count).for_each(|index| call.run(inputs, out, index..index + 1));
         } else {
-            call.run(inputs, out, 0..count);
+            stegun::split(count, &|range| call.run(inputs, out, range));
         }
     }
 }

@@ -11,7 +11,12 @@ EXAMPLES = Path(__file__).parent.parent / "examples"
 
 @pytest.mark.parametrize(
     ("name", "last_line"),
-    [("black_scholes", "vega"), ("censored_regression", "least squares"), ("dask_cluster", "in theory")],
+    [
+        ("torch_censored_gamma", "fit"),
+        ("black_scholes", "vega"),
+        ("censored_regression", "least squares"),
+        ("dask_cluster", "in theory"),
+    ],
 )
 def test_example(name, last_line):
     done = subprocess.run(

@@ -19,6 +19,7 @@ R = TypeVar("R")
 
 # The module whose `run` takes over when an argument comes from one of these packages.
 FRONTS = dict.fromkeys(("pandas", "xarray", "dask"), "stegun.fusing.labelled")
+FRONTS["torch"] = "stegun.torch._tracer"
 
 
 @lru_cache(maxsize=256)
@@ -71,6 +72,8 @@ class Fused(Generic[P, R]):
                 if isinstance(value, StandinBase) and value._trace.is_open:
                     return join(value._trace, function, args, kwargs, is_strict)
                 kind: Any = type(value)
+                if hasattr(kind, "__torch_function__") and sys.modules["torch"].compiler.is_compiling():
+                    return function(*args, **kwargs)  # PyTorch's compiler cannot trace a tracer.
                 runner = _front(kind) or runner
         return runner(function, args, kwargs, is_strict, report)
 

@@ -31,7 +31,7 @@ class _Running(threading.local):
 running = _Running()
 
 _NUMBERS = (int, float, complex)
-_LIBRARIES = ("stegun", "numpy", "scipy")
+_LIBRARIES = ("stegun", "numpy", "scipy", "torch")
 # Results that cannot hold on to the memory of an argument.
 _INERT = (Number, str, bytes, np.generic, np.dtype, type(None))
 

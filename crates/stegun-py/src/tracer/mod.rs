@@ -7,6 +7,7 @@ mod expr;
 mod module;
 mod rules;
 mod standin;
+mod tensors;
 mod trace;
 
 use std::num::NonZero;
@@ -29,6 +30,7 @@ fn get_num_threads() -> usize {
 }
 
 pub(crate) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    tensors::register(module)?;
     module.add_class::<expr::PyExpr>()?;
     module.add_class::<declared::PyBuilder>()?;
     module.add_class::<declared::PyGraph>()?;

@@ -1,0 +1,125 @@
+//! Graphs over another library's tensors, of which this sees only addresses and strides.
+//!
+//! Dtypes go by name, because NumPy lacks some of them.
+
+use pyo3::exceptions::{PyMemoryError, PyOverflowError, PyTypeError, PyValueError};
+use pyo3::prelude::*;
+use pyo3::types::{PyComplex, PyInt};
+use rustc_hash::FxHashMap;
+use stegun::executor;
+use stegun_graph::plan::{OutputOrder, Plan};
+use stegun_graph::{Expr, ScalarBits, Strides};
+use stegun_ops::{DType, Kind, Promotion};
+
+use super::expr::{PyExpr, raise, unwrap_all};
+use crate::table;
+
+/// The tag of an input: the key of its tensor at each launch.
+struct Slot(usize);
+
+fn named(name: &str) -> PyResult<DType> {
+    DType::from_name(name)
+        .ok_or_else(|| PyTypeError::new_err(format!("stegun does not support dtype {name}")))
+}
+
+/// A node that reads the tensor in this slot.
+#[pyfunction]
+fn tensor_input(slot: usize, dtype: &str, shape: Vec<usize>) -> PyResult<PyExpr> {
+    Expr::input(Slot(slot), named(dtype)?, &shape).map(PyExpr).map_err(raise)
+}
+
+/// A Python number, rounded once to a dtype.
+#[pyfunction]
+fn tensor_constant(value: &Bound<'_, PyAny>, dtype: &str) -> PyResult<PyExpr> {
+    let exact = if let Ok(value) = value.cast::<PyComplex>() {
+        let parts = [value.real(), value.imag()].map(f64::to_ne_bytes);
+        Expr::from_bits(ScalarBits::new(parts.as_flattened()), DType::C128)
+    } else if value.is_instance_of::<PyInt>() {
+        match (value.extract(), value.extract::<u64>()) {
+            (Ok(signed), _) => Expr::integer(signed, DType::I64),
+            (_, Ok(unsigned)) => Expr::integer(unsigned as i64, DType::U64),
+            _ => return Err(PyOverflowError::new_err(format!("{value} does not fit 64 bits"))),
+        }
+    } else {
+        Expr::scalar(value.extract()?, DType::F64)
+    };
+    Ok(PyExpr(exact.cast(named(dtype)?)))
+}
+
+/// A node in another dtype.
+#[pyfunction]
+fn tensor_cast(node: &PyExpr, dtype: &str) -> PyResult<PyExpr> {
+    Ok(PyExpr(node.0.cast(named(dtype)?)))
+}
+
+/// For each parameter of an op the dtype that it takes, and then the result's, when the operands promote to
+/// `dtype` and the default float type is `float`.
+#[pyfunction]
+fn tensor_signature(op: &str, dtype: &str, float: &str) -> PyResult<Vec<&'static str>> {
+    let (op, given) = (table::find(op)?, named(dtype)?);
+    let dtype =
+        Promotion::ByCategory(named(float)?).resolve(op, op.params.iter().map(|_| Kind::Tensor(given)));
+    let dtype = dtype.filter(|&dtype| op.compute_dtype(dtype).is_some());
+    let dtype = dtype.ok_or_else(|| PyTypeError::new_err(format!("{} does not take {given}", op.name)))?;
+    let operands = (0..op.params.len()).map(|param| op.operand_dtype(param, dtype));
+    Ok(operands.chain([op.result_dtype(dtype)]).map(DType::name).collect())
+}
+
+/// Computes the nodes together on the CPU.
+///
+/// `inputs` has the address and strides of each slot's tensor, which must have its node's dtype and shape.
+/// `allocate(dtype, shape, strides)` gives the address of each output in turn. Strides count elements.
+#[pyfunction]
+fn tensor_launch(
+    py: Python<'_>,
+    outputs: Vec<Bound<'_, PyExpr>>,
+    inputs: FxHashMap<usize, (usize, Vec<isize>)>,
+    allocate: &Bound<'_, PyAny>,
+    is_row_major: bool,
+) -> PyResult<()> {
+    let outputs = unwrap_all(&outputs);
+    let given = |input: &Expr| inputs.get(&input.tag::<Slot>()?.0);
+    let strides = |input: &Expr| -> Strides {
+        let stride = |axis| given(input).and_then(|(_, strides)| strides.get(axis)).unwrap_or(&0);
+        (0..input.shape().len()).map(|axis| stride(axis) * input.dtype().size() as isize).collect()
+    };
+    let order = if is_row_major { OutputOrder::RowMajor } else { OutputOrder::LikeInputs };
+    let plan = Plan::new(&outputs, strides, order);
+
+    let checked = |node: &Expr, address: Option<usize>| match address {
+        _ if node.size() == 0 => Ok(node.dtype().size()),
+        None | Some(0) => Err(PyValueError::new_err("a tensor has no data")),
+        Some(address) => Ok(address),
+    };
+    let mut addresses = vec![0; plan.buffers.len()];
+    for (address, buffer) in addresses.iter_mut().zip(&plan.buffers).filter(|(_, buffer)| buffer.is_input) {
+        *address = checked(buffer.expr, given(buffer.expr).map(|tensor| tensor.0))?;
+    }
+    for (output, &buffer) in outputs.iter().zip(&plan.outputs) {
+        let size = output.dtype().size() as isize;
+        let strides: Vec<_> = plan.buffers[buffer].strides.iter().map(|stride| stride / size).collect();
+        let address = allocate.call1((output.dtype().name(), output.shape(), strides))?.extract()?;
+        addresses[buffer] = checked(output, Some(address))?;
+    }
+
+    let mut signal = None;
+    let finished = py.detach(|| {
+        let mut data: Vec<_> = addresses.into_iter().map(std::ptr::with_exposed_provenance_mut).collect();
+        let should_stop = || {
+            signal = Python::attach(|py| py.check_signals()).err();
+            signal.is_some()
+        };
+        // SAFETY: the one caller, `stegun.torch._launch`, holds the tensors and has checked them.
+        unsafe { executor::run(&plan, &mut data, should_stop) }
+    });
+    finished.map_err(|error| signal.unwrap_or_else(|| PyMemoryError::new_err(error.to_string())))
+}
+
+pub(super) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add("MAX_ORDER", stegun_ops::out::MAX_ORDER)?;
+    module.add_function(wrap_pyfunction!(tensor_input, module)?)?;
+    module.add_function(wrap_pyfunction!(tensor_constant, module)?)?;
+    module.add_function(wrap_pyfunction!(tensor_cast, module)?)?;
+    module.add_function(wrap_pyfunction!(tensor_signature, module)?)?;
+    module.add_function(wrap_pyfunction!(tensor_launch, module)?)
+}

@@ -1,0 +1,244 @@
+"""`fuse` on tensors gives what the undecorated function gives, gradients included."""
+
+import itertools
+import math
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+import torch
+from torch.autograd import gradcheck, gradgradcheck
+from torch.nn import functional
+from torch.testing import assert_close
+
+import stegun
+import stegun.torch as st
+from stegun.torch import _handlers
+
+WEIGHT = torch.tensor([0.5, -1.5, 2.0, 1.0], dtype=torch.float64)
+
+
+def inputs(dtype=torch.float64):
+    x, y = torch.linspace(0.1, 0.9, 12).reshape(3, 4), torch.tensor([1.5, 0.3, 2.0, 0.7])
+    return [it.to(dtype).requires_grad_() for it in (x, y)]
+
+
+def with_gradients(function):
+    args = inputs()
+    results = function(*args)
+    results = results if isinstance(results, tuple) else (results,)
+    assert all(type(result) is torch.Tensor for result in results)
+    loss = sum((result * result).sum() for result in results)
+    gradients = torch.autograd.grad(loss, args, materialize_grads=True) if loss.requires_grad else ()
+    return results, [result.requires_grad for result in results], gradients, args
+
+
+def updated_in_place(x, y):
+    z = x * y
+    alias, copy = z, z.clone()
+    z += 1
+    z.exp_()
+    copy.mul_(x)[x > 0.5] = 2.0
+    return alias, copy
+
+
+def partly_without_gradients(x, y):
+    z = x * y
+    with torch.no_grad():
+        scale = z.abs().amax()
+    return z / scale + (z * z).detach(), scale
+
+
+FUSED = [
+    lambda x, y: (
+        2 - x / y + 3 * -x,
+        1 / x,
+        2**x,
+        x**y,
+        x**2,
+        x**3,
+        x**0.5,
+        x.detach() // 0.3,
+        x % y,
+        abs(x - 0.5),
+    ),
+    lambda x, y: torch.where((x > 0.5) & ~(y <= 1) | (x == y), torch.special.log_ndtr(x), 1.0),
+    lambda x, y: (torch.add(x, y, alpha=2), x.sub(1, alpha=3), x.where(x > y, y), x.masked_fill(x > y, 3)),
+    lambda x, y: (x.sum(), x.mean(0), x.sum((0, -1), keepdim=True), x.amax(1), x.min(), torch.max(x, y)),
+    lambda x, y: (x.var(), x.std(1, keepdim=True), (x > y).sum(), (x > y).any(0), (x > 0).all()),
+    lambda x, y: (torch.logsumexp(x * y, 1), functional.softmax(x + y, dim=0), x.log_softmax(-1)),
+    lambda x, y: (
+        torch.clamp(x, 0.25, 0.7),
+        x.clip(max=y),
+        x.clamp_min(0.3),
+        torch.logit(x, 0.2),
+        (9 * x).round(),
+    ),
+    lambda x, y: tuple(
+        f(40 * x - 9) for f in (functional.relu, functional.gelu, functional.silu, functional.softplus)
+    ),
+    lambda x, y: (
+        (x * y)[1:, ::2].T * 2,
+        (x + 1).reshape(2, 6)[0],
+        (y * 2)[None].expand(3, 4) + x,
+        x[:, :1] * y,
+    ),
+    lambda x, y: (x.float() * 2, (10 * x).long() + 1, torch.zeros_like(x) + y, x * WEIGHT, WEIGHT.exp()),
+    lambda x, y: (
+        st.erfcx(x * y) + st.clamp(x, 0.3) + st.softmax(x, 0) + torch.polygamma(1, x) + y.polygamma(2)
+    ),
+    lambda x, y: stegun.fuse(torch.exp)(x * 2) * x.shape[0] + torch.ones(4),
+    lambda x, y: (x[:0] * y, (x[:0] * y).sum(0), x[0, 0] * y[0]),
+    updated_in_place,
+    partly_without_gradients,
+]
+
+
+def written_through_a_view(x, y):
+    z = x * y
+    row, before = z[0], z + 1
+    row *= 2
+    return z, row, before
+
+
+def writes_to_what_it_has_read(x, y):
+    buffer = torch.ones(4, dtype=x.dtype)
+    before = x + buffer
+    buffer += 1
+    return before, x * buffer
+
+
+BROKEN = [
+    lambda x, y: (x * y).cumsum(0).exp(),
+    lambda x, y: torch.cat([x * 2, (y + 1)[None]]) @ y.exp(),
+    lambda x, y: x * 2 if (x * y).sum() > 1 else x,
+    lambda x, y: (x * y)[x > 0.5] + (x + y).max(0).values.sum(),
+    lambda x, y: torch.exp(x.detach() * 2, out=torch.empty(3, 4, dtype=x.dtype)) + y,
+    lambda x, y: torch.distributions.Normal(x * 2, y.exp()).log_prob(x),
+    lambda x, y: (x * 1j * y).exp().real,
+    lambda x, y: torch.autograd.grad((x * y).sin().sum(), x, create_graph=True)[0] * y,
+    written_through_a_view,
+    writes_to_what_it_has_read,
+]
+
+
+@pytest.mark.parametrize("function", FUSED)
+def test_these_fuse_whole(function):
+    assert_close(with_gradients(stegun.fuse(function, strict=True)), with_gradients(function))
+
+
+@pytest.mark.parametrize("function", BROKEN)
+def test_these_break_and_carry_on(function):
+    assert_close(with_gradients(stegun.fuse(function)), with_gradients(function))
+    with pytest.raises(stegun.BreakError, match=r"cannot fuse .* at test_torch_fuse\.py, line"):
+        stegun.fuse(function, strict=True)(*inputs())
+
+
+def test_every_traced_function_has_pytorchs_dtypes_and_values():
+    values = torch.tensor([0, 1, 2.5, -3, math.nan, 0.25])
+    tensors = [values, values.double()[2], *(values.nan_to_num().to(it) for it in (torch.int8, torch.bool))]
+    calls = [*((x,) for x in tensors), *itertools.product(tensors, [tensors[0].flip(0), tensors[2], 2, 0.5])]
+    compared = 0
+    for function, args in itertools.product(_handlers.HANDLERS, calls):
+        name = getattr(function, "__name__", "")
+        # Special functions have other tests, and conventions of their own.
+        if name.startswith("special_") or (name.endswith("_") and not name.endswith("__")) or "gamma" in name:
+            continue
+        try:
+            expected = function(*[it.clone() if isinstance(it, torch.Tensor) else it for it in args])
+        except (RuntimeError, TypeError, IndexError, ValueError):
+            continue
+        # The integer for a NaN is the processor's choice.
+        if isinstance(expected, torch.Tensor) and not (name in ("int", "long") and args[0] is values):
+            got = stegun.fuse(lambda x, *rest, function=function: function(x.clone(), *rest))(*args)
+            assert_close(got, expected, equal_nan=True, msg=lambda text, at=(name, args): f"{at}: {text}")
+            compared += 1
+    assert compared > 1500
+
+
+def model(x, y):
+    return (torch.special.erfcx(x * y) + torch.special.gammainc(2.5 + 0 * x.detach(), x)).sum(0), x.exp() * y
+
+
+def test_a_call_is_one_node_with_a_fused_backward():
+    x, y = inputs()
+    first, second = stegun.fuse(model)(x, y)
+    assert first.grad_fn is second.grad_fn
+    assert {id(node.variable) for node, _ in first.grad_fn.next_functions if node} == {id(x), id(y)}
+    (slope,) = torch.autograd.grad(first.sum(), x, create_graph=True)
+    assert type(slope.grad_fn) is type(first.grad_fn)
+    gradcheck(stegun.fuse(model), (x, y))
+    gradgradcheck(stegun.fuse(model), (x, y))
+
+
+def test_it_has_gradients_that_pytorch_lacks():
+    def function(x, y):
+        return torch.where(x > 0.5, (x - 0.5).sqrt(), torch.special.airy_ai(x) * torch.special.gammainc(y, x))
+
+    gradcheck(stegun.fuse(function), inputs())
+
+
+@pytest.mark.parametrize("dtype", [torch.float16, torch.bfloat16, torch.float32])
+def test_narrow_floats_keep_their_dtype(dtype):
+    def function(x, y):
+        return (x * 0.1 + y.exp()).mean(), x == x[0, 1].item()
+
+    x, y = inputs(dtype)
+    got, expected = stegun.fuse(function)(x, y), function(x, y)
+    assert_close((got, torch.autograd.grad(got[0], y)), (expected, torch.autograd.grad(expected[0], y)))
+
+
+def test_kept_values_become_plain_tensors_and_methods_fuse():
+    class Model(torch.nn.Module):
+        def __init__(self):
+            super().__init__()
+            self.log_scale = torch.nn.Parameter(torch.zeros(4))
+
+        @stegun.fuse(strict=True)
+        def forward(self, x):
+            self.scale = self.log_scale.exp()
+            return {"y": x * self.scale}
+
+    module = Model()
+    module(torch.ones(4))["y"].sum().backward()
+    assert (
+        type(module.scale) is torch.Tensor
+        and module.scale.tolist() == module.log_scale.grad.tolist() == [1] * 4
+    )
+
+
+def test_explain_shows_stages_and_breaks():
+    explanation = stegun.fuse(BROKEN[0]).explain(*inputs())
+    assert len(explanation.stages) == 2 and len(explanation.breaks) == 1 and "cumsum" in explanation.breaks[0]
+
+
+def test_transforms_and_the_compiler_run_the_plain_function():
+    x, y = inputs()
+    fused = stegun.fuse(lambda x, y: st.erfcx(x * y))
+    assert_close(torch.func.vmap(fused, (0, None))(x, y), fused(x, y))
+    assert_close(torch.func.jacfwd(fused)(x, y), torch.autograd.functional.jacobian(fused, (x, y))[0])
+    assert_close(
+        torch.compile(lambda x, y: fused(x, y) + 1, fullgraph=True, backend="aot_eager")(x, y),
+        fused(x, y) + 1,
+    )
+
+
+def test_grad_modes_and_threads():
+    x, y = inputs()
+    fused = stegun.fuse(model)
+    for mode in (torch.no_grad, torch.inference_mode):
+        with mode():
+            assert not fused(x, y)[0].requires_grad
+    with ThreadPoolExecutor(3) as pool:
+        assert_close(list(pool.map(fused, [x] * 6, [y] * 6)), [model(x, y)] * 6)
+
+
+def test_errors_are_pytorchs_and_nothing_is_silently_detached():
+    class Double(torch.autograd.Function):
+        forward = backward = staticmethod(lambda ctx, x: 2 * x)
+
+    x, y = inputs()
+    with pytest.raises(RuntimeError, match="must match the size"):
+        stegun.fuse(lambda x, y: x * 2 + y[:3])(x, y)
+    with pytest.raises(stegun.BreakError, match="custom autograd"):
+        stegun.fuse(lambda x: Double.apply(x.exp()))(x)
+    gradcheck(stegun.fuse(lambda x: Double.apply(x.exp().contiguous()).sin()), [x])

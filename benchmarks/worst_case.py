@@ -1,0 +1,42 @@
+"""The slowest input found for each family, in ns an element."""
+
+import itertools
+import time
+from typing import Any
+
+import numpy as np
+
+from stegun import _core
+
+SIZE = 512
+ORDERS = (1, 12, 100)
+_SIZES = (0, 1e-310, 1e-40, 1e-3, 0.5, 0.99, 1.1, 2.5, 9.5, 19.5, 30, 100, 730, 1e4, 1e8, 1e30, 1e300, np.inf)
+VALUES = (*_SIZES, *(-size for size in _SIZES), np.nan)
+
+
+def _time(ufunc: np.ufunc, args: list[np.ndarray]) -> float:
+    start = time.perf_counter()
+    ufunc(*args)
+    return (time.perf_counter() - start) / SIZE * 1e9
+
+
+def _slowest(op: Any, dtype: str) -> tuple[float, str]:
+    """Tries each combination of values alone, and then all of them mixed within every vector."""
+    ufunc, rng = _core.ufunc(op.name), np.random.default_rng(0)
+    values = VALUES if len(op.params) < 3 else VALUES[::3]
+    choices = [ORDERS if index == op.order else values for index in range(len(op.params))]
+    cases = {str(point): [np.full(SIZE, it).astype(dtype) for it in point] for point in itertools.product(*choices)}
+    cases["(all mixed)"] = [rng.choice(choice, SIZE).astype(dtype) for choice in choices]
+    suspects = sorted(cases, key=lambda label: min(_time(ufunc, cases[label]) for _ in range(2)))[-5:]
+    return max((min(_time(ufunc, cases[label]) for _ in range(9)), f"{op.name}{label}") for label in suspects)
+
+
+@np.errstate(all="ignore")
+def measure() -> dict[str, Any]:
+    ops = [op for op in _core.ops() if op.family != "arithmetic"]
+    return {
+        family: {
+            dtype: max(_slowest(op, dtype) for op in ops if op.family == family) for dtype in ("float32", "float64")
+        }
+        for family in dict.fromkeys(op.family for op in ops)
+    }

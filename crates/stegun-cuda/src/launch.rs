@@ -1,0 +1,106 @@
+//! Queues a plan's stages on a stream.
+
+use stegun_graph::Layout;
+use stegun_graph::plan::{Access, Action, Instruction, Plan, Stage, Store};
+
+use crate::kernel::{Launch, launches};
+use crate::{Address, CudaError, Device, source};
+
+/// Where work goes.
+pub struct Queue<'a, E> {
+    /// The GPU.
+    pub device: &'a Device,
+    /// The stream's handle; 0 is the default stream.
+    pub stream: usize,
+    /// Gives memory that stays valid until the queued work is done.
+    pub allocate: &'a mut dyn FnMut(usize) -> Result<Address, E>,
+}
+
+/// Queues every stage, without waiting for any. `addresses` has the first element of each input and output
+/// buffer, and `None` for the others.
+///
+/// # Safety
+/// Each address is on the queue's GPU, aligned to its dtype, and valid for its buffer's shape and strides until
+/// the work is done. Outputs overlap nothing.
+pub unsafe fn run<E: From<CudaError>>(
+    plan: &Plan,
+    addresses: &[Option<Address>],
+    queue: &mut Queue<E>,
+) -> Result<(), E> {
+    let mut buffers = Vec::with_capacity(addresses.len());
+    for (address, buffer) in addresses.iter().zip(&plan.buffers) {
+        let bytes = buffer.expr.size() * buffer.expr.dtype().size();
+        buffers.push(Memory { address: address.map_or_else(|| (queue.allocate)(bytes), Ok)?, bytes });
+    }
+    // SAFETY: the caller's promise, and the plan's that its accesses stay within their buffers.
+    plan.stages.iter().try_for_each(|stage| unsafe { run_stage(stage, &buffers, queue) })
+}
+
+/// The CUDA C++ of each kernel that computes a plan's elements.
+pub fn sources(plan: &Plan) -> Result<Vec<String>, CudaError> {
+    let mut sources = Vec::new();
+    for stage in &plan.stages {
+        sources.extend(launches(stage)?.iter().map(|launch| source::of_kernel(&launch.kernel)));
+    }
+    Ok(sources)
+}
+
+#[derive(Clone, Copy)]
+struct Memory {
+    address: Address,
+    bytes: usize,
+}
+
+unsafe fn run_stage<E: From<CudaError>>(stage: &Stage, buffers: &[Memory], queue: &mut Queue<E>) -> Result<(), E> {
+    for store in stage.stores.iter().filter(|store| store.is_partial) {
+        let Memory { address, bytes } = buffers[store.access.buffer];
+        if bytes > 0 {
+            // SAFETY: a buffer that is written is dense.
+            unsafe { queue.device.zero(address, bytes, queue.stream)? };
+        }
+    }
+    for launch in launches(stage)?.iter().filter(|launch| launch.packets[0] > 0) {
+        let mut places: Vec<_> = launch.loads.iter().map(|load| (buffers[load.buffer].address, 0)).collect();
+        // For each reduction that is shared among lanes, their partial results and then its own buffer.
+        let mut partials = Vec::new();
+        for store in &launch.stores {
+            let target = buffers[store.access.buffer];
+            if store.reduction.is_some() && launch.lanes > 1 {
+                let bytes = launch.lanes * target.bytes;
+                let address = (queue.allocate)(bytes)?;
+                partials.extend([Memory { address, bytes }, target]);
+                places.push((address, target.bytes));
+            } else {
+                places.push((target.address, 0));
+            }
+        }
+        let words = launch.words(places.into_iter())?;
+        // SAFETY: the caller's promise, and each lane has its own copy of every reduction's buffer.
+        unsafe {
+            queue.device.launch(&launch.kernel, launch.blocks()?, &words, queue.stream)?;
+            if !partials.is_empty() {
+                run_stage(&combining(launch, &partials), &partials, queue)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The stage that combines the lanes' partial results. With no atomics, the order depends on the shape alone.
+fn combining(launch: &Launch, partials: &[Memory]) -> Stage {
+    let mut stage = Stage::default();
+    let reductions = launch.kernel.stores.iter().filter(|store| store.1.is_some());
+    for (index, &(value, reduction)) in reductions.enumerate() {
+        let (dtype, bytes) = (launch.kernel.instructions[value].dtype, partials[2 * index + 1].bytes);
+        let rank = if bytes == dtype.size() { 1 } else { 2 };
+        let access = |buffer, lane_stride: usize| {
+            let strides = [lane_stride as isize, dtype.size() as isize][..rank].into();
+            Access { buffer, layout: Layout { offset: 0, strides } }
+        };
+        stage.shape = [launch.lanes, bytes / dtype.size()][..rank].into();
+        stage.loads.push(access(2 * index, bytes));
+        stage.instructions.push(Instruction { dtype, action: Action::Load(index) });
+        stage.stores.push(Store { value: index, access: access(2 * index + 1, 0), reduction, is_partial: false });
+    }
+    stage
+}

@@ -1,0 +1,130 @@
+//! Graphs on an NVIDIA GPU, with the CPU's bits for every element-wise result.
+//!
+//! The driver and NVRTC are loaded at run time, so building needs no toolkit. Work is queued on the default
+//! stream, and only [`Array::to_vec`] and dropping an array wait for it.
+//!
+//! ```no_run
+//! use stegun::cuda::Gpu;
+//! use stegun::graph::{functions::erfcx, input};
+//!
+//! let (gpu, x) = (Gpu::new(0)?, input::<f32>("x", &[3])?);
+//! let data = gpu.upload(&[0.5f32, 1.5, 30.0])?;
+//! let results = gpu.evaluate(&[(&x, &data)], &[erfcx(&x)])?;
+//! assert_eq!(results[0].to_vec::<f32>()?[1], stegun::erfcx(1.5f32));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+pub use stegun_cuda::CudaError;
+use stegun_cuda::{Address, Device, Queue};
+use stegun_graph::c_strides;
+use stegun_graph::plan::{OutputOrder, Plan};
+
+use crate::graph::{EvaluateError, Expr, check_data, missing};
+use crate::{DType, Element};
+
+const DEFAULT_STREAM: usize = 0;
+
+/// Why work could not be done on a GPU.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Error {
+    #[error(transparent)]
+    Cuda(#[from] CudaError),
+    #[error(transparent)]
+    Input(#[from] EvaluateError),
+    #[error("the array holds {held}, not {asked}")]
+    DType { held: DType, asked: DType },
+}
+
+/// One GPU.
+#[derive(Clone, Copy, Debug)]
+pub struct Gpu(&'static Device);
+
+/// Elements in a GPU's memory, in row-major order.
+#[derive(Debug)]
+pub struct Array {
+    device: &'static Device,
+    address: Address,
+    dtype: DType,
+    len: usize,
+}
+
+impl Gpu {
+    /// The GPU with this number, counting from 0.
+    pub fn new(ordinal: usize) -> Result<Gpu, Error> {
+        Ok(Gpu(Device::get(ordinal)?))
+    }
+
+    fn allocate(self, dtype: DType, len: usize) -> Result<Array, CudaError> {
+        Ok(Array { device: self.0, address: self.0.allocate(len * dtype.size())?, dtype, len })
+    }
+
+    /// Copies a slice to the GPU.
+    pub fn upload<T: Element>(self, data: &[T]) -> Result<Array, Error> {
+        let array = self.allocate(T::DTYPE, data.len())?;
+        // SAFETY: an element has no padding, and the array has room for them all.
+        unsafe {
+            let bytes = std::slice::from_raw_parts(data.as_ptr().cast(), size_of_val(data));
+            self.0.upload(bytes, array.address, DEFAULT_STREAM)?;
+        }
+        Ok(array)
+    }
+
+    /// Computes all the outputs together, given an array on this GPU for each input.
+    pub fn evaluate(self, inputs: &[(&Expr, &Array)], outputs: &[Expr]) -> Result<Vec<Array>, Error> {
+        for (input, array) in inputs {
+            check_data(input, array.dtype, array.len)?;
+            if array.device.ordinal() != self.0.ordinal() {
+                return Err(CudaError::MixedDevices(self.0.ordinal(), array.device.ordinal()).into());
+            }
+        }
+        let strides = |input: &Expr| c_strides(input.shape(), input.dtype().size());
+        let plan = Plan::new(outputs, strides, OutputOrder::RowMajor);
+        let mut addresses = vec![None; plan.buffers.len()];
+        for (address, buffer) in addresses.iter_mut().zip(&plan.buffers) {
+            if buffer.is_input && buffer.expr.constant_bytes().is_none() {
+                let given = inputs.iter().find(|(input, _)| input.id() == buffer.expr.id());
+                *address = Some(given.ok_or_else(|| missing(buffer.expr))?.1.address);
+            }
+        }
+        let results: Vec<_> =
+            outputs.iter().map(|output| self.allocate(output.dtype(), output.size())).collect::<Result<_, _>>()?;
+        plan.outputs.iter().zip(&results).for_each(|(&buffer, array)| addresses[buffer] = Some(array.address));
+
+        let mut temporaries = Vec::new();
+        let mut allocate = |bytes| {
+            temporaries.push(self.allocate(DType::U8, bytes)?);
+            Ok::<_, Error>(temporaries[temporaries.len() - 1].address)
+        };
+        let mut queue = Queue { device: self.0, stream: DEFAULT_STREAM, allocate: &mut allocate };
+        // SAFETY: the arrays have the right sizes, the outputs are new, and dropping one waits for the GPU.
+        unsafe { stegun_cuda::run(&plan, &addresses, &mut queue)? };
+        Ok(results)
+    }
+}
+
+impl Array {
+    /// The type of the elements.
+    pub fn dtype(&self) -> DType {
+        self.dtype
+    }
+
+    /// Waits for the GPU, and copies the elements back.
+    pub fn to_vec<T: Element>(&self) -> Result<Vec<T>, Error> {
+        if T::DTYPE != self.dtype {
+            return Err(Error::DType { held: self.dtype, asked: T::DTYPE });
+        }
+        let mut elements = vec![T::default(); self.len];
+        // SAFETY: both hold that many valid elements.
+        unsafe { self.device.download(self.address, elements.as_mut_ptr().cast(), size_of_val(&elements[..]))? };
+        Ok(elements)
+    }
+}
+
+impl Drop for Array {
+    fn drop(&mut self) {
+        // SAFETY: the array owns its memory. A failure here has spoilt the context, so the next call reports it.
+        let _ = unsafe { self.device.free(self.address) };
+    }
+}

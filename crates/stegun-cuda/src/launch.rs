@@ -17,7 +17,7 @@ pub struct Queue<'a, E> {
 }
 
 /// Queues every stage, without waiting for any. `addresses` has the first element of each input and output
-/// buffer, and `None` for the others.
+/// buffer, and `None` for constants and temporaries.
 ///
 /// # Safety
 /// Each address is on the queue's GPU, aligned to its dtype, and valid for its buffer's shape and strides until
@@ -30,7 +30,12 @@ pub unsafe fn run<E: From<CudaError>>(
     let mut buffers = Vec::with_capacity(addresses.len());
     for (address, buffer) in addresses.iter().zip(&plan.buffers) {
         let bytes = buffer.expr.size() * buffer.expr.dtype().size();
-        buffers.push(Memory { address: address.map_or_else(|| (queue.allocate)(bytes), Ok)?, bytes });
+        let address = address.map_or_else(|| (queue.allocate)(bytes), Ok)?;
+        if let Some(constant) = buffer.expr.constant_bytes() {
+            // SAFETY: the memory was just allocated for it.
+            unsafe { queue.device.upload(constant, address, queue.stream)? };
+        }
+        buffers.push(Memory { address, bytes });
     }
     // SAFETY: the caller's promise, and the plan's that its accesses stay within their buffers.
     plan.stages.iter().try_for_each(|stage| unsafe { run_stage(stage, &buffers, queue) })

@@ -63,6 +63,21 @@ fn name(input: &Expr) -> String {
     input.tag::<String>().cloned().unwrap_or_default()
 }
 
+pub(crate) fn missing(input: &Expr) -> EvaluateError {
+    EvaluateError::Missing(name(input))
+}
+
+pub(crate) fn check_data(input: &Expr, given_dtype: DType, given_len: usize) -> Result<(), EvaluateError> {
+    let (dtype, len) = (input.dtype(), input.size());
+    if !matches!(input.kind(), Kind::Input(_)) {
+        return Err(EvaluateError::NotAnInput);
+    }
+    if (given_dtype, given_len) != (dtype, len) {
+        return Err(EvaluateError::Mismatch { name: name(input), dtype, len, given_dtype, given_len });
+    }
+    Ok(())
+}
+
 /// The data for the inputs of a graph, each in row-major order.
 #[derive(Debug, Default)]
 pub struct Inputs<'a> {
@@ -79,14 +94,7 @@ impl<'a> Inputs<'a> {
 
     /// Gives an input its data.
     pub fn with<T: Element>(mut self, input: &Expr, data: &'a [T]) -> Result<Self, EvaluateError> {
-        let (dtype, len) = (input.dtype(), input.size());
-        if !matches!(input.kind(), Kind::Input(_)) {
-            return Err(EvaluateError::NotAnInput);
-        }
-        if (T::DTYPE, data.len()) != (dtype, len) {
-            let (given_dtype, given_len) = (T::DTYPE, data.len());
-            return Err(EvaluateError::Mismatch { name: name(input), dtype, len, given_dtype, given_len });
-        }
+        check_data(input, T::DTYPE, data.len())?;
         self.data.insert(input.id(), (input.clone(), data.as_ptr().cast()));
         Ok(self)
     }
@@ -105,7 +113,7 @@ impl<'a> Inputs<'a> {
         for (pointer, buffer) in data.iter_mut().zip(&plan.buffers).filter(|(_, buffer)| buffer.is_input) {
             let constant = buffer.expr.constant_bytes().map(<[u8]>::as_ptr);
             let given = constant.or_else(|| Some(self.data.get(&buffer.expr.id())?.1));
-            *pointer = given.ok_or_else(|| EvaluateError::Missing(name(buffer.expr)))?.cast_mut();
+            *pointer = given.ok_or_else(|| missing(buffer.expr))?.cast_mut();
         }
         let mut results = Vec::with_capacity(outputs.len());
         for (output, &buffer) in outputs.iter().zip(&plan.outputs) {

@@ -6,6 +6,7 @@
 //! | Slices and strided tensors of any dtype, in place or into an output | [`out`] |
 //! | Arrays of `ndarray`, with the feature of that name | `array`, or [`out`] |
 //! | A whole formula in one pass, and its gradients | [`graph`] |
+//! | The same on an NVIDIA GPU, with the feature of that name | `cuda` |
 //!
 //! All of them give the same bits, on every processor.
 //!
@@ -21,6 +22,8 @@
 
 #[cfg(feature = "ndarray")]
 pub mod array;
+#[cfg(feature = "cuda")]
+pub mod cuda;
 pub mod executor;
 pub mod graph;
 mod scalar;

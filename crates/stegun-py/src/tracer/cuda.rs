@@ -1,0 +1,65 @@
+//! Plans on a GPU, with the stream and the allocator of the library that owns the arrays.
+
+use pyo3::exceptions::{PyMemoryError, PyRuntimeError};
+use pyo3::prelude::*;
+use stegun_cuda::{CudaError, Device, Queue};
+use stegun_graph::plan::{OutputOrder, Plan};
+use stegun_graph::{Expr, c_strides};
+
+use super::expr::{PyExpr, unwrap_all};
+
+/// A GPU's number, a stream's handle, and a function that gives the address of so many new bytes.
+#[derive(FromPyObject)]
+pub(super) struct Gpu(usize, usize, Py<PyAny>);
+
+struct Failure(PyErr);
+
+impl From<CudaError> for Failure {
+    fn from(error: CudaError) -> Self {
+        Failure(match error {
+            CudaError::OutOfMemory(_) => PyMemoryError::new_err(error.to_string()),
+            _ => PyRuntimeError::new_err(error.to_string()),
+        })
+    }
+}
+
+/// Queues the plan. `addresses` has 0 for each temporary.
+///
+/// # Safety
+/// As for [`stegun_cuda::run`].
+pub(super) unsafe fn run(py: Python<'_>, plan: &Plan, addresses: &[usize], gpu: &Gpu) -> PyResult<()> {
+    let Gpu(ordinal, stream, scratch) = gpu;
+    let addresses: Vec<_> = addresses.iter().map(|&at| (at != 0).then_some(at as u64)).collect();
+    let mut allocate =
+        |bytes| Python::attach(|py| scratch.call1(py, (bytes,))?.extract(py)).map_err(Failure);
+    let queued = py.detach(|| {
+        let mut queue = Queue { device: Device::get(*ordinal)?, stream: *stream, allocate: &mut allocate };
+        // SAFETY: the caller's promise.
+        unsafe { stegun_cuda::run(plan, &addresses, &mut queue) }
+    });
+    queued.map_err(|Failure(error)| error)
+}
+
+/// Compiles the kernels of the nodes for a compute capability, with no GPU, and gives the assembler's reports.
+#[pyfunction]
+fn cuda_compile(py: Python<'_>, outputs: Vec<Bound<'_, PyExpr>>, architecture: u32) -> PyResult<Vec<String>> {
+    let outputs = unwrap_all(&outputs);
+    let strides = |input: &Expr| c_strides(input.shape(), input.dtype().size());
+    let plan = Plan::new(&outputs, strides, OutputOrder::RowMajor);
+    let reports = py.detach(|| {
+        let report = |source: &String| Ok(stegun_cuda::compile(source, architecture)?.log);
+        stegun_cuda::sources(&plan)?.iter().map(report).collect()
+    });
+    Result::map_err(reports, |Failure(error)| error)
+}
+
+/// How many kernels this process has compiled for a GPU.
+#[pyfunction]
+fn cuda_kernels_compiled() -> usize {
+    stegun_cuda::kernels_compiled()
+}
+
+pub(super) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_function(wrap_pyfunction!(cuda_compile, module)?)?;
+    module.add_function(wrap_pyfunction!(cuda_kernels_compiled, module)?)
+}

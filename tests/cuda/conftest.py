@@ -1,0 +1,74 @@
+"""Runs the device tests with no GPU: `shim/` stands in for the driver and NVRTC, and uses the host's compiler."""
+
+import ctypes
+import subprocess
+from contextlib import nullcontext
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+
+from stegun import _cuda
+from stegun.torch import _launch
+
+SHIM = Path(__file__).parent / "shim"
+STREAM = 0x5EED
+
+
+@pytest.fixture(scope="session")
+def shim(request):
+    scratch = request.config.cache.mkdir("kernels")
+    for name in ("libnvrtc.so", "libcuda.so"):
+        # The loader then finds each by the name that it would look for first.
+        flags = ["-shared", "-fPIC", f"-Wl,-soname,{name}", f'-DSHIM="{SHIM}"', f'-DSCRATCH="{scratch}"']
+        subprocess.run(["c++", *flags, SHIM / "libraries.cpp", "-o", scratch / name], check=True)
+        library = ctypes.CDLL(scratch / name)
+    return library
+
+
+@pytest.fixture
+def queue(shim):
+    """Makes queues, and checks that the test launched something on their stream."""
+    last_stream = ctypes.c_size_t.in_dll(shim, "shim_last_stream")
+    last_stream.value, made = 0, []
+
+    def make(device):
+        made.append(device)
+        return _cuda.queue(0, STREAM, lambda size: torch.full((size,), 0xA5, dtype=torch.uint8), torch.Tensor.data_ptr)
+
+    yield make
+    assert last_stream.value in (STREAM, 0)
+
+
+@pytest.fixture
+def gpu(queue):
+    def call(function, *args):
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(_launch, "_queue_on", queue)
+            return function(*args)
+
+    return call
+
+
+@pytest.fixture
+def transfer(queue, monkeypatch):
+    """Real CuPy arrays, over the host's memory."""
+    cupy = pytest.importorskip("cupy")
+
+    def allocate(size):
+        memory = np.full(size, 0xA5, np.uint8)
+        return cupy.cuda.MemoryPointer(cupy.cuda.UnownedMemory(memory.ctypes.data, size, memory, 0), 0)
+
+    def back(array):
+        memory = (ctypes.c_char * array.data.mem.size).from_address(array.data.mem.ptr)
+        return np.ndarray(array.shape, array.dtype, memory, array.data.ptr - array.data.mem.ptr, array.strides)
+
+    def there(array):
+        result = cupy.empty(array.shape, array.dtype)
+        back(result)[...] = array
+        return result
+
+    monkeypatch.setattr("stegun.fusing.cupy_front._queue_on", lambda device: nullcontext(queue(device)))
+    with cupy.cuda.using_allocator(allocate):
+        yield there, back

@@ -4,6 +4,7 @@ import ctypes
 import subprocess
 from contextlib import nullcontext
 from pathlib import Path
+from unittest.mock import Mock, patch
 
 import numpy as np
 import pytest
@@ -29,24 +30,24 @@ def shim(request):
 
 @pytest.fixture
 def queue(shim):
-    """Makes queues, and checks that the test launched something on their stream."""
-    last_stream = ctypes.c_size_t.in_dll(shim, "shim_last_stream")
-    last_stream.value, made = 0, []
+    """Makes a queue whose temporaries start as rubbish."""
 
-    def make(device):
-        made.append(device)
-        return _cuda.queue(0, STREAM, lambda size: torch.full((size,), 0xA5, dtype=torch.uint8), torch.Tensor.data_ptr)
+    def allocate(size):
+        return torch.full((size,), 0xA5, dtype=torch.uint8)
 
-    yield make
-    assert last_stream.value in (STREAM, 0)
+    return Mock(side_effect=lambda device: _cuda.queue(0, STREAM, allocate, torch.Tensor.data_ptr))
 
 
 @pytest.fixture
-def gpu(queue):
+def gpu(shim, queue):
     def call(function, *args):
-        with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(_launch, "_queue_on", queue)
-            return function(*args)
+        last_stream = ctypes.c_size_t.in_dll(shim, "shim_last_stream")
+        last_stream.value = 0
+        with patch.object(_launch, "_queue_on", queue):
+            results = function(*args)
+        assert queue.called
+        assert last_stream.value == STREAM or not any(result.numel() for result in results)
+        return results
 
     return call
 

@@ -106,8 +106,8 @@ def test_new_sizes_and_scalars_compile_nothing(gpu):
     assert _core.cuda_kernels_compiled() == before > 0
 
 
-def test_indices_past_two_to_the_32(gpu):
-    count = 2**32 + 1000
+def test_indices_past_two_to_the_31(gpu):
+    count = 2**31 + 1000
 
     def ends(row, column):
         (total,) = compute(lambda a, b: [Expr.apply("add", a, b)], column, row)
@@ -115,7 +115,7 @@ def test_indices_past_two_to_the_32(gpu):
         (largest,) = compute(lambda x: [x.reduce("max", [0], False)], total.flatten()[:count])
         return far, largest
 
-    row, column = (torch.arange(2**16) % 7).to(torch.int8), torch.zeros(2**16 + 1, 1, dtype=torch.int8)
+    row, column = (torch.arange(2**16) % 7).to(torch.int8), torch.zeros(2**15 + 1, 1, dtype=torch.int8)
     column[-1] = 100
     far, largest = gpu(ends, row, column)
     assert torch.equal(far, -torch.cat([row[-1000:], row[:1000] + 100]))

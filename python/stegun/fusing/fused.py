@@ -19,6 +19,7 @@ R = TypeVar("R")
 
 # The module whose `run` takes over when an argument comes from one of these packages.
 FRONTS = dict.fromkeys(("pandas", "xarray", "dask"), "stegun.fusing.labelled")
+FRONTS["cupy"] = "stegun.fusing.cupy_front"
 FRONTS["torch"] = "stegun.torch._tracer"
 
 

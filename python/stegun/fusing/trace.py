@@ -73,6 +73,9 @@ class Trace(_core.TraceBase):
     report: Report | None = None
     arguments: Sequence[Any] = ()
     rule = staticmethod(find_rule)
+    # What the memory of a stand-in is, and how to view it.
+    memory_type: Any = np.ndarray
+    as_strided: Any = staticmethod(np.lib.stride_tricks.as_strided)
 
     def expr(self, value: Any) -> Expr:
         """The node for the present value of anything array-like."""
@@ -193,7 +196,7 @@ class Trace(_core.TraceBase):
         if not self.is_open:
             return result
         owners = {id(standin._array): standin for standin in standins}
-        others = [value for value in given if issubclass(type(value), np.ndarray)]
+        others = [value for value in given if issubclass(type(value), self.memory_type)]
         others += [standin._array for standin in standins if standin._trace is not self]
 
         def resume(value: Any) -> Any:
@@ -201,7 +204,7 @@ class Trace(_core.TraceBase):
                 return value
             if id(value) in owners:
                 return owners[id(value)]
-            is_own = type(value) is np.ndarray and not any(np.may_share_memory(value, it) for it in others)
+            is_own = type(value) is self.memory_type and not any(np.may_share_memory(value, it) for it in others)
             if is_own and (standin := self.wrap(value)) is not value:
                 return standin
             for trace in traces:

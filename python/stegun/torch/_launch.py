@@ -1,11 +1,12 @@
 """Where tensors meet the graph: reading them as nodes, and computing nodes into them."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 import torch
 from torch import Tensor
 
-from stegun import _core
+from stegun import _core, _cuda
 from stegun._core import Expr
 
 Number = bool | int | float | complex
@@ -31,6 +32,17 @@ def cast(node: Expr, dtype: torch.dtype) -> Expr:
     return _core.tensor_cast(node, name_of(dtype))
 
 
+def _queue_on(device: torch.device) -> _cuda.Queue | None:
+    """The caller's stream and allocator, or None for the CPU."""
+    if device.type == "cpu":
+        return None
+    if device.type != "cuda":
+        raise NotImplementedError(f"stegun has no kernels for tensors on {device}")
+    stream = torch.cuda.current_stream(device)
+    allocate = partial(torch.empty, dtype=torch.uint8, device=device)
+    return _cuda.queue(stream.device_index, stream.cuda_stream, allocate, Tensor.data_ptr)
+
+
 def launch(
     nodes: Sequence[Expr], inputs: Mapping[int, Tensor], device: torch.device, out: Tensor | None = None
 ) -> list[Tensor]:
@@ -48,8 +60,6 @@ def launch(
             results.append(out)
         return results[-1].data_ptr()
 
-    if device.type != "cpu":
-        raise NotImplementedError(f"stegun has no kernels for tensors on {device}")
     layouts = {slot: (tensor.data_ptr(), tensor.stride()) for slot, tensor in inputs.items()}
-    _core.tensor_launch(nodes, layouts, allocate, out is not None)
+    _core.tensor_launch(nodes, layouts, allocate, out is not None, _queue_on(device))
     return results

@@ -1,6 +1,7 @@
 //! The parts of `stegun.fuse` that run once an operation, and so must cost no more than a NumPy call.
 
 mod arrays;
+mod cuda;
 mod declared;
 mod evaluate;
 mod expr;
@@ -30,6 +31,7 @@ fn get_num_threads() -> usize {
 }
 
 pub(crate) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    cuda::register(module)?;
     tensors::register(module)?;
     module.add_class::<expr::PyExpr>()?;
     module.add_class::<declared::PyBuilder>()?;

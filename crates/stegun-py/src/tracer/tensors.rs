@@ -11,6 +11,7 @@ use stegun_graph::plan::{OutputOrder, Plan};
 use stegun_graph::{Expr, ScalarBits, Strides};
 use stegun_ops::{DType, Kind, Promotion};
 
+use super::cuda;
 use super::expr::{PyExpr, raise, unwrap_all};
 use crate::table;
 
@@ -65,7 +66,7 @@ fn tensor_signature(op: &str, dtype: &str, float: &str) -> PyResult<Vec<&'static
     Ok(operands.chain([op.result_dtype(dtype)]).map(DType::name).collect())
 }
 
-/// Computes the nodes together on the CPU.
+/// Computes the nodes together, on the CPU or else on a stream of `gpu`.
 ///
 /// `inputs` has the address and strides of each slot's tensor, which must have its node's dtype and shape.
 /// `allocate(dtype, shape, strides)` gives the address of each output in turn. Strides count elements.
@@ -76,6 +77,7 @@ fn tensor_launch(
     inputs: FxHashMap<usize, (usize, Vec<isize>)>,
     allocate: &Bound<'_, PyAny>,
     is_row_major: bool,
+    gpu: Option<cuda::Gpu>,
 ) -> PyResult<()> {
     let outputs = unwrap_all(&outputs);
     let given = |input: &Expr| inputs.get(&input.tag::<Slot>()?.0);
@@ -89,6 +91,9 @@ fn tensor_launch(
     let checked = |node: &Expr, address: Option<usize>| match address {
         _ if node.size() == 0 => Ok(node.dtype().size()),
         None | Some(0) => Err(PyValueError::new_err("a tensor has no data")),
+        Some(address) if gpu.is_some() && address % node.dtype().size() != 0 => {
+            Err(PyValueError::new_err("an array on the GPU is not aligned to its elements: copy it first"))
+        }
         Some(address) => Ok(address),
     };
     let mut addresses = vec![0; plan.buffers.len()];
@@ -102,6 +107,10 @@ fn tensor_launch(
         addresses[buffer] = checked(output, Some(address))?;
     }
 
+    if let Some(gpu) = &gpu {
+        // SAFETY: the callers, the fronts for PyTorch and CuPy, hold the arrays and have checked them.
+        return unsafe { cuda::run(py, &plan, &addresses, gpu) };
+    }
     let mut signal = None;
     let finished = py.detach(|| {
         let mut data: Vec<_> = addresses.into_iter().map(std::ptr::with_exposed_provenance_mut).collect();
@@ -109,7 +118,7 @@ fn tensor_launch(
             signal = Python::attach(|py| py.check_signals()).err();
             signal.is_some()
         };
-        // SAFETY: the one caller, `stegun.torch._launch`, holds the tensors and has checked them.
+        // SAFETY: as above.
         unsafe { executor::run(&plan, &mut data, should_stop) }
     });
     finished.map_err(|error| signal.unwrap_or_else(|| PyMemoryError::new_err(error.to_string())))

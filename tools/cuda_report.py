@@ -1,0 +1,71 @@
+"""Compiles every op with the real NVRTC, which needs no GPU, and reports registers and spills."""
+
+import re
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+import torch
+
+from stegun import _core, _cuda
+from stegun._core import Expr
+from stegun.cuda_check.cases import DTYPES, operand_dtypes
+from stegun.torch._launch import name_of
+
+ARCHITECTURES = (80, 90)
+SHAPE = [1000]
+
+
+@dataclass(frozen=True)
+class Usage:
+    registers: int
+    spilled_bytes: int
+
+
+def applied(op: _core.Op, dtypes: list[str]) -> Expr:
+    return Expr.apply(op.name, *(_core.tensor_input(at, dtype, SHAPE) for at, dtype in enumerate(dtypes)))
+
+
+def kernels() -> dict[str, list[Expr]]:
+    """A kernel for each formula at each dtype that has its own code, and one a dtype for the exact ops."""
+    found: dict[str, list[Expr]] = {}
+    for dtype in DTYPES:
+        for op in _core.ops():
+            if dtypes := operand_dtypes(op, dtype):
+                if op.family == "arithmetic":
+                    found.setdefault(f"arithmetic {name_of(dtype)}", []).append(applied(op, dtypes))
+                elif dtype.is_complex or dtype.itemsize > 2 or op.name == "erf":
+                    found[f"{op.name} {name_of(dtype)}"] = [applied(op, dtypes)]
+    for dtype in (torch.bool, torch.int64, torch.float32):
+        x = _core.tensor_input(0, name_of(dtype), [300, 200])
+        found[f"reductions {name_of(dtype)}"] = [
+            x.reduce(name, [axis], False) for name in ("sum", "min", "max") for axis in (0, 1)
+        ]
+    return found
+
+
+def usage(nodes: list[Expr], architecture: int) -> Usage:
+    report = "".join(_core.cuda_compile(nodes, architecture))
+    registers = max(map(int, re.findall(r"Used (\d+) registers", report)))
+    return Usage(registers, max(map(int, re.findall(r"(\d+) bytes spill stores", report))))
+
+
+def main() -> None:
+    _cuda.load_compiler()
+    named = kernels()
+    must_fit = {f"{op.name} float32" for op in _core.ops() if len(op.params) == 1}
+    print(f"{'registers / bytes spilled':44}" + "".join(f"{f'sm_{it}':>12}" for it in ARCHITECTURES))
+    spilling = []
+    with ThreadPoolExecutor(_core.get_num_threads()) as pool:
+        rows = pool.map(lambda nodes: [usage(nodes, it) for it in ARCHITECTURES], named.values())
+        for name, row in zip(named, rows, strict=True):
+            print(f"{name:44}" + "".join(f"{it.registers:8} /{it.spilled_bytes:2}" for it in row), flush=True)
+            if any(it.spilled_bytes for it in row):
+                spilling.append(name)
+    print(f"{len(named)} kernels compiled for each architecture. These spill: {', '.join(spilling) or 'none'}.")
+    if must_fit.intersection(spilling):
+        sys.exit("A one-argument f32 kernel spills.")
+
+
+if __name__ == "__main__":
+    main()

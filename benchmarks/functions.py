@@ -64,7 +64,9 @@ def at_level(level: str, function: Callable[..., Any], *args: Any) -> Any:
 
 def vector_levels() -> list[str]:
     """Best first."""
-    return sorted((level for level in _core.simd_levels() if level != "portable"), reverse=True) or ["portable"]
+    return sorted((level for level in _core.simd_levels() if level != "portable"), reverse=True) or [
+        "portable"
+    ]
 
 
 def _row(name: str, dtype: str) -> dict[str, float]:

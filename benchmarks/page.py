@@ -21,7 +21,9 @@ def _number(value: float | None) -> str:
 
 def _table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
     cells = [[cell if isinstance(cell, str) else _number(cell) for cell in row] for row in rows]
-    return "\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] + ["--:"] * (len(header) - 1), *cells])
+    return "\n".join(
+        f"| {' | '.join(row)} |" for row in [header, ["---"] + ["--:"] * (len(header) - 1), *cells]
+    )
 
 
 def _ratios(rows: Rows, slow: str, fast: str) -> dict[str, float]:
@@ -33,8 +35,14 @@ def _levels(rows: Rows) -> list[str]:
 
 
 def _machine() -> str:
-    cpu = dict(re.findall(r"^(model name|cpu family|model)\s*: (.*)$", Path("/proc/cpuinfo").read_text(), re.M))
-    name = f"{cpu['model name']} (family {cpu['cpu family']}, model {cpu['model']})" if cpu else platform.machine()
+    cpu = dict(
+        re.findall(r"^(model name|cpu family|model)\s*: (.*)$", Path("/proc/cpuinfo").read_text(), re.M)
+    )
+    name = (
+        f"{cpu['model name']} (family {cpu['cpu family']}, model {cpu['model']})"
+        if cpu
+        else platform.machine()
+    )
     peers = ", ".join(f"{package} {version(package)}" for package in ("numpy", "scipy", "torch", "jax"))
     return f"{name}, with Python {platform.python_version()}, {peers}"
 
@@ -55,7 +63,10 @@ def _functions(results: Mapping[str, Rows], images: Path) -> str:
     header = ["Function", *(LEVELS[level] for level in levels), *PEERS, "Ratio"]
     tables = [
         f"### {dtype}, ns an element\n\n"
-        + _table(header, ([f"`{it}`", *map(row.get, (*levels, *PEERS)), ratios[dtype][it]] for it, row in rows.items()))
+        + _table(
+            header,
+            ([f"`{it}`", *map(row.get, (*levels, *PEERS)), ratios[dtype][it]] for it, row in rows.items()),
+        )
         for dtype, rows in results.items()
     ]
     return f"""## Functions
@@ -75,7 +86,9 @@ def _formulas(rows: Rows, images: Path) -> str:
     best, *others = _levels(rows)
     rivals = ("NumPy", "JAX", "torch.compile")
     ratios = {f"beside {rival}": _ratios(rows, rival, best) for rival in rivals}
-    plots.speed_ups(ratios, "stegun.fuse on unchanged code, beside NumPy/SciPy and ports", images / "formulas.png")
+    plots.speed_ups(
+        ratios, "stegun.fuse on unchanged code, beside NumPy/SciPy and ports", images / "formulas.png"
+    )
 
     def table(time: str, columns: Mapping[str, tuple[str, str]]) -> str:
         body = [
@@ -88,7 +101,10 @@ def _formulas(rows: Rows, images: Path) -> str:
     values = {rival: (rival, best) for rival in rivals}
     values |= {f"NumPy, over stegun on {LEVELS[level]}": ("NumPy", level) for level in others}
     values["Cost of a 16-element call, over NumPy's"] = ("small", "small NumPy")
-    slopes = {"Cost over the fused value": ("gradient", best), "PyTorch eager": ("PyTorch gradient", "gradient")}
+    slopes = {
+        "Cost over the fused value": ("gradient", best),
+        "PyTorch eager": ("PyTorch gradient", "gradient"),
+    }
     return f"""## Fused formulas
 
 The functions of `benchmarks/workloads.py`, on about 2^20 elements of f64 with {LEVELS[best]}. The time is the fused
@@ -110,7 +126,10 @@ PyTorch cannot differentiate.
 def _scaling(results: Mapping[str, Rows], images: Path) -> str:
     sizes = results["sizes"]
     plots.by_size(sizes, images / "sizes.png")
-    threads = ([f"`{it}`", row["1"] * 1e3, row["2"] * 1e3, row["1"] / row["2"]] for it, row in results["threads"].items())
+    threads = (
+        [f"`{it}`", row["1"] * 1e3, row["2"] * 1e3, row["1"] / row["2"]]
+        for it, row in results["threads"].items()
+    )
     return f"""## Sizes and threads
 
 Nanoseconds an element on one thread, in f64, each call into a new array. The formula is

@@ -18,7 +18,9 @@ def speed_ups(series: Series, title: str, path: Path) -> None:
     figure = Figure(figsize=(8, 1.4 + 0.21 * len(names)), layout="constrained")
     axes = figure.subplots()
     for (label, ratios), colour, marker in zip(series.items(), COLOURS, "osD^v", strict=False):
-        axes.plot([ratios.get(name, np.nan) for name in names], names, marker, color=colour, label=label, ms=5)
+        axes.plot(
+            [ratios.get(name, np.nan) for name in names], names, marker, color=colour, label=label, ms=5
+        )
     axes.axvline(1, color="black", linewidth=1)
     axes.set(xscale="log", xlabel="times as fast (left of the line, stegun is slower)", title=title)
     axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
@@ -34,7 +36,9 @@ def by_size(rows: Series, path: Path) -> None:
     figure = Figure(figsize=(8, 4), layout="constrained")
     axes = figure.subplots()
     for label, colour in zip(next(iter(rows.values())), reversed(COLOURS), strict=True):
-        axes.loglog(list(map(int, rows)), [row[label] for row in rows.values()], "o-", color=colour, label=label)
+        axes.loglog(
+            list(map(int, rows)), [row[label] for row in rows.values()], "o-", color=colour, label=label
+        )
     axes.set(xlabel="elements", ylabel="ns an element", title="Time an element by size, f64, one thread")
     axes.grid(alpha=0.3)
     axes.legend(frameon=False)

@@ -40,7 +40,9 @@ def _taking_numbers(function: Function) -> Function:
 
 
 def _namespace(module: Any, names: str, **others: Any) -> SimpleNamespace:
-    return SimpleNamespace(**{name: _taking_numbers(getattr(module, name)) for name in names.split()}, **others)
+    return SimpleNamespace(
+        **{name: _taking_numbers(getattr(module, name)) for name in names.split()}, **others
+    )
 
 
 _TORCH_NP = _namespace(

@@ -25,7 +25,9 @@ def _slowest(op: Any, dtype: str) -> tuple[float, str]:
     ufunc, rng = _core.ufunc(op.name), np.random.default_rng(0)
     values = VALUES if len(op.params) < 3 else VALUES[::3]
     choices = [ORDERS if index == op.order else values for index in range(len(op.params))]
-    cases = {str(point): [np.full(SIZE, it).astype(dtype) for it in point] for point in itertools.product(*choices)}
+    cases = {
+        str(point): [np.full(SIZE, it).astype(dtype) for it in point] for point in itertools.product(*choices)
+    }
     cases["(all mixed)"] = [rng.choice(choice, SIZE).astype(dtype) for choice in choices]
     suspects = sorted(cases, key=lambda label: min(_time(ufunc, cases[label]) for _ in range(2)))[-5:]
     return max((min(_time(ufunc, cases[label]) for _ in range(9)), f"{op.name}{label}") for label in suspects)
@@ -36,7 +38,8 @@ def measure() -> dict[str, Any]:
     ops = [op for op in _core.ops() if op.family != "arithmetic"]
     return {
         family: {
-            dtype: max(_slowest(op, dtype) for op in ops if op.family == family) for dtype in ("float32", "float64")
+            dtype: max(_slowest(op, dtype) for op in ops if op.family == family)
+            for dtype in ("float32", "float64")
         }
         for family in dict.fromkeys(op.family for op in ops)
     }

@@ -62,7 +62,9 @@ def main() -> None:
             print(f"{name:44}" + "".join(f"{it.registers:8} /{it.spilled_bytes:2}" for it in row), flush=True)
             if any(it.spilled_bytes for it in row):
                 spilling.append(name)
-    print(f"{len(named)} kernels compiled for each architecture. These spill: {', '.join(spilling) or 'none'}.")
+    print(
+        f"{len(named)} kernels compiled for each architecture. These spill: {', '.join(spilling) or 'none'}."
+    )
     if must_fit.intersection(spilling):
         sys.exit("A one-argument f32 kernel spills.")
 

@@ -18,8 +18,8 @@ STREAM = 0x5EED
 
 
 @pytest.fixture(scope="session")
-def shim(request):
-    scratch = request.config.cache.mkdir("kernels")
+def shim(tmp_path_factory):
+    scratch = tmp_path_factory.mktemp("kernels")
     for name in ("libnvrtc.so", "libcuda.so"):
         # The loader then finds each by the name that it would look for first.
         flags = ["-shared", "-fPIC", f"-Wl,-soname,{name}", f'-DSHIM="{SHIM}"', f'-DSCRATCH="{scratch}"']
@@ -63,7 +63,9 @@ def transfer(queue, monkeypatch):
 
     def back(array):
         memory = (ctypes.c_char * array.data.mem.size).from_address(array.data.mem.ptr)
-        return np.ndarray(array.shape, array.dtype, memory, array.data.ptr - array.data.mem.ptr, array.strides)
+        return np.ndarray(
+            array.shape, array.dtype, memory, array.data.ptr - array.data.mem.ptr, array.strides
+        )
 
     def there(array):
         result = cupy.empty(array.shape, array.dtype)

@@ -17,7 +17,9 @@ _core.tensor_launch([x], {0: (64, [1])}, lambda *layout: 128, True, (int(sys.arg
 
 
 def last_line(ordinal, *libraries):
-    result = subprocess.run([sys.executable, "-c", LAUNCH, str(ordinal), *libraries], capture_output=True, text=True)
+    result = subprocess.run(
+        [sys.executable, "-c", LAUNCH, str(ordinal), *libraries], capture_output=True, text=True
+    )
     return result.stderr.splitlines()[-1]
 
 

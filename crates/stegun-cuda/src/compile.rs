@@ -24,8 +24,12 @@ pub fn compile(source: &str, architecture: u32) -> Result<Compiled, CudaError> {
     let failure = |log: String| CudaError::Compile { architecture, log };
     let source = CString::new(source).expect("generated source has no NUL");
     // Without contraction, and with exact division and subnormals as by default, the GPU gives the CPU's bits.
-    let options =
-        [&format!("--gpu-architecture=sm_{architecture}"), "--std=c++17", "--fmad=false", "--ptxas-options=-v"];
+    let options = [
+        &format!("--gpu-architecture=sm_{architecture}"),
+        "--std=c++17",
+        "--fmad=false",
+        "--ptxas-options=-v",
+    ];
     let mut program = result::create_program(&source, None).map_err(|error| failure(error.to_string()))?;
     // SAFETY: the program lives until it is destroyed here, and the buffer has the size that NVRTC asks for.
     unsafe {

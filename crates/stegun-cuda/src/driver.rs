@@ -69,7 +69,8 @@ impl Device {
             call!(cuDevicePrimaryCtxRetain(&mut context, handle))?;
         }
         let architecture = (10 * major + minor) as u32;
-        let device = Box::leak(Box::new(Device { ordinal, context, architecture, functions: Mutex::default() }));
+        let device =
+            Box::leak(Box::new(Device { ordinal, context, architecture, functions: Mutex::default() }));
         devices.push(device);
         Ok(device)
     }
@@ -153,7 +154,19 @@ impl Device {
             let (threads, parameters) = (BLOCK_THREADS as u32, parameters.as_mut_ptr());
             // SAFETY: the caller's promise. The driver copies the parameters before it returns.
             unsafe {
-                call!(cuLaunchKernel(function, blocks, 1, 1, threads, 1, 1, 0, stream as _, parameters, null_mut()))
+                call!(cuLaunchKernel(
+                    function,
+                    blocks,
+                    1,
+                    1,
+                    threads,
+                    1,
+                    1,
+                    0,
+                    stream as _,
+                    parameters,
+                    null_mut()
+                ))
             }
         })
     }

@@ -18,8 +18,12 @@ pub enum CudaError {
     MixedDevices(usize, usize),
     #[error("one loop has {given} {what}, and a kernel takes at most {limit}: split the function in two")]
     TooLarge { what: &'static str, given: usize, limit: usize },
-    #[error("NVRTC could not compile for sm_{architecture}; check that its version supports this GPU:\n{log}")]
+    #[error(
+        "NVRTC could not compile for sm_{architecture}; check that its version supports this GPU:\n{log}"
+    )]
     Compile { architecture: u32, log: String },
-    #[error("{call} failed with {status}; check the GPU with nvidia-smi, and that the driver is no older than NVRTC's major version")]
+    #[error(
+        "{call} failed with {status}; check the GPU with nvidia-smi, and that the driver is no older than NVRTC's major version"
+    )]
     Driver { call: &'static str, status: String },
 }

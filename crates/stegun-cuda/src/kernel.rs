@@ -37,7 +37,8 @@ impl Kernel {
     /// The neighbours along the last axis that a thread handles at once.
     pub fn width(&self) -> usize {
         let loads = self.instructions.iter().filter(|step| matches!(step.action, Action::Load(_)));
-        let plain = self.stores.iter().filter(|store| store.1.is_none()).map(|store| &self.instructions[store.0]);
+        let plain =
+            self.stores.iter().filter(|store| store.1.is_none()).map(|store| &self.instructions[store.0]);
         PACKET_BYTES / loads.chain(plain).map(|step| step.dtype.size()).max().unwrap_or(DType::F32.size())
     }
 }
@@ -81,7 +82,9 @@ impl<'a> Launch<'a> {
         }
         let (mut instructions, mut loads, mut scalars) = (Vec::new(), Vec::new(), Vec::new());
         let mut moved_to = vec![0; needed.len()];
-        for (position, step) in stage.instructions.iter().enumerate().filter(|&(position, _)| needed[position]) {
+        for (position, step) in
+            stage.instructions.iter().enumerate().filter(|&(position, _)| needed[position])
+        {
             let mut step = step.clone();
             match &mut step.action {
                 Action::Load(index) => {
@@ -102,13 +105,22 @@ impl<'a> Launch<'a> {
 
         let rank = stage.shape.len();
         let values = stores.iter().map(|store| (moved_to[store.value], store.reduction)).collect();
-        let kernel = Kernel { instructions, stores: values, rank, reduced, loads: loads.len(), scalars: scalars.len() };
+        let kernel = Kernel {
+            instructions,
+            stores: values,
+            rank,
+            reduced,
+            loads: loads.len(),
+            scalars: scalars.len(),
+        };
         let mut packets = [1, 1];
         for (axis, &extent) in stage.shape.iter().enumerate() {
-            packets[(reduced >> axis & 1) as usize] *= extent.div_ceil(if axis + 1 == rank { kernel.width() } else { 1 });
+            packets[(reduced >> axis & 1) as usize] *=
+                extent.div_ceil(if axis + 1 == rank { kernel.width() } else { 1 });
         }
         let least = if reduced >> (rank - 1) == 1 { LANES_A_ROW } else { 1 };
-        let lanes = (FULL_THREADS / packets[0].max(1)).max(least).min(packets[1].div_ceil(PACKETS_A_LANE)).max(1);
+        let lanes =
+            (FULL_THREADS / packets[0].max(1)).max(least).min(packets[1].div_ceil(PACKETS_A_LANE)).max(1);
         Ok(Launch { kernel, shape: &stage.shape, loads, scalars, stores, packets, lanes })
     }
 
@@ -131,7 +143,8 @@ impl<'a> Launch<'a> {
         for scalar in self.scalars.iter().chain([&ScalarBits::new(&[])]) {
             words.extend(scalar.0.as_chunks().0.iter().map(|&word| u64::from_ne_bytes(word)));
         }
-        within("bytes of arrays' strides and scalars", size_of_val(&words[..]), MAX_PARAMETER_BYTES).map(|()| words)
+        within("bytes of arrays' strides and scalars", size_of_val(&words[..]), MAX_PARAMETER_BYTES)
+            .map(|()| words)
     }
 }
 

@@ -56,7 +56,11 @@ struct Memory {
     bytes: usize,
 }
 
-unsafe fn run_stage<E: From<CudaError>>(stage: &Stage, buffers: &[Memory], queue: &mut Queue<E>) -> Result<(), E> {
+unsafe fn run_stage<E: From<CudaError>>(
+    stage: &Stage,
+    buffers: &[Memory],
+    queue: &mut Queue<E>,
+) -> Result<(), E> {
     for store in stage.stores.iter().filter(|store| store.is_partial) {
         let Memory { address, bytes } = buffers[store.access.buffer];
         if bytes > 0 {
@@ -105,7 +109,12 @@ fn combining(launch: &Launch, partials: &[Memory]) -> Stage {
         stage.shape = [launch.lanes, bytes / dtype.size()][..rank].into();
         stage.loads.push(access(2 * index, bytes));
         stage.instructions.push(Instruction { dtype, action: Action::Load(index) });
-        stage.stores.push(Store { value: index, access: access(2 * index + 1, 0), reduction, is_partial: false });
+        stage.stores.push(Store {
+            value: index,
+            access: access(2 * index + 1, 0),
+            reduction,
+            is_partial: false,
+        });
     }
     stage
 }

@@ -16,11 +16,16 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let outputs = [terms, slope];
 
     let gpu = Gpu::new(0).inspect_err(|error| eprintln!("{error}"))?;
-    let on_gpu = gpu.evaluate(&[(&limit, &gpu.upload(&limits)?), (&mean, &gpu.upload(&[0.25f32])?)], &outputs)?;
+    let on_gpu =
+        gpu.evaluate(&[(&limit, &gpu.upload(&limits)?), (&mean, &gpu.upload(&[0.25f32])?)], &outputs)?;
     let on_cpu = Inputs::new().with(&limit, &limits)?.with(&mean, &[0.25f32])?.evaluate(&outputs)?;
 
     assert_eq!(Some(&on_gpu[0].to_vec::<f32>()?[..]), on_cpu[0].as_slice());
     println!("The {COUNT} terms have the same bits on both.");
-    println!("Slope in the mean: {:?} on the GPU, {:?} on the CPU", on_gpu[1].to_vec::<f32>()?, on_cpu[1].as_slice::<f32>().unwrap_or_default());
+    println!(
+        "Slope in the mean: {:?} on the GPU, {:?} on the CPU",
+        on_gpu[1].to_vec::<f32>()?,
+        on_cpu[1].as_slice::<f32>().unwrap_or_default()
+    );
     Ok(())
 }

@@ -88,9 +88,14 @@ impl Gpu {
                 *address = Some(given.ok_or_else(|| missing(buffer.expr))?.1.address);
             }
         }
-        let results: Vec<_> =
-            outputs.iter().map(|output| self.allocate(output.dtype(), output.size())).collect::<Result<_, _>>()?;
-        plan.outputs.iter().zip(&results).for_each(|(&buffer, array)| addresses[buffer] = Some(array.address));
+        let results: Vec<_> = outputs
+            .iter()
+            .map(|output| self.allocate(output.dtype(), output.size()))
+            .collect::<Result<_, _>>()?;
+        plan.outputs
+            .iter()
+            .zip(&results)
+            .for_each(|(&buffer, array)| addresses[buffer] = Some(array.address));
 
         let mut temporaries = Vec::new();
         let mut allocate = |bytes| {
@@ -117,7 +122,9 @@ impl Array {
         }
         let mut elements = vec![T::default(); self.len];
         // SAFETY: both hold that many valid elements.
-        unsafe { self.device.download(self.address, elements.as_mut_ptr().cast(), size_of_val(&elements[..]))? };
+        unsafe {
+            self.device.download(self.address, elements.as_mut_ptr().cast(), size_of_val(&elements[..]))?
+        };
         Ok(elements)
     }
 }

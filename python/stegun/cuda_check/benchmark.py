@@ -69,7 +69,9 @@ def main() -> None:
         shares.append(copy / ours)
         leads.append(theirs / ours)
         print(f"{name:28}{ours:8.3f}{shares[-1]:10.0%}{leads[-1]:11.2f}", flush=True)
-    print(f"Geometric mean: {statistics.geometric_mean(shares):.0%} of copy. Least: {min(leads):.2f} x PyTorch.")
+    print(
+        f"Geometric mean: {statistics.geometric_mean(shares):.0%} of copy. Least: {min(leads):.2f} x PyTorch."
+    )
 
     print(f"\n{'':28}{'ms':>8}{'x eager':>10}{'x compile':>11}")
     for workload in WORKLOADS:

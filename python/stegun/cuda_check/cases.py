@@ -36,7 +36,12 @@ def sample(dtype: torch.dtype, count: int, seed: int) -> Tensor:
         return sample(dtype.to_real(), 2 * count, seed).view(dtype)
     edges = torch.tensor([sign * edge for edge in _EDGES for sign in (1.0, -1.0)], dtype=torch.float64)
     normal = torch.randn(count, generator=generator, dtype=torch.float64)
-    pools = [normal, normal.abs(), 30 * normal, edges[torch.randint(len(edges), (count,), generator=generator)]]
+    pools = [
+        normal,
+        normal.abs(),
+        30 * normal,
+        edges[torch.randint(len(edges), (count,), generator=generator)],
+    ]
     if not dtype.is_floating_point:
         pools = [pool.nan_to_num().clamp(-(2.0**63), 2.0**62).long() for pool in pools]
     rows = [pool.to(dtype).view(torch.uint8).view(count, -1) for pool in pools]

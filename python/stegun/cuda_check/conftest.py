@@ -17,7 +17,9 @@ def gpu():
         return moved.set_(storage, tensor.storage_offset(), tensor.shape, tensor.stride())
 
     def call(function, *args):
-        return tree_map_only(torch.Tensor, torch.Tensor.cpu, function(*tree_map_only(torch.Tensor, there, args)))
+        return tree_map_only(
+            torch.Tensor, torch.Tensor.cpu, function(*tree_map_only(torch.Tensor, there, args))
+        )
 
     return call
 

@@ -40,7 +40,7 @@ def test_gradients(transfer):
 def test_a_captured_array_and_a_break(transfer):
     there, back = transfer
     weights = there(X[1])
-    fused = stegun.fuse(lambda x: cupy.flipud(cupy.asarray(weights * x)) + x)
+    fused = stegun.fuse(lambda x: np.flipud(weights * x) + x)
     np.testing.assert_array_equal(back(fused(there(X))), np.flipud(X[1] * X) + X, strict=True)
     assert len(fused.explain(there(X)).breaks) == 1
 

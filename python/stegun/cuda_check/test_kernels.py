@@ -32,7 +32,9 @@ def test_every_op(gpu, family, dtype):
 
     def build(order, flag, *values):
         def operand(op, index):
-            return order if index == op.order else flag if (op.name, index) == ("select", 0) else values[index]
+            return (
+                order if index == op.order else flag if (op.name, index) == ("select", 0) else values[index]
+            )
 
         return [Expr.apply(op.name, *(operand(op, index) for index in range(len(op.params)))) for op in ops]
 

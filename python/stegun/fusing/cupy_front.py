@@ -67,7 +67,9 @@ class _Trace(Trace):
 
     def _read(self, array: Any) -> Expr:
         if array.device.id != self.device.id:
-            raise ValueError(f"the arrays are on GPUs {self.device.id} and {array.device.id}: move them to one")
+            raise ValueError(
+                f"the arrays are on GPUs {self.device.id} and {array.device.id}: move them to one"
+            )
         self._slots.append(array)
         return _core.tensor_input(len(self._slots) - 1, array.dtype.name, array.shape)
 
@@ -97,7 +99,9 @@ class _Trace(Trace):
         return self.wrap(self._compute([self._read(value)])[0]) if type(value) is cupy.ndarray else value
 
     def settle(self) -> None:
-        pending = [it for it in self.unevaluated() if it._expr and not (self.differentiating and it._varies())]
+        pending = [
+            it for it in self.unevaluated() if it._expr and not (self.differentiating and it._varies())
+        ]
         for standin, array in zip(pending, self._compute([it._expr for it in pending]), strict=True):
             standin._array, standin._expr = array, self._read(array)
         super().settle()

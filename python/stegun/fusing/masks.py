@@ -21,7 +21,7 @@ def _selection(full: Any, mask: Any) -> Any:
 
 
 def _mask_for(trace: Trace, array: Any, key: Any) -> Any:
-    if not isinstance(key, np.ndarray) or key.dtype != bool or key.shape != array.shape or not key.shape:
+    if not isinstance(key, trace.memory_type) or key.dtype != bool or key.shape != array.shape or not key.shape:
         raise TypeError("not a mask of the whole array")
     return trace.lazy(trace.expr(key))
 
@@ -52,7 +52,7 @@ def get(trace: Trace, array: Any, key: Any) -> Any:
 
 def put(trace: Trace, array: Any, key: Any, value: Any) -> Any:
     if (
-        isinstance(key, np.ndarray)
+        isinstance(key, trace.memory_type)
         and key.shape == array.shape[: key.ndim] != array.shape
         and np.isscalar(value)
     ):

@@ -36,7 +36,8 @@ pub(super) fn define(op: &Op, dtype: DType, unit: &mut Unit) -> Option<String> {
 
     let (trace, result) = (found?, type_name(dtype));
     let name = format!("{}_{result}", op.name);
-    let parameters: Vec<_> = (0..op.params.len()).map(|index| type_name(op.operand_dtype(index, dtype))).collect();
+    let parameters: Vec<_> =
+        (0..op.params.len()).map(|index| type_name(op.operand_dtype(index, dtype))).collect();
     unit.lend(|| Unit::define(&name, &result, &parameters, trace));
     Some(name)
 }

@@ -37,7 +37,8 @@ pub(crate) fn of_kernel(kernel: &Kernel) -> String {
             Action::Scalar(index) => format!("scalar<{dtype}>(p.scalars[{index}])"),
             Action::Cast(operand) => format!("cast<{dtype}>(v{operand})"),
             Action::Apply { op, dtype, operands } => {
-                let function = formulas::define(op, *dtype, &mut unit).unwrap_or_else(|| format!("op_{}", op.name));
+                let function =
+                    formulas::define(op, *dtype, &mut unit).unwrap_or_else(|| format!("op_{}", op.name));
                 let operands: Vec<_> = operands.iter().map(|operand| format!("v{operand}")).collect();
                 format!("{function}({})", operands.join(", "))
             }

@@ -58,7 +58,9 @@ impl<const DOUBLE: bool> Display for Symbol<DOUBLE> {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match *self {
             Symbol::Line(line) => write!(formatter, "s{line}"),
-            Symbol::Pattern(bits) => write!(formatter, "from_bits({bits:#x}{})", if DOUBLE { "ull" } else { "u" }),
+            Symbol::Pattern(bits) => {
+                write!(formatter, "from_bits({bits:#x}{})", if DOUBLE { "ull" } else { "u" })
+            }
         }
     }
 }
@@ -166,14 +168,22 @@ impl<const DOUBLE: bool> Lanes for Symbol<DOUBLE> {
         table: &'static Table<T, ROWS, COLUMNS>,
         index: Bits<Self>,
     ) -> [Self; COLUMNS] {
-        let rows = table.rows().iter().map(|row| format!("\n{{{{{}}}}}", joined(row.map(|entry| literal(entry.into())))));
+        let rows = table
+            .rows()
+            .iter()
+            .map(|row| format!("\n{{{{{}}}}}", joined(row.map(|entry| literal(entry.into())))));
         let kind = format!("Pack<{}, {COLUMNS}>", Self::TYPE);
-        let name = Unit::share(&format!("__device__ const {kind}"), format!("[{ROWS}] = {{{}}};\n", joined(rows)));
+        let name =
+            Unit::share(&format!("__device__ const {kind}"), format!("[{ROWS}] = {{{}}};\n", joined(rows)));
         let row = declare(&kind, format_args!("{name}[bits({}) % {ROWS}]", index.float()));
         from_fn(|column| Self::of(format_args!("s{row}.at[{column}]")))
     }
 
-    fn patch<const N: usize>(values: [Self; N], mask: Mask<Self>, rare: impl FnOnce() -> [Self; N]) -> [Self; N] {
+    fn patch<const N: usize>(
+        values: [Self; N],
+        mask: Mask<Self>,
+        rare: impl FnOnce() -> [Self; N],
+    ) -> [Self; N] {
         let results = values.map(Self::copy);
         Unit::statement(format_args!("if ({}) {{", mask.0));
         Self::assign(results, rare());
@@ -224,5 +234,9 @@ impl<const DOUBLE: bool> Lanes for Symbol<DOUBLE> {
 /// A table's entry. Rust prints the shortest decimal that reads back exactly.
 fn literal(value: f64) -> String {
     assert!(!value.is_nan(), "no table holds NaN");
-    if value.is_finite() { format!("{value:e}") } else { format!("{}INFINITE", if value < 0.0 { "-" } else { "" }) }
+    if value.is_finite() {
+        format!("{value:e}")
+    } else {
+        format!("{}INFINITE", if value < 0.0 { "-" } else { "" })
+    }
 }

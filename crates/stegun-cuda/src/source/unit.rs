@@ -56,7 +56,8 @@ impl Unit {
         let caller = UNIT.with_borrow_mut(|unit| take(&mut unit.body));
         let result = trace();
         let body = UNIT.with_borrow_mut(|unit| std::mem::replace(&mut unit.body, caller));
-        let parameters: Vec<_> = parameters.iter().enumerate().map(|(index, kind)| format!("{kind} a{index}")).collect();
+        let parameters: Vec<_> =
+            parameters.iter().enumerate().map(|(index, kind)| format!("{kind} a{index}")).collect();
         format!("({}) {{\n{}\nreturn {result};\n}}\n", parameters.join(", "), body.join("\n"))
     }
 

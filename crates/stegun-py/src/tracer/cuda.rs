@@ -30,8 +30,7 @@ impl From<CudaError> for Failure {
 pub(super) unsafe fn run(py: Python<'_>, plan: &Plan, addresses: &[usize], gpu: &Gpu) -> PyResult<()> {
     let Gpu(ordinal, stream, scratch) = gpu;
     let addresses: Vec<_> = addresses.iter().map(|&at| (at != 0).then_some(at as u64)).collect();
-    let mut allocate =
-        |bytes| Python::attach(|py| scratch.call1(py, (bytes,))?.extract(py)).map_err(Failure);
+    let mut allocate = |bytes| Python::attach(|py| scratch.call1(py, (bytes,))?.extract(py)).map_err(Failure);
     let queued = py.detach(|| {
         let mut queue = Queue { device: Device::get(*ordinal)?, stream: *stream, allocate: &mut allocate };
         // SAFETY: the caller's promise.

@@ -1,0 +1,49 @@
+# Each target sets up what it needs in .venv. Only Rust, Python and make must be installed.
+BIN := .venv/bin
+PYTHON := $(BIN)/python
+CRATES := --workspace --exclude stegun-py
+export VIRTUAL_ENV := $(CURDIR)/.venv
+export PATH := $(VIRTUAL_ENV)/bin:$(PATH)
+
+.PHONY: demo test lint edge cuda accuracy bench extension
+
+demo: extension
+	$(PYTHON) examples/black_scholes.py
+
+test: extension .venv/test.installed
+	cargo test --quiet $(CRATES)
+	$(PYTHON) -m pytest --quiet --numprocesses=auto --maxprocesses=4 --dist=worksteal --ignore=tests/cuda
+
+lint: .venv/lint.installed .venv/test.installed
+	cargo fmt --all --check
+	cargo fmt --manifest-path examples/cortex-m/Cargo.toml --check
+	cargo clippy --quiet --workspace --all-targets -- --deny warnings
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+
+edge: $(BIN)/uv
+	edge/check
+
+cuda: extension .venv/test.installed
+	$(PYTHON) -m tools.cuda_report
+	$(PYTHON) -m pytest --quiet --numprocesses=auto --maxprocesses=4 tests/cuda
+	$(PYTHON) -m stegun.cuda_check
+
+accuracy: extension .venv/test.installed
+	$(PYTHON) -m tools.accuracy
+
+bench: extension .venv/bench.installed
+	cargo build --release --package stegun-bench
+	$(PYTHON) -m benchmarks
+
+extension: .venv/demo.installed
+	$(BIN)/maturin develop --release --uv
+
+.venv/%.installed: pyproject.toml | $(BIN)/uv
+	$(BIN)/uv pip install --quiet --group $*
+	touch $@
+
+$(BIN)/uv:
+	python3 -m venv .venv
+	$(BIN)/pip install --quiet --disable-pip-version-check uv

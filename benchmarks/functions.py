@@ -64,9 +64,8 @@ def at_level(level: str, function: Callable[..., Any], *args: Any) -> Any:
 
 def vector_levels() -> list[str]:
     """Best first."""
-    return sorted((level for level in _core.simd_levels() if level != "portable"), reverse=True) or [
-        "portable"
-    ]
+    levels = set(_core.simd_levels()) - {"portable"}
+    return sorted(levels, reverse=True) or ["portable"]
 
 
 def _row(name: str, dtype: str) -> dict[str, float]:

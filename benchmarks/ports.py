@@ -1,4 +1,4 @@
-"""The workloads in JAX and PyTorch: the same source, with `np`, `special` and `stats` bound to those libraries."""
+"""The workloads in JAX and PyTorch: the same source, with `np`, `special` and `stats` bound to theirs."""
 
 import math
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""Runs the device tests with no GPU: `shim/` stands in for the driver and NVRTC, and uses the host's compiler."""
+"""Runs the device tests with no GPU: in `shim/`, the host's compiler stands in for NVRTC and the driver."""
 
 import ctypes
 import subprocess
@@ -61,7 +61,7 @@ def transfer(queue, monkeypatch):
         memory = np.full(size, 0xA5, np.uint8)
         return cupy.cuda.MemoryPointer(cupy.cuda.UnownedMemory(memory.ctypes.data, size, memory, 0), 0)
 
-    def back(array):
+    def view(array):
         memory = (ctypes.c_char * array.data.mem.size).from_address(array.data.mem.ptr)
         return np.ndarray(
             array.shape, array.dtype, memory, array.data.ptr - array.data.mem.ptr, array.strides
@@ -69,9 +69,9 @@ def transfer(queue, monkeypatch):
 
     def there(array):
         result = cupy.empty(array.shape, array.dtype)
-        back(result)[...] = array
+        view(result)[...] = array
         return result
 
     monkeypatch.setattr("stegun.fusing.cupy_front._queue_on", lambda device: nullcontext(queue(device)))
     with cupy.cuda.using_allocator(allocate):
-        yield there, back
+        yield there, lambda array: view(array).copy()

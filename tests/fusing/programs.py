@@ -39,7 +39,7 @@ np.where(A > 1, special.erfcx(B), special.log_ndtr(C)); np.where(A < 0, special.
 np.where(A > 2, special.ndtr(B), np.where(C > 0, special.expit(B) - special.erf(C), S))
 whole(A).astype(D); np.asarray(A); np.asarray(whole(A), dtype=D); np.array(A); A.copy(); np.copy(A)
 A[I]; A[I]; A[I]; A[I, I]; A[..., I]; A.T; A.reshape(-1).copy(); A.reshape(-1, 1) + 0
-A.flatten(); A[None]
+A.flatten(); A[None]; np.array(A, ndmin=2); np.multiply(A, S, dtype=D); whole(A).astype(D, casting="safe")
 np.squeeze(A); np.expand_dims(A, -1); np.swapaxes(A, 0, -1); np.atleast_1d(A); A.copy().reshape(A.shape[::-1])
 whole(A).sum(); whole(A).sum(axis=X); np.sum(whole(A), X, keepdims=True); whole(A).mean(X); np.mean(whole(A))
 A.max() + 0; A.min(axis=X) + 0; np.max(A, axis=X, keepdims=True) + 0; A.any(X); np.all(A)
@@ -49,15 +49,17 @@ np.full_like(A, 3)
 np.zeros(A.shape); np.ones(np.shape(A), D); np.full(A.shape, S); A[A > 0]; whole(A)[B > 0].sum(); A[B < 1] * 2
 np.cumsum(whole(A)); np.sort(A + 0, axis=None); np.concatenate([A, B]); A[[0, -1]]; np.flip(A); A.diagonal()
 np.broadcast_to(A, B.shape); np.add.reduce(whole(A)); A + len(B); A * (2 if B.any() else 3); A + [1, 2, 3]
-A + CAPTURED; CAPTURED * A; A - CAPTURED[1]; np.add(A, B, dtype=float); np.asarray(A.tolist(), A.dtype)
+A + CAPTURED; CAPTURED * A; A - CAPTURED[1]; np.add(A, B, dtype=D); np.asarray(A.tolist(), A.dtype)
 """
 STATEMENTS = """
 A += B; A -= S; A *= B; A /= 2; A |= B; A[I] = S; A[I] = B[I]; A[...] = whole(B); A[I] += 1; A[I] = A[I]
 A[B > 0] = 2; A[A < 1] = S; m = B > 1; A[m] = whole(C[m]) * 2; A[m] += 1; A[m] = whole(special.erf(A[m]) * 3)
 A[~m] = whole(B[~m]) + whole(C)[~m]; np.multiply(A, B, out=C); np.negative(A, out=A); A.fill(1); A[[0]] = 1
 CAPTURED[0] += 1; CAPTURED[:] = whole(A); np.add(A, 1, out=CAPTURED); np.copyto(A, B); A.T[I] = 0; m[I] = True
+np.divide(A, B, out=C, where=B != 0); np.add(A, S, out=A, where=m); A.flat = 2; A.shape = (1, *A.shape)
 """
 INDICES = ["0", "-1", "1", "1:", ":-1", "::2", "::-1", ":", "None", "...", "1:1"]
+ERRORS = (TypeError, ValueError, IndexError, OverflowError, AttributeError)
 
 
 def whole(value):
@@ -118,7 +120,7 @@ def generate(seed, length=14):
             warnings.simplefilter("ignore")
             try:
                 exec(line, scope)
-            except (TypeError, ValueError, IndexError, OverflowError):
+            except ERRORS:
                 if rng.random() > 0.01:
                     continue
                 lines.append(line)

@@ -113,6 +113,13 @@ FUNCTIONS = [
     Model(),
     lambda x, y: (x * 1j + y, stegun.special.expit(x + 2j), norm.ppf(q=x), decorated(x, y)),
     masked,
+    lambda x, y: (np.divide(x, y, out=np.zeros_like(x), where=y > 0), np.exp(x, dtype=float)),
+    lambda x, y: (
+        sc.spherical_jn(0, x),
+        norm(loc=x).ppf(q=0.3),
+        np.array(x, ndmin=3),
+        x.__array_namespace__().exp(y),
+    ),
     looped,
     lambda x, y: (np.where(x > y, x, 0), np.select([x > 1, y > 0], [x, y], -1), np.clip(x, y, 1), x.clip(0)),
     lambda x, y: (np.nan_to_num(np.log(x)), np.polyval([1, 2, 3], x), np.round(x, 1), np.sinc(x), np.i0(x)),

@@ -5,7 +5,7 @@ import warnings
 
 import numpy as np
 import pytest
-from programs import build, generate, make_arguments
+from programs import ERRORS, build, generate, make_arguments
 
 import stegun
 
@@ -19,7 +19,7 @@ def outcome(source, seed, wrap):
         warnings.simplefilter("ignore")
         try:
             results = wrap(function)(*arguments)
-        except (TypeError, ValueError, IndexError, OverflowError) as error:
+        except ERRORS as error:
             return next(kind for kind in type(error).__mro__ if kind.__module__ == "builtins")
     return [*results, *arguments, captured]
 

@@ -5,6 +5,7 @@ import dataclasses
 import functools
 import math
 import pickle
+import types
 
 import cloudpickle
 import numpy as np
@@ -19,6 +20,13 @@ SCALE, KEPT = 2.0, None
 
 def with_a_break(x):
     return np.exp(np.cumsum(np.sin(x), axis=0) / 4)
+
+
+def assign_attributes(x):
+    y, z = x + 1, x + 1j
+    y.flat, z.imag = 2, x
+    z.shape = -1
+    return y * x, z * 2
 
 
 def test_strict_names_the_call_and_the_line():
@@ -49,6 +57,10 @@ def test_rows_columns_and_scalars_are_computed_at_their_own_size():
         lambda x: sc.erf(x + 1j) * 2,
         lambda x: sc.zeta(abs(x) + 1.5) + 1,
         lambda x: sc.eval_legendre(2.5, np.tanh(x)),
+        lambda x: sc.eval_chebyt(2**20 + 1, np.clip(x[0], -1, 1)),
+        lambda x: bytes(memoryview(x + 1)),
+        lambda x: math.trunc(x.sum()),
+        assign_attributes,
         lambda x: sc.jv(2.5, abs(x)) * x,
         lambda x: x * 2 if x.sum() > 0 else -x,
         lambda x: math.exp(x.max()) * x,
@@ -184,6 +196,7 @@ class Summary:
 
 def test_result_structures():
     agrees(lambda x: Pair(x.min(), {"k": [x + 1, None]}), X)
+    assert_same(stegun.fuse(lambda x: types.SimpleNamespace(y=x + 1))(X).y, X + 1)
     summary = stegun.fuse(lambda x: Summary(x.mean(), [x + 1]))(X)
     assert_same((summary.mean, summary.rest), (X.mean(), [X + 1]))
 

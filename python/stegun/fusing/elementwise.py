@@ -28,12 +28,29 @@ def call_ufunc(trace: Trace, ufunc: np.ufunc, *inputs: Any) -> Any:
     return trace.op(ufunc, *inputs)
 
 
-def call_ufunc_into(trace: Trace, out: Any, ufunc: np.ufunc, *inputs: Any) -> Any:
+@elementwise
+def call_ufunc_in_dtype(trace: Trace, ufunc: np.ufunc, *inputs: Any, dtype: Any) -> Any:
+    operands = [it if type(it) in (int, float) else trace.standin(it) for it in inputs]
+    if dtype is None or np.dtype(dtype).kind != "f" or "c" in np.result_type(*operands).kind:
+        raise TypeError("left to NumPy")
+    result = trace.op(ufunc, *(astype(trace, it, dtype) for it in operands))
+    if result.dtype != dtype:
+        raise TypeError("NumPy refuses this dtype")
+    return result
+
+
+def call_ufunc_into(trace: Trace, out: Any, ufunc: np.ufunc, *inputs: Any, where: Any = True) -> Any:
     result = trace.call(ufunc, *inputs)
     if result is None:
         result = HANDLERS[ufunc](trace, *inputs) if ufunc in HANDLERS else trace.op(ufunc, *inputs)
-    if result.ndim > out.ndim or not np.can_cast(result.dtype, out.dtype, "same_kind"):
-        raise TypeError("NumPy refuses this output")
+    if not np.can_cast(result.dtype, out.dtype, "same_kind"):
+        raise TypeError("NumPy refuses this dtype")
+    if where is not True:
+        if (mask := trace.standin(where)).dtype != bool or ufunc is np.matmul:
+            raise TypeError("NumPy refuses this mask")
+        result = trace.op(SELECT, mask, astype(trace, result, out.dtype), out)
+    if result.ndim > out.ndim:
+        raise TypeError("NumPy refuses this shape")
     return write(trace, out, result)
 
 
@@ -138,8 +155,10 @@ def i0(trace: Trace, x: Any) -> Any:
 
 
 @elementwise
-def astype(trace: Trace, x: Any, dtype: Any, *, copy: bool = True) -> Any:
+def astype(trace: Trace, x: Any, dtype: Any, *, casting: Any = "unsafe", copy: bool = True) -> Any:
     node = trace.expr(x)
+    if casting != "unsafe" and not np.can_cast(x.dtype, dtype, casting):
+        raise TypeError("NumPy refuses this cast")
     if not copy and x.dtype == dtype:
         return x
     return trace.lazy(trace.cast(node, dtype), getattr(x, "_is_scalar", False))

@@ -73,6 +73,14 @@ def _is_whole(value: Any) -> bool:
     return type(value) is int or bool(np.all(np.trunc(value) == value))
 
 
+def _is_order(value: Any) -> bool:
+    return _is_whole(value) and (_is_lazy(value) or _largest(value) <= _core.MAX_ORDER)
+
+
+def _largest(value: Any) -> Any:
+    return abs(value) if type(value) is int else np.abs(value, dtype=float).max(initial=0)
+
+
 def _is_lazy(value: Any) -> bool:
     return isinstance(value, StandinBase) and value._array is None
 
@@ -107,8 +115,8 @@ def op_of(function: Any) -> _core.Op | None:
 
 
 def order_guard(function: Any, op: _core.Op) -> Guard | None:
-    """SciPy continues its polynomials to fractional degrees, and the table does not."""
-    return None if op.order is None or _is_ours(function) else _guard(_is_whole, op.order)
+    """SciPy continues its polynomials to fractional and huge degrees, and the table does not."""
+    return None if op.order is None or _is_ours(function) else _guard(_is_order, op.order)
 
 
 def find_rule(function: Any, types: tuple[Any, ...]) -> Rule | None:

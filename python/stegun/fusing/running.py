@@ -55,7 +55,7 @@ def run_in(trace: Trace, function: Callable[..., Any], args: Sequence[Any], kwar
     finally:
         running.trace, trace.is_open, trace.arguments = outer, False, ()
     if sys.getrefcount(trace) > references:
-        _replace_kept(function, (*args, *kwargs.values()))
+        _replace_kept(function, (*args, *kwargs.values(), *leaves(result)))
     return result
 
 
@@ -71,10 +71,10 @@ def _finish(trace: Trace, result: Any) -> Any:
     return make_real(result, set())
 
 
-def _replace_kept(function: Any, arguments: Sequence[Any]) -> None:
+def _replace_kept(function: Any, holders: Sequence[Any]) -> None:
     """Puts real arrays in the usual places where a function keeps a value."""
     seen: set[int] = set()
-    for holder in (*arguments, getattr(function, "__self__", function)):
+    for holder in (*holders, getattr(function, "__self__", function)):
         make_real(getattr(holder, "__dict__", holder), seen)
     if type(function := getattr(function, "__func__", function)) is FunctionType:
         for name in function.__globals__.keys() & function.__code__.co_names:

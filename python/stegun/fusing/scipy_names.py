@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from stegun._core import ufunc
 from stegun.fusing import formulas
 from stegun.fusing.elementwise import as_array, call_ufunc, sinc
 from stegun.fusing.handlers import elementwise
@@ -23,6 +24,12 @@ def _real(trace: Trace, value: Any) -> Any:
 def _logsumexp(trace: Trace, a: Any, axis: Any = None, b: Any = None, *args: Any, **kwargs: Any) -> Any:
     weights = b if b is None or type(b) in (int, float) else _real(trace, b)
     return formulas.logsumexp(_real(trace, a), axis, weights, *args, **kwargs)
+
+
+def _spherical_jn(trace: Trace, n: Any, z: Any) -> Any:
+    if type(n) is not int or n != 0:
+        raise TypeError("left to SciPy")
+    return trace.op(ufunc("spherical_bessel_j0"), _real(trace, z).astype(float, copy=False))
 
 
 def _normalising(formula: Callable[..., Any]) -> Handler:
@@ -45,6 +52,7 @@ def special_handler(function: Any) -> Handler | None:
         "zeta": lambda trace, x, q: trace.op(op, x, q),
         "multigammaln": lambda trace, a, d: trace.op(op, a, d),
         "sinc": sinc,
+        "spherical_jn": _spherical_jn,
     }
     if function.__name__ in handlers:
         return elementwise(handlers[function.__name__])

@@ -102,8 +102,9 @@ def asarray(
     return trace.copy(a) if dtype is None else trace.lazy(trace.cast(trace.expr(a), dtype))
 
 
-def array(trace: Trace, object: Any, dtype: Any = None, *, copy: bool | None = True) -> Any:
-    return asarray(trace, object, dtype, copy=copy)
+def array(trace: Trace, object: Any, dtype: Any = None, *, copy: bool | None = True, ndmin: int = 0) -> Any:
+    result = asarray(trace, object, dtype, copy=copy)
+    return result[(None,) * (ndmin - result.ndim)] if ndmin and ndmin > result.ndim else result
 
 
 # These bypass `__array_function__`, so they are traced only where their names can be swapped.

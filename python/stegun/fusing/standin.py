@@ -9,7 +9,14 @@ import numpy as np
 
 from stegun._core import Expr, StandinBase
 from stegun.fusing import masks, shapes, views
-from stegun.fusing.elementwise import SELECT, astype, call_ufunc, call_ufunc_into, same_kind_copy
+from stegun.fusing.elementwise import (
+    SELECT,
+    astype,
+    call_ufunc,
+    call_ufunc_in_dtype,
+    call_ufunc_into,
+    same_kind_copy,
+)
 from stegun.fusing.handlers import HANDLERS
 from stegun.fusing.trace import name_of
 
@@ -107,8 +114,11 @@ class Standin(StandinBase):
         result = None
         if not kwargs:
             result = self._attempt(ufunc, inputs)
-        elif list(kwargs) == ["out"] and ufunc.nout == 1:
-            result = self._trace.attempt(call_ufunc_into, (*kwargs["out"], ufunc, *inputs), {})
+        elif "out" in kwargs and ufunc.nout == 1:
+            others = {name: value for name, value in kwargs.items() if name != "out"}
+            result = self._trace.attempt(call_ufunc_into, (*kwargs["out"], ufunc, *inputs), others)
+        elif ufunc.nout == 1:
+            result = self._trace.attempt(call_ufunc_in_dtype, (ufunc, *inputs), kwargs)
         return self._trace.fall_back(name_of(ufunc), ufunc, inputs, kwargs) if result is None else result
 
     def __array_function__(self, function: Any, types: Any, args: Any, kwargs: Any) -> Any:
@@ -126,6 +136,9 @@ class Standin(StandinBase):
         if array is self._array:
             self._trace.is_exposed = True
         return array
+
+    def __array_namespace__(self, *, api_version: str | None = None) -> Any:
+        return np.empty(0).__array_namespace__(api_version=api_version)  # type: ignore[arg-type]
 
     def __getattr__(self, name: str) -> Any:
         # NumPy would take the raw memory through `__array_interface__`, and bypass `__array__`.
@@ -290,10 +303,20 @@ def _breaking(function: Callable[..., Any]) -> Callable[..., Any]:
     return lambda self, *args: function(self._value(f"{function.__name__}()"), *args)
 
 
+def _assignable(name: str) -> property:
+    def assign(self: Any, value: Any) -> None:
+        self._trace.fall_back(f"an assignment to ndarray.{name}", setattr, (self, name, value), {})
+        self._expr = self._trace.wrap(self._array)._expr
+
+    return vars(Standin).get(name, property(lambda self: self.__getattr__(name))).setter(assign)
+
+
+for _name in ("dtype", "flat", "imag", "real", "shape", "strides"):
+    setattr(Standin, _name, _assignable(_name))
 for _ufunc, _name in _ARITHMETIC.items():
     setattr(Standin, f"__i{_name}__", _in_place(_ufunc, f"__i{_name}__"))
 for _name in _METHODS.split():
     setattr(Standin, _name, _traced(_name, HANDLERS[getattr(np, _name)]))
 Standin.astype = _traced("astype", astype)  # type: ignore[attr-defined]
-for _function in (bool, int, float, complex, str, repr, format, round, operator.contains):
+for _function in (bool, int, float, complex, str, repr, format, round, math.trunc, operator.contains):
     setattr(Standin, f"__{_function.__name__}__", _breaking(_function))

@@ -114,7 +114,8 @@ class _FrozenNormal:
 
     def __getattr__(self, name: str) -> Any:
         if name in scipy_names.NORMAL:
-            return lambda x: getattr(_Normal(self._family), name)(x, *self._args, **self._kwargs)
+            method = getattr(_Normal(self._family), name)
+            return lambda *at, **named: method(*at, *named.values(), *self._args, **self._kwargs)
         return getattr(self._family(*self._args, **self._kwargs), name)
 
     def __reduce__(self) -> Any:

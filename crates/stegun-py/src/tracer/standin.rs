@@ -2,12 +2,14 @@
 // pyo3 calls its own unsafe functions from code that, expanded in a macro, counts as ours.
 #![allow(unsafe_op_in_unsafe_fn)]
 
+use std::ffi::c_int;
+
 use pyo3::basic::CompareOp;
-use pyo3::exceptions::PyRuntimeError;
-use pyo3::intern;
+use pyo3::exceptions::{PyKeyboardInterrupt, PyRuntimeError};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyDict, PyInt, PyString, PyTuple};
+use pyo3::{ffi, intern};
 use smallvec::SmallVec;
 use stegun_graph::Expr;
 use stegun_ops::MAX_PARAMS;
@@ -121,6 +123,19 @@ methods! {
             self.expr.clone_from(&result.expr);
         }
         fits
+    }
+
+    /// Lends the memory of the real array, as compiled code asks for it.
+    unsafe fn __getbuffer__(slf: Bound<'_, Self>, view: *mut ffi::Py_buffer, flags: c_int) -> PyResult<()> {
+        let py = slf.py();
+        let array = slf.call_method0(intern!(py, "__array__")).inspect_err(|error| {
+            if error.is_instance_of::<PyKeyboardInterrupt>(py) {
+                // SAFETY: this only sets a flag. NumPy discards the error and then calls `__array__` itself.
+                unsafe { ffi::PyErr_SetInterrupt() }
+            }
+        })?;
+        // SAFETY: `view` is Python's, and comes to own a reference to the array.
+        if unsafe { ffi::PyObject_GetBuffer(array.as_ptr(), view, flags) } == 0 { Ok(()) } else { Err(PyErr::fetch(py)) }
     }
 
     fn __pow__<'py>(slf: &Bound<'py, Self>, other: &Object<'py>, _mod: &Object<'py>) -> PyResult<Object<'py>> {

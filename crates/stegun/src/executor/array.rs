@@ -73,6 +73,11 @@ impl Array {
         }
     }
 
+    /// Its first element and the size of each, if the loop goes through them one after another.
+    pub(super) fn as_flat(&self) -> Option<(*const u8, usize)> {
+        self.is_flat.then_some((self.data, self.size))
+    }
+
     /// Whether a tile that ends with its row is cheaper to read or write than one that crosses into the next.
     pub(super) fn prefers_rows(&self) -> bool {
         self.shape.len() > 1 && self.unrolled.is_none()
@@ -98,15 +103,21 @@ impl Array {
                 uniform: false,
             };
         }
-        if let Some(data) = self.in_place(tile) {
-            return Operand { data, uniform: false };
+        if self.is_flat && tile.has_room {
+            return Operand { data: self.data.wrapping_add(start * self.size), uniform: false };
         }
         // SAFETY: the caller's promise.
         unsafe {
             if let (&[.., _, width], &[.., 0]) = (&self.shape[..], &self.strides[..])
                 && start % width + count <= width
             {
-                self.at(self.data).load(start, 1, self.dtype, register);
+                match self.strides[..] {
+                    [step, _] if self.size == 8 => {
+                        let element = self.data.offset((start / width) as isize * step).cast::<u64>();
+                        register.cast::<[u64; BLOCK]>().write([element.read_unaligned(); BLOCK]);
+                    }
+                    _ => self.at(self.data).load(start, 1, self.dtype, register),
+                }
                 return Operand { data: register, uniform: true };
             }
             self.at(self.data).read(start, count, self.dtype, register)

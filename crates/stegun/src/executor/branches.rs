@@ -1,4 +1,4 @@
-//! The parts of a stage that only one side of a `select` reads, and the lanes of a tile that need them.
+//! The parts of a stage that only one side of a `select` reads.
 
 use std::collections::HashMap;
 
@@ -91,75 +91,4 @@ fn common(branches: &[Branch], mut a: usize, mut b: usize) -> usize {
         (a, b) = (a.min(b), branches[a.max(b)].parent);
     }
     a
-}
-
-/// The most elements in a tile.
-pub(super) const MAX_LANES: usize = 512;
-
-/// Some lanes of a tile, a bit each.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Lanes([u64; MAX_LANES / 64]);
-
-impl Lanes {
-    /// The first `count`.
-    pub(super) fn all(count: usize) -> Lanes {
-        Lanes(std::array::from_fn(|word| match count.saturating_sub(64 * word) {
-            64.. => u64::MAX,
-            rest => (1 << rest) - 1,
-        }))
-    }
-
-    /// Keeps those whose flag is, or is not, zero. The flags come in whole blocks.
-    pub(super) fn keep(&mut self, flags: &[u8], is_nonzero: bool) {
-        const LOW_BITS: u64 = 0x7f7f_7f7f_7f7f_7f7f;
-        for (word, flags) in self.0.iter_mut().zip(flags.chunks(64)) {
-            let mut set = 0;
-            for (index, &eight) in flags.as_chunks::<8>().0.iter().enumerate() {
-                // The top bit of each byte that is not zero, and then those eight bits side by side.
-                let bytes = u64::from_le_bytes(eight);
-                let tops = (((bytes & LOW_BITS) + LOW_BITS) | bytes) & !LOW_BITS;
-                set |= (tops.wrapping_mul(0x0002_0408_1020_4081) >> 56) << (8 * index);
-            }
-            *word &= if is_nonzero { set } else { !set };
-        }
-    }
-
-    pub(super) fn count(&self) -> usize {
-        self.0.iter().map(|word| word.count_ones() as usize).sum()
-    }
-
-    /// Writes their positions to the start of `positions`, in order.
-    pub(super) fn list(&self, positions: &mut [u16; MAX_LANES]) {
-        let mut listed = 0;
-        for (index, mut word) in self.0.into_iter().enumerate() {
-            while word != 0 {
-                positions[listed % MAX_LANES] = (64 * index) as u16 + word.trailing_zeros() as u16;
-                (listed, word) = (listed + 1, word & (word - 1));
-            }
-        }
-    }
-}
-
-/// Copies elements of `size` bytes from these positions of a tile to the start of another, or with `BACK`
-/// from the start of a tile to these positions of another.
-///
-/// # Safety
-/// Both tiles hold those elements.
-pub(super) unsafe fn pack<const BACK: bool>(size: usize, positions: &[u16], from: *const u8, to: *mut u8) {
-    #[inline(always)]
-    unsafe fn copy<const BACK: bool>(size: usize, positions: &[u16], from: *const u8, to: *mut u8) {
-        for (packed, &lane) in positions.iter().enumerate() {
-            let (source, target) = if BACK { (packed, lane.into()) } else { (lane.into(), packed) };
-            // SAFETY: the promise made to `pack`.
-            unsafe { from.add(source * size).copy_to_nonoverlapping(to.add(target * size), size) };
-        }
-    }
-    // SAFETY: the caller's promise.
-    unsafe {
-        match size {
-            4 => copy::<BACK>(4, positions, from, to),
-            8 => copy::<BACK>(8, positions, from, to),
-            _ => copy::<BACK>(size, positions, from, to),
-        }
-    }
 }

@@ -8,7 +8,8 @@ use stegun_graph::plan::Action;
 use stegun_ops::{BLOCK, DType, MAX_PARAMS, Operand, Strided, cast_kernel, pad};
 
 use super::array::Tile;
-use super::branches::{Lanes, MAX_LANES, TRUNK, pack};
+use super::branches::TRUNK;
+use super::lanes::Lanes;
 use super::program::{Call, Program, Step, Work};
 use super::{Memory, RunError, reduce};
 
@@ -19,14 +20,11 @@ const STEPS_A_POLL: usize = 4096;
 static ZEROS: [u128; BLOCK] = [0; BLOCK];
 
 /// The lanes that need a branch.
-#[derive(Clone)]
 struct Need {
     /// The start of the tile that this is about.
     start: usize,
     lanes: Lanes,
     count: usize,
-    /// Their positions, if they are few enough to be worth packing.
-    positions: [u16; MAX_LANES],
 }
 
 /// Whether packing `needed` lanes of `count` together costs less than running a costly op on the others.
@@ -62,7 +60,7 @@ impl<'a> Machine<'a> {
             }
         });
         let (values, targets) = (values.collect(), program.stores.iter().map(|store| store.data).collect());
-        let unknown = |_| Need { start: usize::MAX, lanes: Lanes::default(), count: 0, positions: [0; _] };
+        let unknown = |_| Need { start: usize::MAX, lanes: Lanes::default(), count: 0 };
         let needs = program.branches.iter().map(unknown).collect();
         Ok(Machine { program, scratch, values, targets, needs, steps_since_poll: 0 })
     }
@@ -83,6 +81,7 @@ impl<'a> Machine<'a> {
             let count = (range.end - start).min(*tile).min(row.map_or(usize::MAX, |row| row - start % row));
             let tile = Tile { start, count, has_room: start + count.next_multiple_of(BLOCK) <= range.end };
             for step in steps {
+                step.ahead.iter().for_each(|line| line.request(start));
                 // SAFETY: the caller's promise.
                 unsafe { self.run_step(step, &tile) };
             }
@@ -177,21 +176,16 @@ impl<'a> Machine<'a> {
                 (call.kernel)(operands, out, if uniform { 1 } else { count.div_ceil(BLOCK) });
                 return Operand { data: out, uniform };
             }
+            let (lanes, len) = (self.needs[step.branch].lanes, count.next_multiple_of(BLOCK));
             for (index, operand) in operands.iter_mut().enumerate().filter(|(_, operand)| !operand.uniform) {
                 let (dtype, packed) = (instructions[call.operands[index]].dtype, self.spare(index + 1));
-                pack::<false>(
-                    dtype.size(),
-                    &self.needs[step.branch].positions[..needed],
-                    operand.data,
-                    packed,
-                );
+                lanes.pack::<false>(dtype.size(), len, operand.data, packed);
                 pad(dtype, packed, needed);
                 operand.data = packed;
             }
             let (size, packed) = (instructions[step.value].dtype.size(), self.spare(0));
             (call.kernel)(operands, packed, needed.div_ceil(BLOCK));
-            out.write_bytes(0, count.next_multiple_of(BLOCK) * size);
-            pack::<true>(size, &self.needs[step.branch].positions[..needed], packed, out);
+            lanes.pack::<true>(size, len, packed, out);
             Operand { data: out, uniform: false }
         }
     }
@@ -220,11 +214,7 @@ impl<'a> Machine<'a> {
             lanes = self.needs[branch.parent].lanes;
             lanes.keep(flags, branch.is_nonzero);
         }
-        let need = &mut self.needs[index];
-        (need.start, need.lanes, need.count) = (start, lanes, lanes.count());
-        if is_sparse(need.count, count) {
-            lanes.list(&mut need.positions);
-        }
+        self.needs[index] = Need { start, lanes, count: lanes.count() };
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::RunError;
 
-const CACHE_LINE: usize = 64;
+pub(super) const CACHE_LINE: usize = 64;
 
 /// Uninitialised bytes that start on a cache line.
 #[derive(Debug)]

@@ -2,8 +2,10 @@
 
 mod array;
 mod branches;
+mod lanes;
 mod machine;
 mod memory;
+mod prefetch;
 mod program;
 mod reduce;
 mod tasks;

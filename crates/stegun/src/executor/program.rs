@@ -7,10 +7,12 @@ use stegun_graph::plan::{Action, Instruction, Plan, Stage};
 use stegun_ops::{BLOCK, Kernel, MAX_PARAMS, cast_kernel, merged_kernel, ops};
 
 use super::array::Array;
-use super::branches::{self, Branch, MAX_LANES, TRUNK};
+use super::branches::{self, Branch, TRUNK};
+use super::lanes::MAX_LANES;
+use super::prefetch::{self, Line};
 
-/// The size of a register.
-const TILE_BYTES: usize = 4 * MAX_LANES;
+/// The most bytes in a register.
+const TILE_BYTES: usize = 8 * MAX_LANES;
 
 /// A shorter loop is over before merging ops or skipping branches would pay for itself.
 const LONG_LOOP: usize = 1024;
@@ -49,6 +51,8 @@ pub(super) struct Step {
     pub register: usize,
     pub branch: usize,
     pub stores: Range<usize>,
+    /// The memory to ask for first.
+    pub ahead: Vec<Line>,
 }
 
 impl Step {
@@ -87,7 +91,7 @@ impl<'a> Program<'a> {
         let len: usize = stage.shape.iter().product();
         let widest =
             stage.instructions.iter().map(|instruction| instruction.dtype.size()).fold(4, usize::max);
-        let tile = (TILE_BYTES / widest).min(len.next_multiple_of(BLOCK));
+        let tile = (TILE_BYTES / widest).min(MAX_LANES).min(len.next_multiple_of(BLOCK));
         let mut program = Program {
             stage,
             loads: stage.loads.iter().map(|load| Array::new(plan, stage, data, load)).collect(),
@@ -124,6 +128,7 @@ impl<'a> Program<'a> {
             }
         }
         program.steps.retain(|step| !(matches!(step.work, Work::Nothing) && step.stores.is_empty()));
+        prefetch::share(&mut program.steps, program.loads.iter().chain(&program.stores), len, tile);
         program.assign_registers();
         program
     }
@@ -204,7 +209,7 @@ fn steps(stage: &Stage) -> Vec<Step> {
             Action::Cast(operand) => call(cast_kernel(stage.instructions[operand].dtype, *dtype)),
             Action::Apply { op, dtype, .. } => call((op.kernel)(dtype).expect("the graph checked the dtype")),
         };
-        Step { work, value, register: 0, branch: TRUNK, stores: stores.clone() }
+        Step { work, value, register: 0, branch: TRUNK, stores: stores.clone(), ahead: Vec::new() }
     };
     stage.instructions.iter().enumerate().map(step).collect()
 }

@@ -33,6 +33,5 @@ for _op in _core.ops():
     if _is_special(_op):
         for _name in (_op.name, *_op.aliases):
             _export(_name, _core.ufunc(_name))
-    if _op.name == "airy_bi_prime":
-        _export("airy", _core.ufunc("airy"))
+_export("airy", _core.ufunc("airy"))
 _export("round", _core.ufunc("rint"))

@@ -1,5 +1,6 @@
 //! The Python extension, `stegun._core`.
 
+mod out_kernel;
 mod table;
 mod tracer;
 mod ufunc;
@@ -9,6 +10,7 @@ use pyo3::prelude::*;
 #[pymodule]
 fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+    out_kernel::register(module)?;
     table::register(module)?;
     tracer::register(module)?;
     ufunc::register(module)?;

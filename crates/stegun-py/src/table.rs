@@ -1,6 +1,6 @@
 //! The op table and the SIMD levels, as Python sees them.
 
-use pyo3::exceptions::{PyImportError, PyValueError};
+use pyo3::exceptions::{PyImportError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use stegun_ops::{DType, SimdLevel};
 
@@ -33,6 +33,12 @@ pub(crate) fn doc(op: &stegun_ops::Op) -> String {
 /// The op with this name or alias.
 pub(crate) fn find(name: &str) -> PyResult<&'static stegun_ops::Op> {
     stegun_ops::find_op(name).ok_or_else(|| PyValueError::new_err(format!("no op is named {name:?}")))
+}
+
+/// The dtype that NumPy or PyTorch gives this name.
+pub(crate) fn dtype(name: &str) -> PyResult<DType> {
+    DType::from_name(name)
+        .ok_or_else(|| PyTypeError::new_err(format!("stegun does not support dtype {name}")))
 }
 
 /// Every entry of the op table.

@@ -7,7 +7,7 @@ Every function takes every real dtype, and is differentiable in every real argum
 import torch as _torch
 
 from stegun import special as _special
-from stegun.torch import _elementwise, _handlers
+from stegun.torch import _elementwise
 from stegun.torch._composites import log_softmax, logsumexp, softmax
 from stegun.torch._elementwise import clamp, kaiser_window, logit, multigammaln, polygamma, round
 from stegun.torch._promotion import OPS as _OPS
@@ -24,24 +24,9 @@ __all__ = [
     "softmax",
 ]
 
-# Under `fuse`, PyTorch's functions that are more than one op of the table become these.
-for _name in ("clamp", "log_softmax", "logit", "logsumexp", "round", "softmax"):
-    _handlers.SPELLED_OUT.update(dict.fromkeys(_handlers.named(_name), globals()[_name]))
-_handlers.SPELLED_OUT.update(dict.fromkeys(_handlers.named("clip"), clamp))
-_handlers.SPELLED_OUT.update(
-    dict.fromkeys(_handlers.named("clamp_min"), lambda input, min: clamp(input, min))
-)
-_handlers.SPELLED_OUT.update(
-    dict.fromkeys(_handlers.named("clamp_max"), lambda input, max: clamp(input, None, max))
-)
-
 for _op in _OPS.values():
     # SciPy's polynomials, whose degree comes first, are left out.
     if _op.name in _special.__all__ and _op.name not in __all__ and _op.order != 0:
-        _function = _elementwise.from_table(_op)
-        for _name in (
-            _op.name,
-            *(it for it in _op.aliases if hasattr(_torch.special, it) or hasattr(_torch, it)),
-        ):
-            globals()[_name] = _function
-            __all__.append(_name)
+        _names = [_op.name, *(it for it in _op.aliases if hasattr(_torch.special, it) or hasattr(_torch, it))]
+        globals().update(dict.fromkeys(_names, _elementwise.from_table(_op)))
+        __all__.extend(_names)

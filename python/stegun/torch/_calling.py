@@ -1,21 +1,43 @@
 """From the arguments of a public function to the operator: numbers, dtypes and `out=`."""
 
 import numbers
+import sys
+import traceback
 import warnings
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from functools import wraps
+from typing import Any, ParamSpec
 
 import torch
 from torch import Tensor
 
 from stegun import _core
 from stegun.torch._launch import Number
-from stegun.torch._operator import apply, broadcast_shape, compute_into, is_transforming
+from stegun.torch._operator import apply, broadcast_shape, compute_into
 from stegun.torch._promotion import common_device
+from stegun.torch._state import is_eager, needs_gradient, shares_memory
 
 Operand = Tensor | Number
+P = ParamSpec("P")
 
-_PLAIN = (Tensor, torch.nn.Parameter)
+# PyTorch's own functions take these keywords too. Its polynomials and a few others take only `x`.
+_SYNONYMS = {"x": "input", "a": "input", "x1": "input", "x2": "other", "axis": "dim", "keepdims": "keepdim"}
+
+
+def documented_keywords(kwargs: Mapping[str, Any]) -> dict[str, Any]:
+    """The keyword arguments under the names that PyTorch documents."""
+    renamed = {_SYNONYMS.get(name, name): value for name, value in kwargs.items()}
+    if len(renamed) < len(kwargs):
+        raise TypeError(f"two of the keywords {', '.join(kwargs)} name the same argument")
+    return renamed
+
+
+def takes_synonyms(function: Callable[P, Tensor]) -> Callable[P, Tensor]:
+    @wraps(function)
+    def renaming(*args: Any, **kwargs: Any) -> Tensor:
+        return function(*args, **(kwargs and documented_keywords(kwargs)))
+
+    return renaming
 
 
 def operand(function: str, value: Any) -> Operand:
@@ -45,29 +67,11 @@ def _as_tensor(value: Operand) -> Tensor:
     )
 
 
-def is_plain(tensor: Tensor) -> bool:
-    """Whether the tensor's memory simply holds its values."""
-    return (
-        type(tensor) in _PLAIN
-        and tensor.layout == torch.strided
-        and not (tensor.is_conj() or tensor.is_neg() or tensor.is_meta or tensor.is_nested)
-    )
-
-
-def is_intercepted() -> bool:
-    """Whether a compiler, tracer or transform of PyTorch's has to see each operator."""
-    return (
-        torch.compiler.is_compiling()
-        or is_transforming()
-        or torch.jit.is_tracing()
-        or torch._C._len_torch_dispatch_stack() > 0
-    )
-
-
-def shares_memory(a: Tensor, b: Tensor) -> bool:
-    first, second = a.untyped_storage(), b.untyped_storage()
-    return max(first.data_ptr(), second.data_ptr()) < min(
-        it.data_ptr() + it.nbytes() for it in (first, second)
+def _depth() -> int:
+    """The `stacklevel` of the first caller outside this package."""
+    frames = enumerate(traceback.walk_stack(sys._getframe(1)), start=1)
+    return next(
+        (depth for depth, (frame, _) in frames if frame.f_globals.get("__package__") != __package__), 1
     )
 
 
@@ -77,7 +81,7 @@ def _prepare(
     """Checks `out` as PyTorch does, and then resizes it."""
     if not isinstance(out, Tensor):
         raise TypeError(f"{function}: out must be a tensor, not {type(out).__name__}")
-    if torch.is_grad_enabled() and any(tensor.requires_grad for tensor in (out, *inputs)):
+    if needs_gradient((out, *inputs)):
         raise RuntimeError(f"{function}: out= cannot be differentiated, but an argument requires grad")
     if not torch.can_cast(dtype, out.dtype):
         raise RuntimeError(f"{function}: a result of {dtype} cannot be cast to out, which is {out.dtype}")
@@ -89,9 +93,8 @@ def _prepare(
         if any(out is tensor for tensor in inputs):
             raise RuntimeError(f"{function}: out is an input of shape {list(out.shape)}, not {list(shape)}")
         if out.numel():
-            warnings.warn(
-                f"{function}: out was resized from {list(out.shape)} to {list(shape)}", stacklevel=4
-            )
+            message = f"{function}: out was resized from {list(out.shape)} to {list(shape)}"
+            warnings.warn(message, stacklevel=_depth())
         out.resize_(shape)
 
 
@@ -111,11 +114,8 @@ def call(
     if out is None:
         return apply(name, tensors, dtype)
     _prepare(function, out, tensors, dtype, broadcast_shape(tensors))
-    if (
-        is_intercepted()
-        or torch.overrides.has_torch_function((out, *tensors))
-        or not (out.is_contiguous() and all(map(is_plain, (out, *tensors))))
-        or any(shares_memory(out, tensor) for tensor in tensors)
+    if not (is_eager((out, *tensors)) and out.is_contiguous()) or any(
+        shares_memory(out, tensor) for tensor in tensors
     ):
         return out.copy_(apply(name, tensors, dtype))
     compute_into(out, name, tensors, dtype, ())

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
-from stegun.torch._calling import deliver
+from stegun.torch._calling import deliver, takes_synonyms
+from stegun.torch._handlers import spells_out
 from stegun.torch._operator import apply
 from stegun.torch._promotion import floating
 from stegun.torch._tracer import run
@@ -60,18 +61,24 @@ def _log_softmax(x: Tensor, dim: int, dtype: torch.dtype) -> Tensor:
     return (shifted - _log_sum(shifted, dim)).to(dtype)
 
 
+@spells_out("logsumexp")
+@takes_synonyms
 def logsumexp(input: Tensor, dim: Axes, keepdim: bool = False, *, out: Tensor | None = None) -> Tensor:
     """log(sum(exp(input))) along the axes, with no overflow. An empty sum gives -inf."""
     dtype = _result_dtype("logsumexp", input)
     return deliver("logsumexp", run(_logsumexp, (input, dim, keepdim, dtype), {}, False, None), out)
 
 
+@spells_out("softmax")
+@takes_synonyms
 def softmax(input: Tensor, dim: int, dtype: torch.dtype | None = None) -> Tensor:
     """exp(input) / sum(exp(input)) along an axis, with no overflow. The input is first cast to any `dtype`."""
     default = _result_dtype("softmax", input)
     return run(_softmax, (input, operator.index(dim), floating(dtype or default)), {}, False, None)
 
 
+@spells_out("log_softmax")
+@takes_synonyms
 def log_softmax(input: Tensor, dim: int, *, dtype: torch.dtype | None = None) -> Tensor:
     """input - logsumexp(input) along an axis. The input is first cast to any `dtype`."""
     default = _result_dtype("log_softmax", input)

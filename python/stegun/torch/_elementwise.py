@@ -9,7 +9,8 @@ import torch
 from torch import Tensor
 
 from stegun import _core
-from stegun.torch._calling import Operand, call, check_order, operand
+from stegun.torch._calling import Operand, call, check_order, operand, takes_synonyms
+from stegun.torch._handlers import spells_out
 from stegun.torch._promotion import OPS, floating, promote
 
 # What the compiler may have to read while it traces a call: plain data, by op.
@@ -28,9 +29,8 @@ def _formula(name: str, arguments: list[Any], out: Tensor | None) -> Tensor:
     values, order = [operand(name, value) for value in arguments], _ORDERS[name]
     if order is not None:
         check_order(name, values[order])
-    return call(
-        name, name, values, _float_dtype(name, [it for at, it in enumerate(values) if at != order]), out
-    )
+    dtype = _float_dtype(name, [it for at, it in enumerate(values) if at != order])
+    return call(name, name, values, dtype, out)
 
 
 def from_table(op: _core.Op) -> Callable[..., Tensor]:
@@ -48,13 +48,12 @@ def from_table(op: _core.Op) -> Callable[..., Tensor]:
 
     function: Any = {(1, None): unary, (2, None): binary, (2, 1): with_order}[len(op.params), op.order]
     function.__name__ = function.__qualname__ = name
-    function.__module__, function.__doc__ = (
-        "stegun.torch",
-        f"{op.doc}\n\nThe arguments are ({', '.join(op.params)}).",
-    )
-    return function
+    function.__module__ = "stegun.torch"
+    function.__doc__ = f"{op.doc}\n\nThe arguments are ({', '.join(op.params)})."
+    return takes_synonyms(function)
 
 
+@takes_synonyms
 def polygamma(n: int, input: Operand, *, out: Tensor | None = None) -> Tensor:
     """The n-th derivative of `digamma`."""
     if not isinstance(n, Tensor) and operator.index(n) < 0:
@@ -62,6 +61,7 @@ def polygamma(n: int, input: Operand, *, out: Tensor | None = None) -> Tensor:
     return _formula("polygamma", [n, input], out)
 
 
+@takes_synonyms
 def multigammaln(input: Operand, p: int, *, out: Tensor | None = None) -> Tensor:
     """The logarithm of the multivariate gamma function of dimension p, for an input above (p - 1) / 2."""
     if not isinstance(p, Tensor) and operator.index(p) < 1:
@@ -69,6 +69,8 @@ def multigammaln(input: Operand, p: int, *, out: Tensor | None = None) -> Tensor
     return _formula("multigammaln", [input, p], out)
 
 
+@spells_out("logit")
+@takes_synonyms
 def logit(input: Operand, eps: float | None = None, *, out: Tensor | None = None) -> Tensor:
     """The log-odds, ln(p / (1 - p)).
 
@@ -80,6 +82,8 @@ def logit(input: Operand, eps: float | None = None, *, out: Tensor | None = None
     return call("logit", "limited_logit", [p, float(eps), 1.0 - eps], _float_dtype("logit", [p]), out)
 
 
+@spells_out("round")
+@takes_synonyms
 def round(input: Operand, *, decimals: int = 0, out: Tensor | None = None) -> Tensor:
     """The nearest number with this many decimals, with ties to even. Integers keep their dtype."""
     x = operand("round", input)
@@ -106,6 +110,8 @@ def _bound(side: str, bound: Any, dtype: torch.dtype) -> Operand | None:
     return bound
 
 
+@spells_out("clamp clip")
+@takes_synonyms
 def clamp(
     input: Tensor, min: Operand | None = None, max: Operand | None = None, *, out: Tensor | None = None
 ) -> Tensor:
@@ -128,6 +134,10 @@ def clamp(
         name, bound = ("minimum", high) if low is None else ("maximum", low)
         return call("clamp", name, [x if bound is None else bound, x], dtype, out)
     return call("clamp", "clamp", [x, low, high], dtype, out)
+
+
+spells_out("clamp_min")(lambda input, min: clamp(input, min))
+spells_out("clamp_max")(lambda input, max: clamp(input, None, max))
 
 
 def kaiser_window(
@@ -157,11 +167,6 @@ def kaiser_window(
         last = length if periodic else length - 1
         position = torch.arange(length, dtype=torch.float64, device=device)
         # Folding onto the first half makes the symmetry exact.
-        call(
-            "kaiser_window",
-            "kaiser",
-            [position.minimum(last - position), last, float(beta)],
-            torch.float64,
-            window,
-        )
+        folded = position.minimum(last - position)
+        call("kaiser_window", "kaiser", [folded, last, float(beta)], torch.float64, window)
     return window.requires_grad_() if requires_grad else window

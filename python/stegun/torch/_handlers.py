@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 import torch
 from torch import Tensor
@@ -18,6 +18,7 @@ from stegun.torch._promotion import OPS, floating, promote
 from stegun.torch._trace import Pending, Trace, Value
 
 Handler = Callable[..., Any]
+Function = TypeVar("Function", bound=Callable[..., Tensor])
 
 # Each takes the trace and then the call's own arguments. TypeError or ValueError means that it cannot trace them.
 HANDLERS: dict[Any, Handler] = {}
@@ -49,6 +50,14 @@ def handles(names: str) -> Callable[[Handler], Handler]:
     def register(handler: Handler) -> Handler:
         HANDLERS.update(dict.fromkeys(named(names), handler))
         return handler
+
+    return register
+
+
+def spells_out(names: str) -> Callable[[Function], Function]:
+    def register(function: Function) -> Function:
+        SPELLED_OUT.update(dict.fromkeys(named(names), function))
+        return function
 
     return register
 

@@ -10,6 +10,7 @@ from torch import Tensor
 from stegun import _core
 from stegun._core import Expr
 from stegun.torch._launch import launch, read
+from stegun.torch._state import is_plain
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ class FusedFunction(torch.autograd.Function):
         for output, cotangent in zip(program.outputs, cotangents, strict=True):
             if cotangent is not None:
                 slots.append(max(slots) + 1)
-                inputs.append(cotangent.resolve_neg())
+                inputs.append(cotangent if is_plain(cotangent) else cotangent.to_dense().clone())
                 node = read(slots[-1], inputs[-1])
                 variables.append(node.variable() if cotangent.requires_grad else node)
                 products.append(Expr.apply("multiply", variables[-1], output))

@@ -14,8 +14,9 @@ from torch.autograd import forward_ad
 
 from stegun import _core
 from stegun._core import Expr
-from stegun.torch._launch import cast, launch, read
+from stegun.torch._launch import cast, launch, name_of, read
 from stegun.torch._promotion import OPS, common_device, widened
+from stegun.torch._state import is_eager, is_transforming, needs_gradient
 
 op = Expr.apply
 
@@ -46,12 +47,14 @@ def build(name: str, operands: Sequence[Expr], dtype: torch.dtype, path: Sequenc
 
 
 def broadcast_shape(tensors: Sequence[Tensor]) -> torch.Size:
-    shapes = [tensor.shape for tensor in tensors if tensor.dim()] or [torch.Size()]
-    return shapes[0] if len(shapes) == 1 else torch.broadcast_shapes(*shapes)
+    first, *others = [tensor.shape for tensor in tensors if tensor.dim()] or [torch.Size()]
+    return torch.broadcast_shapes(first, *others) if others else first
 
 
 def _allocate(name: str, tensors: Sequence[Tensor], dtype: torch.dtype, path: Sequence[int]) -> Tensor:
     """The result's tensor, laid out like the first input that has its shape."""
+    if any(tensor.layout != torch.strided for tensor in tensors):
+        raise TypeError(f"{name} does not take sparse tensors: convert them with .to_dense()")
     shape, device = broadcast_shape(tensors), common_device(tensors)
     for tensor in tensors:
         if tensor.shape == shape:
@@ -59,10 +62,17 @@ def _allocate(name: str, tensors: Sequence[Tensor], dtype: torch.dtype, path: Se
     return torch.empty(shape, dtype=dtype, device=device)
 
 
+def _layout(tensor: Tensor) -> tuple[int, str, Sequence[int], Sequence[int]]:
+    return tensor.data_ptr(), name_of(tensor.dtype), tensor.shape, tensor.stride()
+
+
 def compute_into(
     out: Tensor, name: str, tensors: Sequence[Tensor], dtype: torch.dtype, path: Sequence[int]
 ) -> None:
     """Runs the operator into a dense tensor of its shape, which overlaps no input."""
+    if out.is_cpu and name in OPS and not path and out.dtype == dtype and out.dim() <= _core.MAX_RANK:
+        _core.out_kernel(name, name_of(dtype), [_layout(tensor) for tensor in tensors], _layout(out))
+        return
     if not out.is_contiguous():
         axes = out.dim_order()
         tensors = [tensor.expand_as(out).permute(axes) if tensor.dim() else tensor for tensor in tensors]
@@ -175,13 +185,24 @@ class _Transformable(torch.autograd.Function):
             return sum(others, first)
 
 
-def is_transforming() -> bool:
-    """Whether forward mode or a transform of `torch.func` is running."""
-    return forward_ad._current_level >= 0 or torch._C._are_functorch_transforms_active()
+class _Eager(torch.autograd.Function):
+    """The operator for plain backward mode, at a fraction of the dispatcher's cost."""
+
+    @staticmethod
+    def forward(ctx: Any, name: str, dtype: torch.dtype, path: Sequence[int], *tensors: Tensor) -> Tensor:
+        output = _compute(name, tensors, dtype, path)
+        _remember(ctx, (name, tensors, dtype, path), output)
+        return output
+
+    backward = staticmethod(_Transformable.backward)
 
 
 def apply(name: str, tensors: Sequence[Tensor], dtype: torch.dtype, path: Sequence[int] = ()) -> Tensor:
     """The operator, under any of PyTorch's transforms."""
+    if is_eager(tensors):
+        if needs_gradient(tensors):
+            return _Eager.apply(name, dtype, path, *tensors)
+        return _compute(name, tensors, dtype, path)
     # The compiler refuses a Function that has a `jvp`.
     if not torch.compiler.is_compiling() and is_transforming():
         # `torch.func` would take a list of indices apart, but leaves a string whole.

@@ -11,10 +11,11 @@ from torch import Tensor
 from stegun import _core
 from stegun._core import Expr
 from stegun.fusing.trace import BreakError, Report, users_line
-from stegun.torch._calling import Operand, is_plain, shares_memory
+from stegun.torch._calling import Operand
 from stegun.torch._launch import cast, name_of, read
 from stegun.torch._node import FusedFunction, Program
 from stegun.torch._promotion import OPS, common_device, promote, signature, widened
+from stegun.torch._state import is_plain, shares_memory
 
 
 @dataclass(slots=True)

@@ -10,8 +10,9 @@ from torch.overrides import TorchFunctionMode, resolve_name
 
 from stegun.fusing.trace import BreakError, Report
 from stegun.fusing.trees import leaves
-from stegun.torch._calling import is_intercepted
+from stegun.torch._calling import documented_keywords
 from stegun.torch._handlers import HANDLERS, METADATA, SPELLED_OUT
+from stegun.torch._state import is_intercepted
 from stegun.torch._trace import Pending, Trace
 
 _WRITERS = {
@@ -42,7 +43,7 @@ class _Mode(TorchFunctionMode):
             given = {name: value for name, value in kwargs.items() if name not in ("out", "_stacklevel")}
             try:
                 if function in HANDLERS:
-                    return HANDLERS[function](self.trace, *args, **given)
+                    return HANDLERS[function](self.trace, *args, **documented_keywords(given))
                 if function in SPELLED_OUT:
                     with self:
                         return SPELLED_OUT[function](*args, **given)

@@ -9,6 +9,7 @@ import pytest
 import torch
 from torch.testing import assert_close
 
+import stegun
 import stegun.torch as st
 from stegun import _core, special
 from stegun.torch._promotion import promote
@@ -46,6 +47,22 @@ def test_every_name_of_pytorchs_means_the_same(name):
     assert pickle.loads(pickle.dumps(getattr(st, name))) is getattr(st, name)
 
 
+def test_pytorchs_other_keywords():
+    assert_close(st.legendre_polynomial_p(x=X, n=2), torch.special.legendre_polynomial_p(x=X, n=2))
+    assert_close(st.logsumexp(X, axis=1, keepdims=True), torch.special.logsumexp(X, axis=1, keepdims=True))
+    with pytest.raises(TypeError, match="same argument"):
+        st.erf(x=X, input=X)
+
+
+@each_op
+def test_the_dispatcher_the_graph_and_the_out_kernel_agree(op):
+    function = getattr(st, op.name)
+    for x in (X, X.T.float(), (4 * X).half(), (4 * X).int()):
+        expected = function(*arguments(op, x))
+        assert_same(torch.func.vmap(lambda row: function(*arguments(op, row)))(x), expected)
+        assert_same(stegun.fuse(lambda x: function(*arguments(op, x)), strict=True)(x), expected)
+
+
 @each_op
 def test_every_dtype_has_the_bits_of_the_ufunc(op):
     for dtype in [*INTEGERS, torch.uint16, torch.uint32, torch.uint64, *FLOATS]:
@@ -57,6 +74,7 @@ def test_every_dtype_has_the_bits_of_the_ufunc(op):
         )
 
 
+@pytest.mark.filterwarnings("ignore:ComplexHalf")
 @each_op
 def test_complex_input_is_computed_or_refused(op):
     z = torch.complex(X, -X)
@@ -105,6 +123,7 @@ def test_layouts_give_the_same_and_are_kept():
         x[:1].expand(7, -1, -1, -1),
         x[:0],
         x[0, 0, 0, 0],
+        x.reshape(*[1] * 16, -1),
         torch._neg_view(x),
     ):
         assert_same(st.erf(view), st.erf(view.resolve_neg().contiguous()))
@@ -137,8 +156,10 @@ def test_out():
         assert_same(out, expected.to(out.dtype))
     x = X.clone()
     assert_same(st.erf(x, out=x), expected)
-    with pytest.warns(UserWarning, match="resized"):
+    with pytest.warns(UserWarning, match="resized") as caught:
         assert st.logsumexp(X, 0, out=torch.empty(2)).shape == (4,)
+        assert st.erf(X, out=torch.empty(2)).shape == X.shape
+    assert [warning.filename for warning in caught] == [__file__] * 2
 
 
 @pytest.mark.parametrize(
@@ -150,6 +171,7 @@ def test_out():
         (lambda out: st.erf([1.0], out=out), TypeError, "erf: expected a tensor or a number, not list"),
         (lambda out: st.xlogy(X, X.to("meta")), RuntimeError, "cpu and meta"),
         (lambda out: st.legendre_polynomial_p(X, 2**20 + 1), ValueError, "1048577 is above"),
+        (lambda out: st.erf(X.to_sparse()), TypeError, "sparse"),
         (lambda out: st.polygamma(-1, X), ValueError, "negative"),
         (lambda out: st.multigammaln(X, 0), ValueError, "at least 1"),
         (lambda out: st.clamp(out, out=out), ValueError, "at least one"),

@@ -64,6 +64,7 @@ FUSED = [
     lambda x, y: torch.where((x > 0.5) & ~(y <= 1) | (x == y), torch.special.log_ndtr(x), 1.0),
     lambda x, y: (torch.add(x, y, alpha=2), x.sub(1, alpha=3), x.where(x > y, y), x.masked_fill(x > y, 3)),
     lambda x, y: (x.sum(), x.mean(0), x.sum((0, -1), keepdim=True), x.amax(1), x.min(), torch.max(x, y)),
+    lambda x, y: (x.sum(axis=0), x.mean(axis=1, keepdims=True), torch.softmax(x, axis=0)),
     lambda x, y: (x.var(), x.std(1, keepdim=True), (x > y).sum(), (x > y).any(0), (x > 0).all()),
     lambda x, y: (torch.logsumexp(x * y, 1), functional.softmax(x + y, dim=0), x.log_softmax(-1)),
     lambda x, y: (
@@ -133,6 +134,7 @@ def test_these_break_and_carry_on(function):
         stegun.fuse(function, strict=True)(*inputs())
 
 
+@pytest.mark.filterwarnings("ignore::UserWarning")
 def test_every_traced_function_has_pytorchs_dtypes_and_values():
     values = torch.tensor([0, 1, 2.5, -3, math.nan, 0.25])
     tensors = [values, values.double()[2], *(values.nan_to_num().to(it) for it in (torch.int8, torch.bool))]
@@ -168,6 +170,16 @@ def test_a_call_is_one_node_with_a_fused_backward():
     assert type(slope.grad_fn) is type(first.grad_fn)
     gradcheck(stegun.fuse(model), (x, y))
     gradgradcheck(stegun.fuse(model), (x, y))
+
+
+@pytest.mark.parametrize("function", [st.erf, stegun.fuse(torch.erf)])
+def test_backward_takes_gradients_that_have_no_plain_memory(function):
+    x, _ = inputs()
+    assert not torch.autograd.grad(function(x).sgn().sum(), x)[0].any()
+    assert_close(
+        torch.autograd.grad(function(x), x, torch._neg_view(x.detach())),
+        torch.autograd.grad(x.erf(), x, -x.detach()),
+    )
 
 
 def test_it_has_gradients_that_pytorch_lacks():
@@ -211,6 +223,7 @@ def test_explain_shows_stages_and_breaks():
     assert len(explanation.stages) == 2 and len(explanation.breaks) == 1 and "cumsum" in explanation.breaks[0]
 
 
+@pytest.mark.filterwarnings("ignore:`torch.jit.script`")
 def test_transforms_and_the_compiler_run_the_plain_function():
     x, y = inputs()
     fused = stegun.fuse(lambda x, y: st.erfcx(x * y))

@@ -1,4 +1,4 @@
-"""The functions that reduce along an axis. Each is fused, and computed in float64 so as to be rounded once."""
+"""The functions that reduce along an axis. Each is fused, computed in float64 and rounded once."""
 
 import operator
 from collections.abc import Sequence
@@ -72,7 +72,7 @@ def logsumexp(input: Tensor, dim: Axes, keepdim: bool = False, *, out: Tensor | 
 @spells_out("softmax")
 @takes_synonyms
 def softmax(input: Tensor, dim: int, dtype: torch.dtype | None = None) -> Tensor:
-    """exp(input) / sum(exp(input)) along an axis, with no overflow. The input is first cast to any `dtype`."""
+    """exp(input) / sum(exp(input)) along an axis, with no overflow, after a cast to any `dtype`."""
     default = _result_dtype("softmax", input)
     return run(_softmax, (input, operator.index(dim), floating(dtype or default)), {}, False, None)
 
@@ -80,6 +80,6 @@ def softmax(input: Tensor, dim: int, dtype: torch.dtype | None = None) -> Tensor
 @spells_out("log_softmax")
 @takes_synonyms
 def log_softmax(input: Tensor, dim: int, *, dtype: torch.dtype | None = None) -> Tensor:
-    """input - logsumexp(input) along an axis. The input is first cast to any `dtype`."""
+    """input - logsumexp(input) along an axis, after a cast to any `dtype`."""
     default = _result_dtype("log_softmax", input)
     return run(_log_softmax, (input, operator.index(dim), floating(dtype or default)), {}, False, None)

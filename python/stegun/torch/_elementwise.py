@@ -74,7 +74,7 @@ def multigammaln(input: Operand, p: int, *, out: Tensor | None = None) -> Tensor
 def logit(input: Operand, eps: float | None = None, *, out: Tensor | None = None) -> Tensor:
     """The log-odds, ln(p / (1 - p)).
 
-    Unless eps is None or negative, a p below eps becomes eps, and otherwise one above 1 - eps becomes 1 - eps.
+    Unless eps is None or negative, a p below eps becomes eps, and else one above 1 - eps becomes 1 - eps.
     """
     if eps is None or not eps >= 0:
         return _formula("logit", [input], out)

@@ -20,22 +20,10 @@ from stegun.torch._trace import Pending, Trace, Value
 Handler = Callable[..., Any]
 Function = TypeVar("Function", bound=Callable[..., Tensor])
 
-# Each takes the trace and then the call's own arguments. TypeError or ValueError means that it cannot trace them.
+# Each takes the trace and then the call's own arguments. TypeError or ValueError means a break.
 HANDLERS: dict[Any, Handler] = {}
 # Each does what its key does, by calls that are traced in turn.
 SPELLED_OUT: dict[Any, Callable[..., Any]] = {}
-# These need no data.
-METADATA = {
-    *(
-        getattr(Tensor, name).__get__
-        for name in "shape dtype device ndim layout is_cpu is_cuda is_meta is_nested".split()
-    ),
-    *(
-        getattr(Tensor, name)
-        for name in "dim size numel is_floating_point is_complex __len__ __hash__".split()
-    ),
-    *(torch.numel, torch.is_floating_point, torch.is_complex, torch.result_type, torch.broadcast_shapes),
-}
 
 
 def named(names: str) -> list[Any]:
@@ -44,6 +32,14 @@ def named(names: str) -> list[Any]:
     return [
         found for name in names.split() for space in spaces if callable(found := getattr(space, name, None))
     ]
+
+
+# These need no data.
+METADATA = {
+    *named("dim size numel is_floating_point is_complex result_type broadcast_shapes __len__ __hash__"),
+    *(getattr(Tensor, name).__get__ for name in ("shape", "dtype", "device", "ndim", "layout")),
+    *(getattr(Tensor, f"is_{name}").__get__ for name in ("cpu", "cuda", "meta", "nested")),
+}
 
 
 def handles(names: str) -> Callable[[Handler], Handler]:
@@ -116,9 +112,13 @@ handles("reciprocal")(lambda trace, x: trace.op("reciprocal", _convert(trace, x,
 handles("sign")(lambda trace, x: trace.op("select", trace.op("isnan", x), 0, trace.op("sign", x)))
 handles("logsigmoid")(lambda trace, x: trace.op("log_expit", x))
 HANDLERS[Tensor.polygamma] = lambda trace, x, n: _plain_op("polygamma", trace, n, x)
-HANDLERS[Tensor.requires_grad.__get__] = lambda _, x: (
-    x.value.node.varies if type(x) is Pending else x.requires_grad
-)  # type: ignore[attr-defined]
+
+
+def _requires_grad(trace: Trace, input: Tensor) -> bool:
+    return input.value.node.varies if type(input) is Pending else input.requires_grad
+
+
+HANDLERS[Tensor.requires_grad.__get__] = _requires_grad  # type: ignore[attr-defined]
 
 
 def _apply(trace: Trace, name: str, tensors: list[Tensor], dtype: torch.dtype, path: list[int]) -> Pending:
@@ -234,13 +234,7 @@ handles("ones_like")(partial(_full_like, fill_value=1))
 
 def _axes(input: Tensor, dim: Any) -> list[int]:
     rank = input.dim()
-    axes = (
-        list(range(rank))
-        if dim is None
-        else [dim]
-        if isinstance(dim, int)
-        else list(dim) or list(range(rank))
-    )
+    axes = [dim] if isinstance(dim, int) else dim or range(rank)
     if not all(type(axis) is int and -rank <= axis < rank for axis in axes):
         raise ValueError("no such axis")
     return [axis % rank for axis in axes]
@@ -309,10 +303,9 @@ def _is_basic(index: Any) -> bool:
 
 
 def _view(function: Callable[..., Tensor], trace: Trace, input: Tensor, *args: Any, **kwargs: Any) -> Tensor:
-    """A view of a plain tensor is simply taken. One of a pending tensor is taken again when that is computed."""
-    if (function is Tensor.__getitem__ and not _is_basic(*args)) or any(
-        isinstance(it, torch.dtype) for it in args
-    ):
+    """A view of a plain tensor is simply taken. One of a pending tensor is taken again later."""
+    is_advanced = function is Tensor.__getitem__ and not _is_basic(*args)
+    if is_advanced or any(isinstance(it, torch.dtype) for it in (*args, *kwargs.values())):
         raise TypeError("not a view of the same elements")
     if type(input) is not Pending:
         return function(input, *args, **kwargs)
@@ -364,12 +357,12 @@ for _function, _handler in list(HANDLERS.items()):
     _name = getattr(_function, "__name__", "")
     if _function is getattr(Tensor, _name, None) and getattr(_handler, "func", None) is not _view:
         handles(f"{_name}_")(partial(_overwrite, _handler))
-handles("__setitem__")(
-    partial(_overwrite, lambda trace, input, mask, value: _assign(trace, input, mask, value))
-)
 
 
 def _assign(trace: Trace, input: Tensor, mask: Tensor, value: Any) -> Pending:
     if getattr(mask, "shape", None) != input.shape:
         raise TypeError("not a whole mask")
     return _masked_fill(trace, input, mask, value)
+
+
+handles("__setitem__")(partial(_overwrite, _assign))

@@ -34,7 +34,8 @@ def _dtype_of(number: Number) -> torch.dtype:
 def promote(values: Iterable[Tensor | Number]) -> torch.dtype:
     """`torch.result_type` of any number of values.
 
-    Tensors with axes rank above those with none, and those above numbers. A lower rank lifts only the category.
+    Tensors with axes rank above those with none, and those above numbers.
+    A lower rank lifts only the category.
     """
     ranks = [torch.bool] * 3
     for value in values:

@@ -41,8 +41,8 @@ class Pending(Tensor):
     @classmethod
     def __torch_dispatch__(cls, function: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
         raise RuntimeError(
-            f"{function} got a tensor that is not computed: the fused call that made it failed, or is running "
-            "on another thread or around an extension that it cannot see into"
+            f"{function} got a tensor that is not computed: the fused call that made it failed, or is "
+            "running on another thread or around an extension that it cannot see into"
         )
 
 

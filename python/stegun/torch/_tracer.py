@@ -1,5 +1,6 @@
 """`fuse` on tensors: sees every call of PyTorch's, and traces it or else breaks."""
 
+import re
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
@@ -15,10 +16,8 @@ from stegun.torch._handlers import HANDLERS, METADATA, SPELLED_OUT
 from stegun.torch._state import is_intercepted
 from stegun.torch._trace import Pending, Trace
 
-_WRITERS = {
-    f"__i{name}__" for name in "add sub mul div truediv floordiv mod pow and or xor lshift rshift".split()
-}
-_WRITERS |= {"__setitem__", "__set__"}
+# The names of the calls that write to their first argument: `add_`, `__iadd__`, `__setitem__` and the like.
+_WRITER = re.compile(r".*[^_]_|__(i(add|sub|mul|\w*div|mod|pow|and|x?or|.shift)|setitem|set)__")
 
 
 class _Running(threading.local):
@@ -49,15 +48,16 @@ class _Mode(TorchFunctionMode):
                         return SPELLED_OUT[function](*args, **given)
             except (TypeError, ValueError):
                 pass  # PyTorch does it, or says what is wrong with it.
-        if tensors := [value for value in leaves((args, kwargs)) if isinstance(value, Tensor)]:
+        if tensors := _tensors((args, kwargs)):
             name = getattr(function, "__name__", "")
-            is_in_place = name in _WRITERS or (name.endswith("_") and not name.endswith("__"))
-            written = (
-                tensors[:1] if is_in_place or kwargs.get("inplace") else list(leaves(kwargs.get("out", ())))
-            )
-            self.trace.flush(written)
+            is_in_place = _WRITER.fullmatch(name) or kwargs.get("inplace")
+            self.trace.flush(tensors[:1] if is_in_place else _tensors(kwargs.get("out")))
             self.trace.note_break(resolve_name(function) or name)
         return function(*args, **kwargs)
+
+
+def _tensors(tree: Any) -> list[Tensor]:
+    return [value for value in leaves(tree) if isinstance(value, Tensor)]
 
 
 def _is_in_function() -> bool:

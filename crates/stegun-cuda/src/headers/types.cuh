@@ -2,7 +2,7 @@
 
 #define INLINE __device__ __forceinline__
 #define OUTLINED __device__ __noinline__
-#define INFINITE __builtin_huge_val()
+#define INFINITE __builtin_bit_cast(double, 0x7ffull << 52)
 
 using i8 = signed char;
 using i16 = short;

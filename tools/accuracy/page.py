@@ -29,10 +29,11 @@ An op named `f_slope` is the derivative of `f`.
 |---|---|
 | f16, bf16 | All 65,536 values of each real argument, the other arguments being drawn at random. |
 | f32, one argument | {f32} |
-| The rest | {points:,} points for each op and dtype, over the whole domain, dense at zeros, poles, seams \
+| The rest | {points[0]:,} points for each op and dtype ({points[1]:,} for a `_slope` op), over the whole domain, dense at zeros, poles, seams \
 and the ends of the range. Degrees go to 100. |
 
-The exhaustive runs compare with the f64 kernel, and Arb then judges the worst inputs that they find.
+The exhaustive runs compare with the f64 kernel, and Arb then judges the worst inputs that they find. Where a
+parabola matches that kernel to 2^-13 ULP at 16 of 1,024 consecutive f32 inputs, it stands in for it on the rest.
 The peers (NumPy {numpy}, SciPy {scipy}, PyTorch {torch}) are measured on the sampled points whose true value
 is finite; for `zeta` and `polygamma`, above {lowest}, as they take time in proportion to a negative argument.
 *Wrong* counts results that are NaN or infinite when they should not be, the reverse, or zeros of the wrong sign.
@@ -103,12 +104,15 @@ def _time_rows(times: dict[str, dict[str, float]]) -> Iterable[list[str]]:
         yield [heading(family), *(f"{time:.1f} (`{name}`)" for time, name in slowest)]
 
 
-def render(rows: Sequence[Row], times: dict[str, dict[str, float]], points: int, swept: bool) -> str:
+def render(
+    rows: Sequence[Row], times: dict[str, dict[str, float]], points: tuple[int, int], unswept: Sequence[str]
+) -> str:
+    skipped = f" Not swept in this run, and sampled like the rest: `{'`, `'.join(unswept)}`." if unswept else ""
     over = dict.fromkeys(f"`{row.name}`" for row in rows if not row.holds)
     parts = [
         _INTRODUCTION.format(
             summary=f"Over their bounds: {', '.join(over)}." if over else "Every op is within its bound.",
-            f32="All 2^32 inputs." if swept else "Sampled like the rest: this run skipped the sweep.",
+            f32=f"All 2^32 inputs.{skipped}",
             points=points,
             lowest=LOWEST_ARGUMENT,
             **{package: version(package) for package in ("numpy", "scipy", "torch")},

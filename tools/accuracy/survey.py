@@ -18,18 +18,23 @@ from . import cache, page, peers, sweep, table, timing
 from .page import Measured, Row
 
 _SWEPT_SHARE = 10  # where the sweep covers an op, a sample this many times smaller serves the peers
+_SLOPE_SHARE = 5  # Arb takes about this many times longer over a derivative
+
+
+def _is_unary(name: str) -> bool:
+    return len(table.ops()[name].params) == 1
 
 
 def _is_swept(name: str, dtype: str, options: argparse.Namespace) -> bool:
-    return dtype == "float32" and len(table.ops()[name].params) == 1 and not options.no_sweep
+    return dtype == "float32" and _is_unary(name) and (not options.no_sweep or sweep.is_cached(name))
 
 
 def _sampled(name: str, options: argparse.Namespace) -> list[Row]:
     rows = [Row(name, dtype, Measured.of(sweep.every_half(name, dtype))) for dtype in table.HALVES]
     function, index = table.subject(name)
     for dtype in table.dtypes(name):
-        points = options.points // (_SWEPT_SHARE if _is_swept(name, dtype, options) else 1)
-        reference = cache.reference(function, dtype, points, slopes=index is not None)
+        share = _SWEPT_SHARE if _is_swept(name, dtype, options) else 1 if index is None else _SLOPE_SHARE
+        reference = cache.reference(function, dtype, options.points // share, slopes=index is not None)
         # An earlier run may have met a worse input than this sample holds.
         verdicts = [table.against(r, name) for r in (reference, references.committed(function, dtype))]
         rivals = peers.verdicts(name, dtype, reference) if index is None else [None, None]
@@ -62,7 +67,7 @@ def _parse() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m tools.accuracy", description=__doc__)
     parser.add_argument("ops", nargs="?", type=lambda text: text.split(","), help="with commas; default: all")
     parser.add_argument("--points", type=int, default=100_000, help="for each op and dtype")
-    parser.add_argument("--no-sweep", action="store_true", help="sample f32 instead of trying every input")
+    parser.add_argument("--no-sweep", action="store_true", help="sample f32 where no sweep is cached")
     parser.add_argument("--profile", default="release", help="the Cargo profile of the sweep")
     options = parser.parse_args()
     if options.points < 100:
@@ -84,7 +89,8 @@ def main() -> None:
         name: {dtype: timing.worst_nanoseconds(name, dtype) for dtype in table.FLOATS}
         for name in tqdm(names, "Timing")
     }
-    text = page.render(rows, times, options.points, swept=not options.no_sweep)
+    unswept = [name for name in names if _is_unary(name) and not _is_swept(name, "float32", options)]
+    text = page.render(rows, times, (options.points, options.points // _SLOPE_SHARE), unswept)
     if options.ops:
         print(text[text.index("## ") :])
     else:

@@ -4,8 +4,10 @@ The f64 kernel gives plain ULPs, which bound envelope ULPs from above. So suspec
 until none that is left could beat the largest error found.
 """
 
+import functools
 import subprocess
 from collections.abc import Sequence
+from pathlib import Path
 
 import ml_dtypes
 import numpy as np
@@ -65,18 +67,22 @@ def every_half(name: str, dtype: str) -> Verdict:
         return rough if rough.wrong.any() else _confirm(name, args, rough.plain)
 
 
+@functools.cache
+def _file(name: str) -> Path:
+    """Keyed on the f32 kernel alone: any f64 kernel within its bound is the same judge."""
+    results = _core.ufunc(name)(np.arange(0, 1 << 32, _PROBE_STEP, dtype=np.uint32).view(np.float32))
+    return cache.path(f"{name}-sweep", np.where(np.isnan(results), np.nan, results))
+
+
+def is_cached(name: str) -> bool:
+    return _file(name).exists()
+
+
 def _runs(name: str, profile: str) -> np.ndarray:
     """The lines of crates/stegun-sweep, as rows."""
-    probe = np.arange(0, 1 << 32, _PROBE_STEP, dtype=np.uint32).view(np.float32)
-    probe = probe[~np.isnan(probe)]
-    ufunc = _core.ufunc(name)
-    file = cache.path(f"{name}-sweep", ufunc(probe), ufunc(probe.astype(np.float64)))
-    if not file.exists():
-        command = ["cargo", "run", "--quiet", "--profile", profile, "--package", "stegun-sweep", "--", name]
-        output = subprocess.run(command, cwd=references.ROOT, check=True, stdout=subprocess.PIPE, text=True)
-        np.savez_compressed(file, runs=np.loadtxt(output.stdout.splitlines()))
-    with np.load(file) as saved:
-        return saved["runs"]
+    command = ["cargo", "run", "--quiet", "--profile", profile, "--package", "stegun-sweep", "--", name]
+    output = subprocess.run(command, cwd=references.ROOT, check=True, stdout=subprocess.PIPE, text=True)
+    return np.loadtxt(output.stdout.splitlines())
 
 
 def every_f32(name: str, profile: str) -> Verdict:
@@ -85,6 +91,9 @@ def every_f32(name: str, profile: str) -> Verdict:
     Each run of 2^16 floats has two suspects: its largest error in plain ULPs, and its largest absolute
     error, which is the largest in envelope ULPs wherever the envelope is level across the run.
     """
+    if is_cached(name):
+        with np.load(_file(name)) as saved:
+            return table.against_arb(name, [saved["worst"]])
     runs = _runs(name, profile)
     if len(mismatched := np.flatnonzero(runs[:, 3])):
         inputs = (mismatched[0] * _RUN + np.arange(_RUN)).astype(np.uint32).view(np.float32)
@@ -93,4 +102,8 @@ def every_f32(name: str, profile: str) -> Verdict:
             raise RuntimeError(f"the sweep and the extension disagree on {name} near {inputs[0]}: rebuild")
         return verdict
     suspects = runs[:, 1:3].astype(np.uint32).ravel().view(np.float32)
-    return _confirm(name, [suspects], np.repeat(runs[:, 0], 2))
+    verdict = _confirm(name, [suspects], np.repeat(runs[:, 0], 2))
+    # A failure is not kept: its repair may change too few results for the probe to notice.
+    if verdict.within(table.bound(name, "float32")):
+        np.savez(_file(name), worst=verdict.args[0][[verdict.worst]])
+    return verdict

@@ -148,7 +148,7 @@ class Piecewise:
     def _about_zero(
         self, anchor: float, interval: Interval, degree: int, width: Width
     ) -> tuple[list[float], float]:
-        """A row whose constant is the tiny value at the anchor, right in its own last place."""
+        """A row whose constant is the tiny value at the anchor. As the low word it costs no second rounding."""
         value = evaluate(self.function, arb(anchor))
 
         def slope(x: arb) -> arb:
@@ -158,7 +158,7 @@ class Piecewise:
             return (self.size or self.function)(x) / (x - anchor)
 
         row, error = fit(slope, interval, degree - 1, width, size, anchor)
-        return [*words(value, 2, width), *row], error
+        return [0.0, *words(value, 1, width), *row], error
 
     def _pieces(self, width: Width, grid: Grid) -> tuple[str, str, str]:
         """The table with its report, and the type and value of its `Pieces`."""

@@ -1,8 +1,10 @@
 //! `stegun-sweep OP` compares the f32 and f64 kernels of a one-argument op at all 2^32 inputs.
 //!
 //! It prints a line for each run of 2^16 consecutive bit patterns: the largest error in ULPs, the bits of its
-//! input, the bits of the input with the largest absolute error, and the number of results whose class or sign
-//! of zero differs. `tools/accuracy/sweep.py` reads them.
+//! input, the bits of the input with the largest absolute error, and a count that is 0 unless some result's
+//! class or sign of zero differs. `tools/accuracy/sweep.py` reads them.
+
+mod reference;
 
 use std::error::Error;
 use std::io::{BufWriter, Write, stdout};
@@ -10,6 +12,8 @@ use std::io::{BufWriter, Write, stdout};
 use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 use stegun_ops::{BLOCK, DType, Kernel, Operand, find_op};
+
+use crate::reference::{NODES, Shape, parabola, shape};
 
 const RUN: u32 = 1 << 16;
 const TILE: usize = 1024;
@@ -55,30 +59,53 @@ fn errors(got: f32, want: f64) -> Option<(f64, f64)> {
     (comparable & !opposite_zeros).then_some((distance, ulps))
 }
 
+impl Summary {
+    /// Takes in the results at consecutive inputs from `start`.
+    #[inline(always)]
+    fn compare(&mut self, start: u32, got: &[f32], want: impl Fn(usize) -> f64) {
+        for (index, &got) in got.iter().enumerate() {
+            let errors = errors(got, want(index));
+            let (distance, ulps) = errors.unwrap_or((0.0, 0.0));
+            self.ulps.raise(ulps, start + index as u32);
+            self.absolute.raise(distance, start + index as u32);
+            self.mismatches += u64::from(errors.is_none());
+        }
+    }
+}
+
+#[repr(align(64))]
+struct Aligned<T>(T);
+
+/// Fills `values` with a kernel's results at the f32 inputs with these bit patterns.
 #[inline(always)]
-fn apply<T>(kernel: Kernel, values: &mut [T; TILE]) {
+fn apply<T: From<f32>>(kernel: Kernel, values: &mut [T], bits: impl Fn(usize) -> u32) {
+    for (index, value) in values.iter_mut().enumerate() {
+        *value = f32::from_bits(bits(index)).into();
+    }
     let data = values.as_mut_ptr().cast::<u8>();
-    // SAFETY: the kernel takes one operand of type T, the tile is whole blocks, and `out` is exactly the input.
-    unsafe { kernel(&[Operand { data, uniform: false }], data, TILE / BLOCK) }
+    // SAFETY: the kernel takes one operand of type T, the blocks lie within it, and `out` is exactly the input.
+    unsafe { kernel(&[Operand { data, uniform: false }], data, values.len() / BLOCK) }
 }
 
 #[inline(always)]
 fn compare_run(narrow: Kernel, wide: Kernel, first: u32) -> Summary {
     let mut summary = Summary::default();
-    let (mut got, mut want) = ([0f32; TILE], [0f64; TILE]);
-    for start in (first..=first + (RUN - 1)).step_by(TILE) {
-        for index in 0..TILE {
-            got[index] = f32::from_bits(start + index as u32);
-            want[index] = f64::from(got[index]);
-        }
-        apply(narrow, &mut got);
-        apply(wide, &mut want);
-        for index in 0..TILE {
-            let errors = errors(got[index], want[index]);
-            let (distance, ulps) = errors.unwrap_or((0.0, 0.0));
-            summary.ulps.raise(ulps, start + index as u32);
-            summary.absolute.raise(distance, start + index as u32);
-            summary.mismatches += u64::from(errors.is_none());
+    let (Aligned(got), Aligned(want)) = (&mut Aligned([0f32; TILE]), &mut Aligned([0f64; TILE]));
+    let mut nodes = [[0f64; NODES.len()]; RUN as usize / TILE];
+    let position = |index: usize| index / NODES.len() * TILE + NODES[index % NODES.len()];
+    apply(wide, nodes.as_flattened_mut(), |index| first + position(index) as u32);
+    for (start, values) in (first..=first + (RUN - 1)).step_by(TILE).zip(&nodes) {
+        apply(narrow, got, |index| start + index as u32);
+        match shape(values) {
+            Shape::Constant(value) => {
+                let differences = got.iter().fold(0, |bits, y| bits | (y.to_bits() ^ got[0].to_bits()));
+                summary.compare(start, &got[..if differences == 0 { 1 } else { TILE }], |_| value);
+            }
+            Shape::Parabola(coefficients) => summary.compare(start, got, |index| parabola(coefficients, index)),
+            Shape::Rough => {
+                apply(wide, want, |index| start + index as u32);
+                summary.compare(start, got, |index| want[index]);
+            }
         }
     }
     summary

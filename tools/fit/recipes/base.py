@@ -10,7 +10,7 @@ from ..minimax import PRECISION, Width, words
 
 EXP_RANGE = (-0.3468, 0.3468)  # ln(2)/2, and a margin for the rounding of x / ln 2
 QUARTER_PI_SQUARED = (0.0, 0.79**2)
-LN_RANGE = (-(2.0**-7), 2.0**-7)
+LN_RANGE, LN_FINE_RANGE = (-0.047, 0.04), (-(2.0**-7), 2.0**-7)
 # Multiples of these stay exact when added to any exponent times ln 2.
 LN_GRID = {np.float32: 2.0**-16, np.float64: 2.0**-42}
 
@@ -25,6 +25,8 @@ def on_grid(x: arb, width: Width) -> list[float]:
 def ln_rows(width: Width, bits: int) -> list[list[float]]:
     count = 1 << bits
     inverses = [round(2 * count / (1 + row / count)) / (2 * count) for row in range(count)]
+    if bits == 4:
+        inverses[-1] = 0.5  # a near tie; this way nothing cancels just below 1
     return [[c, *(0.0 - word for word in on_grid(arb(c), width))] for c in inverses]
 
 
@@ -59,7 +61,8 @@ FORMS = [
         lambda: [on_grid(arb(2), np.float32), on_grid(arb(2), np.float64)],
     ),
     Table("LN_ROWS_SINGLE", "c, and -ln c in two words.", np.float32, lambda: ln_rows(np.float32, 5)),
-    Table("LN_ROWS_DOUBLE", "c, and -ln c in two words.", np.float64, lambda: ln_rows(np.float64, 7)),
+    Table("LN_ROWS_DOUBLE", "c, and -ln c in two words.", np.float64, lambda: ln_rows(np.float64, 4)),
+    Table("LN_ROWS_FINE", "c, and -ln c in two words.", np.float64, lambda: ln_rows(np.float64, 7)),
     Polynomial(
         "LN_TAIL",
         "(ln(1 + r) - r) / r².",
@@ -67,15 +70,15 @@ FORMS = [
         LN_RANGE,
         single=3,
         single_interval=(-(2.0**-5), 2.0**-5),
-        double=5,
+        double=8,
         size=lambda r: 1 / r,
     ),
-    Polynomial("LN_TAIL_COARSE", "(ln(1 + r) - r) / r².", ln_tail, LN_RANGE, 3, size=lambda r: 1 / r),
+    Polynomial("LN_TAIL_COARSE", "(ln(1 + r) - r) / r².", ln_tail, LN_RANGE, 6, size=lambda r: 1 / r),
     Polynomial(
         "LN_TAIL_PRECISE",
         "(ln(1 + r) - r + r²/2) / (-r³/2).",
         lambda r: -(2 * ln_tail(r) + 1) / r,
-        LN_RANGE,
+        LN_FINE_RANGE,
         6,
         size=lambda r: 2 / r**2,
     ),

@@ -30,6 +30,13 @@ FORMS = [
     Piecewise("LN_GAMMA", "ln Γ(x).", arb.lgamma, zeros=(1, 2), **GRIDS),
     Piecewise("DIGAMMA", "ψ(x).", arb.digamma, zeros=(DIGAMMA_ROOT,), **GRIDS),
     Piecewise(
+        "TRIGAMMA",
+        "ψ'(x).",
+        lambda x: arb(2).zeta(x),
+        single=Grid(SINGLE_RANGE, 0, 3, 6),
+        double=Grid(DOUBLE_RANGE, 0, 4, 10),
+    ),
+    Piecewise(
         "LN_FACTORIAL_RATIO",
         "ln Γ(1 + a) / a.",
         lambda a: (1 + a).lgamma() / a,

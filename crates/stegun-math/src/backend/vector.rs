@@ -32,6 +32,14 @@ pub trait Isa: Simd {
     #[doc(hidden)]
     unsafe fn transpose_double(self, rows: &[*const f64], first: usize) -> [Self::f64s; 4];
 
+    /// Stores a vector that will be read back lane by lane.
+    #[doc(hidden)]
+    #[inline(always)]
+    unsafe fn spill(self, vector: Self::f32s, data: *mut Self::f32s) {
+        // SAFETY: the caller's promise.
+        unsafe { data.write(vector) }
+    }
+
     /// Indexes the 128 bytes at `column` by the low bits of each lane.
     #[doc(hidden)]
     unsafe fn permute_single(self, _column: *const f32, _index: Self::f32s) -> Self::f32s {
@@ -227,22 +235,25 @@ macro_rules! compare_both {
 
 /// The address of each lane's row. `I` is the unsigned integer of the lanes' width.
 #[inline(always)]
-fn row_addresses<L: Stored, I: Copy + Default + Into<u64>, T, const ROWS: usize, const COLUMNS: usize>(
+fn row_addresses<S: Isa, L: Stored, I: Copy + Into<u64>, T, const ROWS: usize, const COLUMNS: usize>(
     table: *const T,
     index: Bits<L>,
 ) -> [*const T; MAX_LANES] {
-    let mut indices = [I::default(); MAX_LANES];
+    let mut indices = [S::f32s::splat(token(), 0.0); 2];
     let mut rows = [table; MAX_LANES];
     let row = index & (ROWS as u64 - 1);
     // Scaling by the power of two in the row's length is cheaper in the vector than lane by lane.
     let shift = COLUMNS.trailing_zeros();
     // SAFETY: the buffer holds the most lanes of any target, and the index is in range.
     unsafe {
-        (row << shift).float().store(indices.as_mut_ptr().cast());
+        let offsets = (row << shift).float();
+        for part in 0..L::BYTES / size_of::<S::f32s>() {
+            token::<S>().spill((&raw const offsets).cast::<S::f32s>().add(part).read(), &raw mut indices[part]);
+        }
         for lane in 0..L::COUNT {
             // A volatile read stays a load, which is cheaper than extracting the lane from its register.
-            rows[lane] =
-                table.add((&raw const indices[lane]).read_volatile().into() as usize * (COLUMNS >> shift));
+            let offset = indices.as_ptr().cast::<I>().add(lane).read_volatile().into() as usize;
+            rows[lane] = table.add(offset * (COLUMNS >> shift));
         }
     }
     rows
@@ -295,7 +306,7 @@ impl<S: Isa> Lanes for Single<S> {
                 result[column].0 = unsafe { isa.permute_single(entries, index.float().0) };
             }
         } else {
-            let rows = row_addresses::<Self, u32, f32, ROWS, COLUMNS>((&raw const *table).cast(), index);
+            let rows = row_addresses::<S, Self, u32, f32, ROWS, COLUMNS>((&raw const *table).cast(), index);
             for block in 0..COLUMNS.div_ceil(4) {
                 // SAFETY: a table has room for a load that runs past its last row.
                 let columns = unsafe { isa.transpose_single(&rows, 4 * block) };
@@ -355,7 +366,7 @@ impl<S: Isa> Lanes for Double<S> {
                 result[column] = on_both!(index.float(), |a| unsafe { isa.permute_double(entries, a) });
             }
         } else {
-            let rows = row_addresses::<Self, u64, f64, ROWS, COLUMNS>((&raw const *table).cast(), index);
+            let rows = row_addresses::<S, Self, u64, f64, ROWS, COLUMNS>((&raw const *table).cast(), index);
             for block in 0..COLUMNS.div_ceil(4) {
                 // SAFETY: a table has room for a load that runs past its last row.
                 let low = unsafe { isa.transpose_double(&rows, 4 * block) };

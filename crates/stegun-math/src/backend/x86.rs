@@ -114,6 +114,15 @@ impl Isa for Avx512 {
         }
     }
 
+    /// Intel's cores cannot forward the upper half of a 64-byte store to narrow loads.
+    #[inline(always)]
+    unsafe fn spill(self, vector: Self::f32s, data: *mut Self::f32s) {
+        unsafe {
+            data.cast::<__m256>().write_volatile(_mm512_castps512_ps256(vector.into()));
+            data.cast::<__m256>().add(1).write_volatile(_mm512_extractf32x8_ps::<1>(vector.into()));
+        }
+    }
+
     #[inline(always)]
     unsafe fn permute_single(self, column: *const f32, index: Self::f32s) -> Self::f32s {
         unsafe {

@@ -72,15 +72,45 @@ impl<L: Lanes> Exponential<L> {
     /// The value, rounded.
     #[inline(always)]
     pub fn value(self) -> L {
-        (self.reduced + self.tail() + 1.0).scale(self.exponent)
+        scale_small(self.reduced + self.tail() + 1.0, self.exponent)
     }
 
     /// The value times a finite `factor`, which need not be normalised. Nothing overflows early.
     #[inline(always)]
     pub fn times(self, factor: Two<L>) -> L {
-        let growth = self.reduced + self.tail();
-        (factor.hi + factor.hi.fma(growth, factor.lo.fma(growth, factor.lo))).scale(self.exponent)
+        scale_or_vanish(self.unscaled_times(factor), self.exponent, 1.0 - Self::LIMIT * LOG2_E)
     }
+
+    /// [`Exponential::times`], for a factor that is under 0.7 in size wherever the exponential underflows.
+    #[inline(always)]
+    pub fn times_fraction(self, factor: Two<L>) -> L {
+        scale_or_vanish(self.unscaled_times(factor), self.exponent, least_exponent::<L>())
+    }
+
+    #[inline(always)]
+    fn unscaled_times(self, factor: Two<L>) -> L {
+        let growth = self.reduced + self.tail();
+        factor.hi + factor.hi.fma(growth, factor.lo.fma(growth, factor.lo))
+    }
+}
+
+/// The exponent of the least subnormal.
+#[inline(always)]
+fn least_exponent<L: Lanes>() -> f64 {
+    1.0 - L::MAX_EXPONENT as f64 - f64::from(L::MANTISSA_BITS)
+}
+
+/// `y` times 2^`exponent`, which is known to vanish below `least`. Scaling a zero there spares Intel's cores a
+/// microcode assist, which costs twenty exponentials.
+#[inline(always)]
+fn scale_or_vanish<L: Lanes>(y: L, exponent: L, least: f64) -> L {
+    exponent.lt(least).select(y * 0.0, y).scale(exponent)
+}
+
+/// `y` times 2^`exponent`, for a `y` under 2 in size. Where the result must vanish it is +0, whatever `y` holds.
+#[inline(always)]
+pub(crate) fn scale_small<L: Lanes>(y: L, exponent: L) -> L {
+    exponent.lt(least_exponent::<L>() - 1.0).select(0.0, y).scale(exponent)
 }
 
 /// e^x in f64 lanes, to 2^-32: enough for a result that will be rounded to f32. It saturates at e^±700.

@@ -2,7 +2,7 @@
 //! exact, and ln x = e ln 2 - ln c + ln(1 + r).
 
 use super::coefficients::{
-    LN_2_ON_GRID, LN_ROWS_DOUBLE, LN_ROWS_SINGLE, LN_TAIL, LN_TAIL_COARSE, LN_TAIL_PRECISE,
+    LN_2_ON_GRID, LN_ROWS_DOUBLE, LN_ROWS_FINE, LN_ROWS_SINGLE, LN_TAIL, LN_TAIL_COARSE, LN_TAIL_PRECISE,
 };
 use super::{INF, NAN, Two, polynomial};
 use crate::{Bits, Lanes};
@@ -11,42 +11,52 @@ struct Reduced<L> {
     /// e ln 2 - ln c. The high words lie on one grid, so their sum is exact.
     base: Two<L>,
     r: L,
-    /// c / 2^e, which is 1/x to first order.
-    inverse: L,
+    /// 2c / 2^e, which is 2/x to first order.
+    twice_inverse: L,
 }
 
-/// Reduces a positive normal x, taken times 2^(`MAX_EXPONENT` - bias).
+/// What turns an exponent field, set in the low bits of 1 / `EPSILON`, into the exponent.
 #[inline(always)]
-fn reduce<L: Lanes>(x: L, bias: L) -> Reduced<L> {
-    let dropped = L::MANTISSA_BITS - L::by_width(5, 7);
-    let rounded = x.bits() + (1 << (dropped - 1));
-    let [c, ln_hi, ln_lo] = if L::DOUBLE {
+fn bias<L: Lanes>() -> f64 {
+    1.0 / L::EPSILON + L::MAX_EXPONENT as f64
+}
+
+/// Reduces a positive normal x, taken times 2^([`bias`] - `bias`). The usual tables fit a permute; the
+/// `FINE` one, for f64, leaves a smaller r.
+#[inline(always)]
+fn reduce<L: Lanes, const FINE: bool>(x: L, bias: L) -> Reduced<L> {
+    let dropped = L::MANTISSA_BITS - if FINE { 7 } else { L::by_width(5, 4) };
+    let half = 1 << (dropped - 1);
+    let rounded = x.bits() + half;
+    let [c, ln_hi, ln_lo] = if FINE {
+        L::row(&LN_ROWS_FINE, rounded >> dropped)
+    } else if L::DOUBLE {
         L::row(&LN_ROWS_DOUBLE, rounded >> dropped)
     } else {
         L::row(&LN_ROWS_SINGLE, rounded >> dropped)
     };
-    let unscale = L::from(1.0).bits() - (rounded & Bits::<L>::EXPONENT);
-    let e = (rounded >> L::MANTISSA_BITS).value() - bias;
+    let m = ((rounded & ((1 << L::MANTISSA_BITS) - 1)) | Bits::<L>::ONE) - half;
+    let e = ((rounded >> L::MANTISSA_BITS) | L::from(1.0 / L::EPSILON).bits()).float() - bias;
     let [ln_2, ln_2_lo] = LN_2_ON_GRID[L::DOUBLE as usize];
     Reduced {
         base: Two { hi: e.fma(ln_2, ln_hi), lo: e.fma(ln_2_lo, ln_lo) },
-        r: (x.bits() + unscale).float().fma(c, -1.0),
-        // In the last binade the power of two wraps to a negative value.
-        inverse: (unscale + Bits::<L>::ONE).float().max(0.0) * c,
+        r: m.float().fma(c, -1.0),
+        // The complement of the exponent field is 2^(1 - e), which is 0 past the last binade.
+        twice_inverse: ((rounded & Bits::<L>::EXPONENT) ^ Bits::<L>::EXPONENT).float() * c,
     }
 }
 
 /// Reduces any x. Where ln x is infinite or NaN, so is the high word of the base, and the rest is 0.
 #[inline(always)]
-fn reduce_any<L: Lanes>(x: L) -> Reduced<L> {
-    let bias = L::MAX_EXPONENT as f64;
+fn reduce_any<L: Lanes, const FINE: bool>(x: L) -> Reduced<L> {
+    let bias = bias::<L>();
     let is_rare = !(x.ge(L::MIN_NORMAL) & x.le(L::MAX));
     let [normal, bias] = patch!([x, bias.into()], is_rare, {
         let is_subnormal = x.gt(0.0) & x.lt(1.0);
         let limit = x.eq(0.0).select(INF, x.gt(0.0).select(-INF, NAN));
         [is_subnormal.select(x / L::EPSILON, 1.0), is_subnormal.select(bias + L::MANTISSA_BITS as f64, limit)]
     });
-    reduce(normal, bias)
+    reduce::<L, FINE>(normal, bias)
 }
 
 impl<L: Lanes> Reduced<L> {
@@ -57,10 +67,10 @@ impl<L: Lanes> Reduced<L> {
     }
 }
 
-/// ln x for any x, unnormalised, to about a thirtieth of a place. Where `hi` is not finite it is the answer.
+/// ln x for any x, unnormalised, to about a tenth of a place. Where `hi` is not finite it is the answer.
 #[inline(always)]
 pub(crate) fn ln_two<L: Lanes>(x: L) -> Two<L> {
-    let reduced = reduce_any(x);
+    let reduced = reduce_any::<L, false>(x);
     reduced.sum(reduced.base.lo)
 }
 
@@ -79,24 +89,35 @@ pub(crate) fn log_value<L: Lanes>(y: Two<L>) -> L {
 /// [`ln_two`] for a positive normal x.
 #[inline(always)]
 pub(crate) fn ln_normal<L: Lanes>(x: L) -> Two<L> {
-    let reduced = reduce(x, (L::MAX_EXPONENT as f64).into());
+    let reduced = reduce::<L, false>(x, bias::<L>().into());
     reduced.sum(reduced.base.lo)
 }
 
-/// [`ln_two`] for a normalised two-word x that is positive and normal. It keeps its relative accuracy near
-/// 1, so `ln_of_two(Two::sum(1.0, x))` is ln(1 + x).
+/// [`ln_two`] for a normalised two-word x that is positive and normal. It keeps its relative accuracy near 1.
 #[inline(always)]
 pub(crate) fn ln_of_two<L: Lanes>(x: Two<L>) -> Two<L> {
-    let reduced = reduce(x.hi, (L::MAX_EXPONENT as f64).into());
-    let ratio = x.lo * reduced.inverse;
-    reduced.sum((-ratio).fma(reduced.r, ratio) + reduced.base.lo)
+    let reduced = reduce::<L, false>(x.hi, bias::<L>().into());
+    reduced.sum((x.lo * reduced.twice_inverse).fma(reduced.r.fma(-0.5, 0.5), reduced.base.lo))
+}
+
+/// ln(1 + x) for a finite x above -1, unnormalised. The sum is exact until its 1 no longer matters.
+#[inline(always)]
+pub(crate) fn ln_1p<L: Lanes>(x: L) -> Two<L> {
+    ln_of_two(Two::ordered_sum(1.0, x))
+}
+
+/// [`ln_normal`] plus a term as small as a rounding error.
+#[inline(always)]
+pub(crate) fn ln_plus<L: Lanes>(x: L, small: L) -> Two<L> {
+    let reduced = reduce::<L, false>(x, bias::<L>().into());
+    reduced.sum(reduced.base.lo + small)
 }
 
 /// ln x for any x in f64 lanes, normalised and good to 2^-67: enough to go into an exponent.
 /// Where ln x is not finite, both words are NaN.
 #[inline(always)]
 pub(crate) fn ln_precise<W: Lanes>(x: W) -> Two<W> {
-    let Reduced { base, r, .. } = reduce_any(x);
+    let Reduced { base, r, .. } = reduce_any::<W, true>(x);
     let head = Two::<W>::ordered_sum(base.hi, r);
     let square = Two::product(r * -0.5, r);
     let sum = Two::<W>::ordered_sum(head.hi, square.hi);
@@ -107,6 +128,6 @@ pub(crate) fn ln_precise<W: Lanes>(x: W) -> Two<W> {
 /// ln x for a positive normal x in f64 lanes, to 2^-42: enough for a result that will be rounded to f32.
 #[inline(always)]
 pub(crate) fn ln_coarse<W: Lanes>(x: W) -> W {
-    let Reduced { base, r, .. } = reduce(x, (W::MAX_EXPONENT as f64).into());
+    let Reduced { base, r, .. } = reduce::<W, false>(x, bias::<W>().into());
     (r * r).fma(polynomial(r, &LN_TAIL_COARSE), base.value() + r)
 }

@@ -8,7 +8,8 @@ use crate::prelude::*;
 #[inline(always)]
 fn extended<L: Lanes>(near: L, x: L, [modulus, phase]: [&Polynomial<2, 5>; 2], lag: u64) -> L {
     patch!(near, x.gt(J0.stop::<L>()), {
-        let (root, inverse) = (Two::rsqrt(x), x.recip());
+        let root = Two::rsqrt(x);
+        let inverse = root.hi * root.hi;
         let u = inverse * inverse;
         let size = SQRT_FRAC_2_PI.two() * Two { hi: root.hi, lo: (root.hi * u).fma(modulus.at(u), root.lo) };
         let wave = Angle::radians(x.min(L::MAX)).lagged(lag, inverse * phase.at(u)).cos();

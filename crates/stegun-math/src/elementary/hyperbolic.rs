@@ -59,6 +59,6 @@ pub fn arccosh<L: Lanes>(x: L) -> L {
 #[inline(always)]
 pub fn arctanh<L: Lanes>(x: L) -> L {
     let a = x.abs();
-    let twice = ln_of_two(Two::<L>::ordered_sum(1.0, a)) - ln_of_two(Two::ordered_sum(1.0, -a));
+    let twice = ln_1p(a) - ln_1p(-a);
     a.lt(1.0).select(twice.value() * 0.5, a.eq(1.0).select(INF, NAN)).copysign(x)
 }

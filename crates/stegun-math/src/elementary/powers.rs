@@ -6,7 +6,8 @@ use crate::prelude::*;
 /// e^x.
 #[inline(always)]
 pub fn exp<L: Lanes>(x: L) -> L {
-    Exponential::of(x).value()
+    // Far to the left the value ignores the meaningless factor, so only the right needs a limit.
+    Exponential::of_moderate(x.min(Exponential::<L>::LIMIT)).value()
 }
 
 /// The natural logarithm.

@@ -26,7 +26,7 @@ pub fn betaln<L: Lanes>(a: L, b: L) -> L {
 /// ln B by Stirling's series for `high` and the sum, whose leading terms would cancel or overflow.
 #[inline(always)]
 fn beside_large<W: Lanes>(low: W, high: W, own: Two<W>) -> W {
-    let growth = ln_of_two(Two::<W>::sum(1.0, low / high)).value();
+    let growth = ln_1p(low / high).value();
     let ln_high = ln_two(high);
     let own = patch!(own.value() + low * (-(log_value(ln_high) + growth) + 1.0), low.gt(LARGE), {
         let ln_low = ln_two(low);
@@ -45,7 +45,7 @@ pub fn betaln_slope_a<L: Lanes>(a: L, b: L) -> L {
         let sum = Two::<L::Wide>::sum(a, b);
         let y = keep_infinite(psi(Two::new(a, 0.0)) - psi(sum)).value();
         let y = patch!(y, a.gt(LARGE) & b.gt(a * -0.5) & b.is_finite(), {
-            let growth = ln_of_two(Two::<L::Wide>::sum(1.0, b / a)).value();
+            let growth = ln_1p(b / a).value();
             digamma_remainder(sum.hi) - digamma_remainder(a) - growth
         });
         // Each of the two terms, -1/a and 1/(a + b), could overflow.

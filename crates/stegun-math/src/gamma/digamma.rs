@@ -31,7 +31,7 @@ fn anywhere<W: Lanes>(Two { hi, lo }: Two<W>) -> Two<W> {
     Two::from(outlined!([hi, lo] => {
         let x = Two { hi, lo };
         let y = shifted(x);
-        let positive = patch!(two DIGAMMA.double.at_two(y), y.hi.gt(LARGE), {
+        let positive = patch!(two DIGAMMA.double.at_two(y), !y.hi.le(LARGE), {
             let ln = ln_two(y.hi);
             Two { hi: ln.hi, lo: ln.lo + (y.lo / y.hi - digamma_remainder(y.hi)) }
         });

@@ -34,7 +34,7 @@ fn anywhere<W: Lanes>(Two { hi, lo }: Two<W>) -> Two<W> {
         let positive = patch!(two LN_GAMMA.double.at_two(y), y.hi.gt(LARGE), stirling(y));
         let value = patch!(two positive, hi.lt(SMALL), below(x, positive));
         let is_infinite = (is_pole(hi) & lo.eq(0.0)) | hi.abs().eq(INF);
-        keep_infinite(Two { hi: is_infinite.select(INF, value.hi), lo: value.lo }).words()
+        keep_infinite(Two { hi: (is_infinite | hi.is_nan()).select(hi.abs() + INF, value.hi), lo: value.lo }).words()
     }))
 }
 

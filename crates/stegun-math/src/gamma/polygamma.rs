@@ -12,20 +12,39 @@ const MODERATE: f64 = 3e4;
 #[inline(always)]
 pub fn polygamma<L: Lanes>(n: L::Wide, x: L) -> L {
     let wide = x.widen();
-    let is_common = is_within(n, 1.0, 7.0) & n.floor().eq(n) & is_within(wide, TINY, MODERATE);
-    let y = patch!(
-        low_order::<L>(n, wide),
-        !is_common,
-        patch!(digamma(x).widen(), !n.eq(0.0), any_order(n, wide))
-    );
-    L::narrow(y)
+    let is_common = is_within(n, 2.0, 7.0) & n.floor().eq(n) & is_within(wide, TINY, MODERATE);
+    // The order is nearly always uniform, so only one of these runs.
+    let y = patch!(L::Wide::from(NAN), is_common, low_order::<L>(n, wide));
+    let y = patch!(y, n.eq(1.0), digamma_slope(x).widen());
+    let y = patch!(y, n.eq(0.0), digamma(x).widen());
+    L::narrow(patch!(y, !(is_common | n.eq(0.0) | n.eq(1.0)), any_order(n, wide)))
 }
 
 /// The derivative of [`digamma`].
 #[inline(always)]
 pub fn digamma_slope<L: Lanes>(x: L) -> L {
-    let (n, x) = (L::Wide::from(1.0), x.widen());
-    L::narrow(patch!(low_order::<L>(n, x), !is_within(x, TINY, MODERATE), any_order(n, x)))
+    let is_outside = !is_within(x, TRIGAMMA.start::<L>(), TRIGAMMA.stop::<L>());
+    patch!(TRIGAMMA.at(x).value(), is_outside, L::narrow(trigamma_anywhere(x.widen())))
+}
+
+/// By the asymptotic series, the recurrence near 0, and reflection below it (DLMF 5.15.5, 5.15.6, 5.15.8).
+#[inline(always)]
+fn trigamma_anywhere<W: Lanes>(x: W) -> W {
+    outlined!([x] => {
+        let y = shifted(Two::<W>::new(x, 0.0));
+        let positive = patch!(TRIGAMMA.double.at_two(y).value(), y.hi.gt(LARGE), {
+            let inverse = y.hi.recip();
+            let series = (inverse * inverse).fma(-1.0 / 30.0, 1.0 / 6.0).fma(inverse, 0.5);
+            (series * inverse).fma(inverse, inverse)
+        });
+        [patch!(positive, x.lt(SMALL), {
+            let pole = patch!(two Two::recip(x), x.lt(-TINY), {
+                PI.two() / reflection_angle(Two::<W>::new(x, 0.0)).sin().normalised()
+            });
+            let sum = pole * pole + x.lt(-TINY).select(-positive, positive);
+            (is_pole(x) | (pole.hi * pole.hi).eq(INF)).select(INF, sum.value())
+        })]
+    })[0]
 }
 
 /// For n of three bits. The powers are products, and their reciprocals are summed as one fraction.
@@ -53,7 +72,7 @@ fn power_after<W: Lanes>(y: W, digits: [Mask<W>; 3]) -> W {
     digits[0].select(square, y) * digits[1].select(square, 1.0) * digits[2].select(square * square, 1.0)
 }
 
-/// For any n but 0. The factorial is n^n e^-n / `peak`(n), so it cannot overflow early.
+/// For any n from 1. The factorial is n^n e^-n / `peak`(n), so it cannot overflow early.
 #[inline(always)]
 fn any_order<W: Lanes>(n: W, x: W) -> W {
     outlined!([n, x] => {

@@ -39,7 +39,7 @@ pub(super) fn tail<W: Lanes>(a: W, x: W, precise: bool) -> (Scaled<W>, W) {
     let weight = weight(a, x, precise);
     let mut ratio = fraction(a, x, DEPTHS[precise as usize])[0];
     if precise {
-        ratio = patch!(ratio, is_upper(a, x) & x.lt(SLOW_X), deep_fraction(a, x)[0]);
+        ratio = patch!(ratio, is_upper(a, x) & x.lt(SLOW_X), outlined!([a, x] => [fraction(a, x, DEPTHS[2])[0]])[0]);
     }
     let (exponent, peak) = (weight.exponent.hi, weight.factor);
     let ratio = patch!(ratio, is_transition(a, x), {
@@ -56,18 +56,13 @@ pub(super) fn tail<W: Lanes>(a: W, x: W, precise: bool) -> (Scaled<W>, W) {
 pub(super) fn tail_slope<W: Lanes>(a: W, x: W) -> (Scaled<W>, W) {
     let [hi, lo, factor, slope] = outlined!([a, x] => {
         let weight = weight(a, x, true);
-        let [ratio, ratio_slope] = deep_fraction(a, x);
+        let [ratio, ratio_slope] = fraction(a, x, DEPTHS[2]);
         let slope = (ln_two(x) - psi(Two::<W>::sum(1.0, a))).value().fma(ratio, ratio_slope);
         let slope = is_upper(a, x).select(slope, -slope);
         let slope = patch!(slope, is_transition(a, x), temme::<W, true>(a, x, weight.exponent.hi));
         [weight.exponent.hi, weight.exponent.lo, weight.factor, slope]
     });
     (Scaled::from([hi, lo, factor]), slope)
-}
-
-#[inline(always)]
-fn deep_fraction<W: Lanes>(a: W, x: W) -> [W; 2] {
-    outlined!([a, x] => fraction(a, x, DEPTHS[2]))
 }
 
 /// The tail over the weight, and the derivative of that in a: a/t for Q, and 1 + x/t for P.

@@ -37,7 +37,7 @@ fn positive<W: Lanes, const SLOPE: bool>(s: W, raise: W, q: W) -> Scaled<W> {
         let (power, inverse, count) = (s + raise, q.recip().min(HUGE), TERMS[1] as f64);
         let (mut sum, mut slope) = (W::from(0.0), W::from(0.0));
         for step in 1..TERMS[1] {
-            let ln = ln_of_two(Two::<W>::sum(1.0, inverse * (TERMS[1] - step) as f64)).normalised();
+            let ln = ln_1p(inverse * (TERMS[1] - step) as f64).normalised();
             let term = if SLOPE { Exponential::of_any_two(ln * -power) } else { Exponential::of(ln.hi * -power) };
             sum = sum + term.value();
             slope = (-ln.hi).fma(term.value(), slope);
@@ -48,7 +48,7 @@ fn positive<W: Lanes, const SLOPE: bool>(s: W, raise: W, q: W) -> Scaled<W> {
         let pole = (s + (raise - 1.0)).recip();
         let integral = is_large.select(inverse.fma(count, 1.0), q + count) * pole;
         let [correction, correction_slope] = corrections(power, (q + count).recip(), CORRECTIONS[1]);
-        let ln = ln_of_two(Two::<W>::sum(1.0, inverse * count)).normalised();
+        let ln = ln_1p(inverse * count).normalised();
         let (last, tail) = (Exponential::of_any_two(ln * -power).value(), (correction + 0.5).fma(unit, integral));
         let factor = last.fma(tail, sum * unit) + unit;
 

@@ -221,7 +221,7 @@ pub trait Lanes:
     }
 
     /// `self` times 2^`exponent`, rounded once. The exponent is a finite integer (or NaN where `self` is),
-    /// and goes past twice the normal range only where `self` is within 2^±64.
+    /// and goes past twice the normal range only where `self` is within 2^±64. Zero takes -inf too.
     #[inline(always)]
     fn scale(self, exponent: Self) -> Self {
         scale_in_steps(self, exponent)

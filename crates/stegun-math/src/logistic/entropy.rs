@@ -53,7 +53,7 @@ pub fn xlogy<L: Lanes>(x: L, y: L) -> L {
 /// x ln(1 + y), and 0 where x is 0 and y is not NaN.
 #[inline(always)]
 pub fn xlog1py<L: Lanes>(x: L, y: L) -> L {
-    let logarithm = ln_of_two(Two::<L>::sum(1.0, y)).normalised();
+    let logarithm = ln_1p(y).normalised();
     let product = logarithm.times(x);
     patch!(product, !(y.gt(-1.0) & y.le(L::MAX) & product.abs().gt(0.0) & x.is_finite()), {
         (x.eq(0.0) & y.eq(y)).select(0.0, x * log1p(y))

@@ -6,11 +6,10 @@ use crate::prelude::*;
 /// 2^x. It is exact at integers.
 #[inline(always)]
 pub fn exp2<L: Lanes>(x: L) -> L {
-    let limit = 1.5 * L::MAX_EXPONENT as f64;
-    let x = x.min(limit).max(-limit);
+    let x = x.min(1.5 * L::MAX_EXPONENT as f64);
     let exponent = x.rint();
     let fraction = x - exponent;
-    EXP2_GROWTH.at(fraction).fma(fraction, 1.0).scale(exponent)
+    scale_small(EXP2_GROWTH.at(fraction).fma(fraction, 1.0), exponent)
 }
 
 /// e^x - 1. The 1 is taken off before scaling, so that nothing overflows early.
@@ -25,6 +24,6 @@ pub fn expm1<L: Lanes>(x: L) -> L {
 /// ln(1 + x).
 #[inline(always)]
 pub fn log1p<L: Lanes>(x: L) -> L {
-    let y = ln_of_two(Two::<L>::sum(1.0, x)).value().copysign(x);
+    let y = ln_1p(x).value().copysign(x);
     patch!(y, !(x.gt(-1.0) & x.le(L::MAX)), x.eq(-1.0).select(-INF, x.gt(0.0).select(x, NAN)))
 }

@@ -29,8 +29,8 @@ pub fn expit_slope<L: Lanes>(x: L) -> L {
 #[inline(always)]
 fn softplus<L: Lanes>(decay: Exponential<L>) -> L {
     let factor = decay.factor();
-    let sum = Two::<L>::ordered_sum(1.0, factor.hi.scale(decay.exponent));
-    ln_of_two(Two { hi: sum.hi, lo: sum.lo + factor.lo.scale(decay.exponent) }).value()
+    let sum = Two::<L>::ordered_sum(1.0, scale_small(factor.hi, decay.exponent));
+    ln_of_two(Two { hi: sum.hi, lo: sum.lo + scale_small(factor.lo, decay.exponent) }).value()
 }
 
 /// ln expit(x).
@@ -49,10 +49,14 @@ pub fn logaddexp<L: Lanes>(x: L, y: L) -> L {
     gap.hi.is_nan().select(NAN, big + softplus(decay))
 }
 
-/// The log-odds, ln(p / (1 - p)). The odds are kept in two words, since their logarithm cancels near 1/2.
+/// The log-odds, ln(p / (1 - p)). The logarithm cancels near 1/2, so the rounding error of the odds is put back.
+/// That error counts only near 1/2, where 4 (1 - p) serves for 1/p.
 #[inline(always)]
 pub fn logit<L: Lanes>(p: L) -> L {
-    let y = ln_of_two(Two::new(p, 0.0) / Two::ordered_sum(1.0, -p)).value();
+    let rest = Two::<L>::ordered_sum(1.0, -p);
+    let odds = p / rest.hi;
+    let remainder = (-odds).fma(rest.lo, (-odds).fma(rest.hi, p));
+    let y = ln_plus(odds, remainder * rest.hi * 4.0).value();
     patch!(
         y,
         !(p.ge(L::EPSILON * L::EPSILON) & p.lt(1.0)),

@@ -23,7 +23,7 @@ pub fn erf_slope<L: Lanes>(x: L) -> L {
 #[inline(always)]
 pub fn erfc<L: Lanes>(x: L) -> L {
     let a = x.abs().min(ERFCX.stop::<L>());
-    let tail = Exponential::of_two(Two::product(-a, a)).times(ERFCX.at(a));
+    let tail = Exponential::of_two(Two::product(-a, a)).times_fraction(ERFCX.at(a));
     x.lt(0.0).select(-tail + 2.0, tail)
 }
 

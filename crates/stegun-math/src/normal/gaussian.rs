@@ -13,14 +13,14 @@ fn bell<L: Lanes>(a: L) -> Exponential<L> {
 #[inline(always)]
 pub fn ndtr<L: Lanes>(x: L) -> L {
     let a = x.abs().min(SCALED_TAIL.stop::<L>());
-    let tail = bell(a).times(SCALED_TAIL.at(a));
+    let tail = bell(a).times_fraction(SCALED_TAIL.at(a));
     x.gt(0.0).select(-tail + 1.0, tail)
 }
 
 /// The density.
 #[inline(always)]
 pub fn ndtr_slope<L: Lanes>(x: L) -> L {
-    bell(x.abs().min(SCALED_TAIL.stop::<L>())).times(FRAC_1_SQRT_2PI.two())
+    bell(x.abs().min(SCALED_TAIL.stop::<L>())).times_fraction(FRAC_1_SQRT_2PI.two())
 }
 
 /// ln Φ(x). Each side has a fit of what remains once its leading behaviour is taken out.
@@ -29,7 +29,7 @@ pub fn log_ndtr<L: Lanes>(x: L) -> L {
     let a = x.abs().min(LOG_SCALED_TAIL.stop::<L>());
     let rest = LOG_SCALED_TAIL.at(a);
     let left = (Two::product(a * -0.5, a) + rest).value();
-    let y = patch!(left, x.gt(0.0), bell(a).times(SCALED_LOG_NDTR.at(a)));
+    let y = patch!(left, x.gt(0.0), bell(a).times_fraction(SCALED_LOG_NDTR.at(a)));
     patch!(y, x.lt(-LOG_SCALED_TAIL.stop::<L>()), {
         let inverse = x.recip();
         let u = inverse * inverse;
@@ -42,10 +42,10 @@ pub fn log_ndtr<L: Lanes>(x: L) -> L {
 #[inline(always)]
 pub fn log_ndtr_slope<L: Lanes>(x: L) -> L {
     let a = x.abs().min(SCALED_TAIL.stop::<L>());
-    let (scaled, bell) = (SCALED_TAIL.at(a).value(), bell(a).value());
+    let (scaled, density) = (SCALED_TAIL.at(a).value(), ndtr_slope(a));
     let is_right = x.gt(0.0);
-    let y = is_right.select(bell, 1.0) * FRAC_1_SQRT_2PI.value()
-        / is_right.select((-bell).fma(scaled, 1.0), scaled);
+    let below = (density * -FRAC_1_SQRT_2PI.value().recip()).fma(scaled, 1.0);
+    let y = is_right.select(density, FRAC_1_SQRT_2PI.value()) / is_right.select(below, scaled);
     patch!(y, x.lt(-SCALED_TAIL.stop::<L>()), {
         let inverse = x.recip();
         (-inverse).fma(HAZARD_FAR.at(inverse * inverse), -x)

@@ -49,7 +49,7 @@ fn ladder<W: Lanes>(kind: Kind, x: Two<W>, degree: W, precise: bool) -> W {
             let (y, before) = (Two::select(is_set, next, y), Two::select(is_set, before, next));
             let t = if precise {
                 let square = Two::product(twice.hi, t.hi);
-                let sum = Two::<W>::ordered_sum(-1.0, square.hi);
+                let sum = Two::<W>::sum(-1.0, square.hi);
                 Two { hi: sum.hi, lo: twice.hi.fma(twice.lo, sum.lo + square.lo) }
             } else {
                 Two::new(twice.hi.fma(t.hi, -1.0), 0.0)
@@ -77,7 +77,7 @@ fn plain<L: Lanes>(x: L) -> Two<L::Wide> {
 
 #[inline(always)]
 fn shifted<L: Lanes>(x: L) -> Two<L::Wide> {
-    Two::ordered_sum(-1.0, x.widen() * 2.0)
+    Two::sum(-1.0, x.widen() * 2.0)
 }
 
 macro_rules! under_pytorch_names {

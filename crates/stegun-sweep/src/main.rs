@@ -101,7 +101,9 @@ fn compare_run(narrow: Kernel, wide: Kernel, first: u32) -> Summary {
                 let differences = got.iter().fold(0, |bits, y| bits | (y.to_bits() ^ got[0].to_bits()));
                 summary.compare(start, &got[..if differences == 0 { 1 } else { TILE }], |_| value);
             }
-            Shape::Parabola(coefficients) => summary.compare(start, got, |index| parabola(coefficients, index)),
+            Shape::Parabola(coefficients) => {
+                summary.compare(start, got, |index| parabola(coefficients, index))
+            }
             Shape::Rough => {
                 apply(wide, want, |index| start + index as u32);
                 summary.compare(start, got, |index| want[index]);

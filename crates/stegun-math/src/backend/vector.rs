@@ -248,7 +248,8 @@ fn row_addresses<S: Isa, L: Stored, I: Copy + Into<u64>, T, const ROWS: usize, c
     unsafe {
         let offsets = (row << shift).float();
         for part in 0..L::BYTES / size_of::<S::f32s>() {
-            token::<S>().spill((&raw const offsets).cast::<S::f32s>().add(part).read(), &raw mut indices[part]);
+            token::<S>()
+                .spill((&raw const offsets).cast::<S::f32s>().add(part).read(), &raw mut indices[part]);
         }
         for lane in 0..L::COUNT {
             // A volatile read stays a load, which is cheaper than extracting the lane from its register.

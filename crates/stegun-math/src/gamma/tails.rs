@@ -39,7 +39,11 @@ pub(super) fn tail<W: Lanes>(a: W, x: W, precise: bool) -> (Scaled<W>, W) {
     let weight = weight(a, x, precise);
     let mut ratio = fraction(a, x, DEPTHS[precise as usize])[0];
     if precise {
-        ratio = patch!(ratio, is_upper(a, x) & x.lt(SLOW_X), outlined!([a, x] => [fraction(a, x, DEPTHS[2])[0]])[0]);
+        ratio = patch!(
+            ratio,
+            is_upper(a, x) & x.lt(SLOW_X),
+            outlined!([a, x] => [fraction(a, x, DEPTHS[2])[0]])[0]
+        );
     }
     let (exponent, peak) = (weight.exponent.hi, weight.factor);
     let ratio = patch!(ratio, is_transition(a, x), {

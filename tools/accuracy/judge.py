@@ -69,6 +69,7 @@ def _decimal(record: np.void) -> str:
     return f"{Context(prec=20).multiply(Decimal(hi) + Decimal(lo), Decimal(2) ** shift):g}"
 
 
+@np.errstate(invalid="ignore")  # signalling NaNs
 def as_truth(values: np.ndarray) -> np.ndarray:
     """Records that take floats as exact, to judge a narrow type against a wide one."""
     records = np.zeros(values.shape, RECORD)

@@ -4,6 +4,7 @@ import itertools
 import math
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import pytest
 import torch
 from torch.autograd import gradcheck, gradgradcheck
@@ -65,6 +66,15 @@ FUSED = [
     lambda x, y: (torch.add(x, y, alpha=2), x.sub(1, alpha=3), x.where(x > y, y), x.masked_fill(x > y, 3)),
     lambda x, y: (x.sum(), x.mean(0), x.sum((0, -1), keepdim=True), x.amax(1), x.min(), torch.max(x, y)),
     lambda x, y: (x.sum(axis=0), x.mean(axis=1, keepdims=True), torch.softmax(x, axis=0)),
+    lambda x, y: (
+        x.var(unbiased=False),
+        x.std(0, False, True),
+        x.var(1, correction=2),
+        (y * 2) @ y,
+        y.dot(y),
+    ),
+    lambda x, y: ((x + 1).to("cpu", torch.float32).type_as(y), (y + 1).expand_as(x), x * np.float32(3)),
+    lambda x, y: tuple(torch.where(x > 0.5, x, it).nan_to_num(1, neginf=-3) for it in (math.nan, -math.inf)),
     lambda x, y: (x.var(), x.std(1, keepdim=True), (x > y).sum(), (x > y).any(0), (x > 0).all()),
     lambda x, y: (torch.logsumexp(x * y, 1), functional.softmax(x + y, dim=0), x.log_softmax(-1)),
     lambda x, y: (
@@ -110,6 +120,7 @@ def writes_to_what_it_has_read(x, y):
 
 BROKEN = [
     lambda x, y: (x * y).cumsum(0).exp(),
+    lambda x, y: (x * y).sum(np.int64(0)),
     lambda x, y: torch.cat([x * 2, (y + 1)[None]]) @ y.exp(),
     lambda x, y: x * 2 if (x * y).sum() > 1 else x,
     lambda x, y: (x * y)[x > 0.5] + (x + y).max(0).values.sum(),

@@ -1,7 +1,7 @@
 """How each function of PyTorch's is traced."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
@@ -14,7 +14,7 @@ from stegun._core import Expr
 from stegun.torch import _operator
 from stegun.torch._calling import check_order
 from stegun.torch._launch import cast, name_of
-from stegun.torch._promotion import OPS, floating, promote
+from stegun.torch._promotion import OPS, floating, promote, widened
 from stegun.torch._trace import Pending, Trace, Value
 
 Handler = Callable[..., Any]
@@ -177,6 +177,22 @@ def _masked_fill(trace: Trace, input: Tensor, mask: Tensor, value: Any) -> Pendi
     return result
 
 
+@handles("nan_to_num")
+def _nan_to_num(
+    trace: Trace,
+    input: Tensor,
+    nan: float | None = None,
+    posinf: float | None = None,
+    neginf: float | None = None,
+) -> Pending:
+    limits = torch.finfo(input.dtype)
+    result = trace.op("select", trace.op("isnan", input), float(nan or 0), input)
+    for infinity, value, default in ((math.inf, posinf, limits.max), (-math.inf, neginf, limits.min)):
+        is_replaced = trace.op("equal", input, infinity)
+        result = trace.op("select", is_replaced, default if value is None else float(value), result)
+    return result
+
+
 @handles("relu")
 def _relu(trace: Trace, input: Tensor, inplace: bool = False) -> Pending:
     if inplace:
@@ -206,12 +222,23 @@ def _softplus(trace: Trace, input: Tensor, beta: float = 1.0, threshold: float =
 
 
 def _convert(trace: Trace, input: Tensor, dtype: torch.dtype) -> Tensor:
-    if not isinstance(dtype, torch.dtype):
-        raise TypeError("not only a dtype")
     return input if input.dtype == dtype else trace.emit(lambda node: cast(node, dtype), [input], dtype)
 
 
-handles("to")(_convert)
+@handles("to")
+def _to(trace: Trace, input: Tensor, *args: Any, **kwargs: Any) -> Tensor:
+    dtype = input.dtype
+    for value in (*args, *kwargs.values()):
+        if isinstance(value, torch.dtype):
+            dtype = value
+        elif isinstance(value, Tensor) and value.device == input.device:
+            dtype = value.dtype
+        elif not isinstance(value, str | torch.device) or torch.device(value) != input.device:
+            raise TypeError("not only a dtype")
+    return _convert(trace, input, dtype)
+
+
+handles("type_as")(_to)
 handles("clone")(lambda trace, input: trace.emit(lambda node: node, [input], input.dtype))
 for _name in ("half", "bfloat16", "float", "double", "int", "long", "bool"):
     handles(_name)(partial(_convert, dtype=getattr(torch, _name)))
@@ -234,7 +261,7 @@ handles("ones_like")(partial(_full_like, fill_value=1))
 
 def _axes(input: Tensor, dim: Any) -> list[int]:
     rank = input.dim()
-    axes = [dim] if isinstance(dim, int) else dim or range(rank)
+    axes = list(dim or range(rank)) if isinstance(dim, Sequence | None) else [dim]
     if not all(type(axis) is int and -rank <= axis < rank for axis in axes):
         raise ValueError("no such axis")
     return [axis % rank for axis in axes]
@@ -264,10 +291,27 @@ def _mean(
     return _convert(trace, trace.op("divide", total, count), input.dtype)
 
 
+@handles("dot matmul __matmul__")
+def _dot(trace: Trace, input: Tensor, other: Tensor) -> Tensor:
+    if not (isinstance(other, Tensor) and input.dim() == 1):
+        raise TypeError("not two vectors")
+    if (input.shape, input.dtype) != (other.shape, other.dtype) or input.dtype == torch.bool:
+        raise TypeError("the vectors differ")
+    wide = _convert(trace, input, widened(input.dtype))
+    return _convert(trace, _reduce("sum", trace, trace.op("multiply", wide, other)), input.dtype)
+
+
 @handles("var")
 def _var(
-    trace: Trace, input: Tensor, dim: Any = None, *, correction: float = 1, keepdim: bool = False
+    trace: Trace,
+    input: Tensor,
+    dim: Any = None,
+    unbiased: bool = True,
+    keepdim: bool = False,
+    *,
+    correction: float | None = None,
 ) -> Tensor:
+    correction = int(unbiased) if correction is None else correction
     wide = _convert(trace, input, torch.float64 if input.is_floating_point() else input.dtype)
     squares = trace.op("square", trace.op("subtract", wide, _mean(trace, wide, dim, True)))
     return _convert(trace, _mean(trace, squares, dim, keepdim, correction=correction), input.dtype)
@@ -328,11 +372,14 @@ def _view(function: Callable[..., Tensor], trace: Trace, input: Tensor, *args: A
 
 
 for _function in (
+    *named("broadcast_to swapaxes unflatten"),
     *named("__getitem__ detach expand flatten movedim permute reshape squeeze t transpose unsqueeze view"),
     Tensor.T.__get__,  # type: ignore[attr-defined]
     Tensor.mT.__get__,  # type: ignore[attr-defined]
 ):
     HANDLERS[_function] = partial(_view, _function)
+for _name in ("expand", "reshape", "view"):
+    spells_out(f"{_name}_as")(lambda input, other, name=_name: getattr(input, name)(other.shape))
 
 
 def _overwrite(handler: Handler, trace: Trace, target: Tensor, *args: Any, **kwargs: Any) -> Tensor:

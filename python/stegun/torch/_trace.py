@@ -11,7 +11,7 @@ from torch import Tensor
 from stegun import _core
 from stegun._core import Expr
 from stegun.fusing.trace import BreakError, Report, users_line
-from stegun.torch._calling import Operand
+from stegun.torch._calling import Operand, operand
 from stegun.torch._launch import cast, name_of, read
 from stegun.torch._node import FusedFunction, Program
 from stegun.torch._promotion import OPS, common_device, promote, signature, widened
@@ -88,29 +88,26 @@ class Trace:
         self._pending.append(weakref.ref(result))
         return result
 
-    def op(self, name: str, *operands: Operand) -> Pending:
+    def op(self, name: str, *arguments: Operand) -> Pending:
         """An op of the table, with PyTorch's promotion."""
-        op = OPS[name]
-        if len(operands) != len(op.params) or not all(
-            isinstance(it, Tensor | int | float) for it in operands
-        ):
+        op, operands = OPS[name], [operand(name, value) for value in arguments]
+        if len(operands) != len(op.params):
             raise TypeError("the operands do not fit")
-        promoting = (
-            operands[1:] if name == "select" else [it for at, it in enumerate(operands) if at != op.order]
-        )
+        apart = 0 if name == "select" else op.order
+        promoting = [it for at, it in enumerate(operands) if at != apart]
         *dtypes, result = signature(name, promote(promoting), torch.get_default_dtype())
         # Beside a half type, a number keeps 32 bits unless it is only compared.
         working = dtypes if result == torch.bool else [widened(dtype) for dtype in dtypes]
 
         def build(*nodes: Expr) -> Expr:
             remaining = iter(nodes)
-            arguments = (
+            inputs = (
                 cast(next(remaining), dtype)
                 if isinstance(it, Tensor)
                 else _core.tensor_constant(it, name_of(dtype))
                 for it, dtype in zip(operands, working, strict=True)
             )
-            return cast(Expr.apply(name, *arguments), result)
+            return cast(Expr.apply(name, *inputs), result)
 
         return self.emit(build, [it for it in operands if isinstance(it, Tensor)], result)
 

@@ -233,7 +233,9 @@ def test_round_and_kaiser_window_are_pytorchs():
 
 @pytest.mark.parametrize("name", ["logsumexp", "softmax", "log_softmax"])
 def test_reductions_are_pytorchs_at_the_edges(name):
-    rows = torch.tensor([[1e4, 0, -1e4], [-math.inf, 1, 2], [-math.inf] * 3, [math.nan, 0, 1]])
+    rows = torch.tensor(
+        [[1e4, 0, -1e4], [-math.inf, 1, 2], [-math.inf] * 3, [math.nan, 0, 1], [math.inf, 0, 1]]
+    )
     for x, dim in [(rows, 1), (rows.T, -2), (rows[:0], 0), (rows[:0], 1), (rows[0, 0], 0), (X.bfloat16(), 0)]:
         assert_close(getattr(st, name)(x, dim), getattr(torch.special, name)(x, dim), equal_nan=True)
     assert getattr(st, name)(torch.arange(3), 0).dtype == torch.float32

@@ -87,6 +87,7 @@ FUSED = [
     lambda x, y: tuple(
         f(40 * x - 9) for f in (functional.relu, functional.gelu, functional.silu, functional.softplus)
     ),
+    lambda x, y: functional.gelu(12 * x - 6, approximate="tanh"),
     lambda x, y: (
         (x * y)[1:, ::2].T * 2,
         (x + 1).reshape(2, 6)[0],
@@ -266,3 +267,24 @@ def test_errors_are_pytorchs_and_nothing_is_silently_detached():
     with pytest.raises(stegun.BreakError, match="custom autograd"):
         stegun.fuse(lambda x: Double.apply(x.exp()))(x)
     gradcheck(stegun.fuse(lambda x: Double.apply(x.exp().contiguous()).sin()), [x])
+
+
+@pytest.mark.parametrize(
+    "observe",
+    [
+        lambda inner, outer: torch.autograd.grad(outer + inner.sum(), inner),
+        lambda inner, outer: outer.backward(inputs=[inner]),
+        lambda inner, outer: (inner.retain_grad(), outer.backward()),
+        lambda inner, outer: (inner.register_hook(torch.neg), inner.retain_grad(), outer.backward()),
+    ],
+)
+def test_the_gradient_of_an_intermediate_is_whole_or_refused(observe):
+    def function(x, settle):
+        inner = settle(x * 2)
+        results = observe(inner, inner.exp().sum())
+        return inner.grad if inner.retains_grad else results[0]
+
+    with pytest.raises(stegun.BreakError, match="would miss the gradient"):
+        stegun.fuse(function)(inputs()[0], lambda it: it)
+    got, expected = (f(inputs()[0], torch.Tensor.contiguous) for f in (stegun.fuse(function), function))
+    assert_close(got, expected)

@@ -21,7 +21,12 @@ def _selection(full: Any, mask: Any) -> Any:
 
 
 def _mask_for(trace: Trace, array: Any, key: Any) -> Any:
-    if not isinstance(key, trace.memory_type) or key.dtype != bool or key.shape != array.shape or not key.shape:
+    if (
+        not isinstance(key, trace.memory_type)
+        or key.dtype != bool
+        or key.shape != array.shape
+        or not key.shape
+    ):
         raise TypeError("not a mask of the whole array")
     return trace.lazy(trace.expr(key))
 

@@ -204,7 +204,9 @@ class Trace(_core.TraceBase):
                 return value
             if id(value) in owners:
                 return owners[id(value)]
-            is_own = type(value) is self.memory_type and not any(np.may_share_memory(value, it) for it in others)
+            is_own = type(value) is self.memory_type and not any(
+                np.may_share_memory(value, it) for it in others
+            )
             if is_own and (standin := self.wrap(value)) is not value:
                 return standin
             for trace in traces:

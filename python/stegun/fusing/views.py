@@ -56,7 +56,9 @@ def memory(standin: Any) -> np.ndarray | None:
     if standin._array is None and standin._base is not None and (base := standin._base._array) is not None:
         offset, strides = _layout(standin._phantom)
         start = base.reshape(-1)[offset:]
-        standin._array = standin._trace.as_strided(start, standin._phantom.shape, [step * base.itemsize for step in strides])
+        standin._array = standin._trace.as_strided(
+            start, standin._phantom.shape, [step * base.itemsize for step in strides]
+        )
         standin._expr = standin._trace.wrap(standin._array)._expr
         standin._base = standin._phantom = None
     return standin._array

@@ -29,10 +29,7 @@ def _exp(x: Tensor) -> Tensor:
 
 def _peak(x: Tensor, dim: Axes) -> Tensor:
     """What to subtract so that no exponential overflows. No result depends on it, so it needs no gradient."""
-    if x.numel() == 0:
-        return x.detach().sum(dim, keepdim=True)
-    peak = x.detach().amax(dim, keepdim=True)
-    return torch.where(peak.isfinite(), peak, 0.0)
+    return x.detach().amax(dim, keepdim=True) if x.numel() else x.detach().sum(dim, keepdim=True)
 
 
 def _log_sum(shifted: Tensor, dim: Axes) -> Tensor:
@@ -44,7 +41,7 @@ def _log_sum(shifted: Tensor, dim: Axes) -> Tensor:
 
 def _logsumexp(x: Tensor, dim: Axes, keepdim: bool, dtype: torch.dtype) -> Tensor:
     x = x.double()
-    peak = _peak(x, dim)
+    peak = _peak(x, dim).nan_to_num(0, 0, 0)
     # Summing axes of length 1 removes them, for every way to name them.
     return (_log_sum(x - peak, dim) + peak).sum(dim, keepdim=keepdim).to(dtype)
 

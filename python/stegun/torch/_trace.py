@@ -35,6 +35,8 @@ class Pending(Tensor):
     # For a view: how to take it from its base, once that is computed.
     replay: Callable[[], Tensor] | None = None
     is_viewed = False
+    # Whether a gradient would flow to it from another pending tensor.
+    is_consumed = False
 
     __torch_function__ = torch._C._disabled_torch_function_impl  # type: ignore[assignment]
 
@@ -56,6 +58,7 @@ class Trace:
         self.is_strict, self.report = is_strict, report
         self._pending: list[weakref.ref[Pending]] = []
         self._inputs: dict[int, tuple[Tensor, Value]] = {}
+        self._bypassed: list[weakref.ref[Tensor]] = []
 
     def _value(self, tensor: Tensor) -> Value:
         if type(tensor) is Pending and tensor.trace is self:
@@ -81,12 +84,18 @@ class Trace:
         node = detached = build(*[value.detached for value in values])
         if torch.is_grad_enabled() and any(value.node.varies for value in values):
             node = build(*[value.node for value in values])
+            for tensor in tensors:
+                if type(tensor) is Pending:
+                    tensor.is_consumed = node.varies or tensor.is_consumed
         for value in values:
             slots |= value.slots
         result: Any = Tensor._make_wrapper_subclass(Pending, node.shape, dtype=dtype, device=device)
         result.value, result.trace = Value(node, detached, slots), self
         self._pending.append(weakref.ref(result))
         return result
+
+    def convert(self, tensor: Tensor, dtype: torch.dtype) -> Tensor:
+        return tensor if tensor.dtype == dtype else self.emit(lambda node: cast(node, dtype), [tensor], dtype)
 
     def op(self, name: str, *arguments: Operand) -> Pending:
         """An op of the table, with PyTorch's promotion."""
@@ -118,11 +127,16 @@ class Trace:
             self.report.breaks.append(f"{name} at {users_line()}")
             self.report.lines.append(f"break: {self.report.breaks[-1]}")
 
+    def is_bypassed(self, tensor: Tensor) -> bool:
+        """Whether a computed tensor was also used inside its own node, where autograd cannot see that use."""
+        return any(reference() is tensor for reference in self._bypassed)
+
     def flush(self, written: Sequence[Tensor] = ()) -> None:
         """Computes every pending tensor that is alive. Backward will not mind if `written` then change."""
         alive = [tensor for reference in self._pending if (tensor := reference()) is not None]
         inputs = list(self._inputs.values())
         self._pending, self._inputs = [], {}
+        self._bypassed += [weakref.ref(tensor) for tensor in alive if tensor.is_consumed]
         # Each node already knows whether it was made with gradients on.
         with torch.enable_grad():
             for device in {tensor.device for tensor in alive}:

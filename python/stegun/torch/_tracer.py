@@ -53,11 +53,26 @@ class _Mode(TorchFunctionMode):
             is_in_place = _WRITER.fullmatch(name) or kwargs.get("inplace")
             self.trace.flush(tensors[:1] if is_in_place else _tensors(kwargs.get("out")))
             self.trace.note_break(resolve_name(function) or name)
+            if any(map(self.trace.is_bypassed, _observed(function, args, kwargs))):
+                raise BreakError(
+                    f"{name} would miss the gradient of a value that was already fused into others: "
+                    "call `.contiguous()` on it where it is made"
+                )
         return function(*args, **kwargs)
 
 
 def _tensors(tree: Any) -> list[Tensor]:
     return [value for value in leaves(tree) if isinstance(value, Tensor)]
+
+
+def _observed(function: Any, args: Any, kwargs: Any) -> list[Tensor]:
+    """The tensors whose gradients a call asks for."""
+    if function in (Tensor.register_hook, Tensor.retain_grad):
+        return [args[0]]
+    if function is torch.autograd.grad:
+        return _tensors(args[1])
+    is_backward = function in (Tensor.backward, torch.autograd.backward)
+    return _tensors(kwargs.get("inputs")) if is_backward else []
 
 
 def _is_in_function() -> bool:

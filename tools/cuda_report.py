@@ -9,11 +9,12 @@ import torch
 
 from stegun import _core, _cuda
 from stegun._core import Expr
-from stegun.cuda_check.cases import DTYPES, operand_dtypes
+from stegun.cuda_check.cases import COMPLEX, DTYPES, operand_dtypes
 from stegun.torch._launch import name_of
 
 ARCHITECTURES = (80, 90)
 SHAPE = [1000]
+DISTINCT = (torch.bool, torch.int64, torch.float32, torch.float64, *COMPLEX)
 
 
 @dataclass(frozen=True)
@@ -27,15 +28,14 @@ def applied(op: _core.Op, dtypes: list[str]) -> Expr:
 
 
 def kernels() -> dict[str, list[Expr]]:
-    """A kernel for each formula at each dtype that has its own code, and one a dtype for the exact ops."""
+    """Each op at each dtype with code of its own, and one op for the dtypes that only convert or resize."""
     found: dict[str, list[Expr]] = {}
     for dtype in DTYPES:
         for op in _core.ops():
-            if dtypes := operand_dtypes(op, dtype):
-                if op.family == "arithmetic":
-                    found.setdefault(f"arithmetic {name_of(dtype)}", []).append(applied(op, dtypes))
-                elif dtype.is_complex or dtype.itemsize > 2 or op.name == "erf":
-                    found[f"{op.name} {name_of(dtype)}"] = [applied(op, dtypes)]
+            if (dtype in DISTINCT or op.name in ("add", "erf", "spacing")) and (
+                dtypes := operand_dtypes(op, dtype)
+            ):
+                found[f"{op.name} {name_of(dtype)}"] = [applied(op, dtypes)]
     for dtype in (torch.bool, torch.int64, torch.float32):
         x = _core.tensor_input(0, name_of(dtype), [300, 200])
         found[f"reductions {name_of(dtype)}"] = [

@@ -28,6 +28,22 @@ template <class T> INLINE T scalar(const u64* words) {
   return value;
 }
 
+// Strided, misaligned and partial packets. Inlined, their addresses would take registers from every kernel.
+// Past the end of the axis, the last element repeats.
+template <class T> OUTLINED Pack<T, WIDTH> gather(const char* first, i64 stride, int count) {
+  Pack<T, WIDTH> packet;
+#pragma unroll
+  for (int i = 0; i < WIDTH; ++i) packet.at[i] = *(const T*)(first + op_minimum(i, count - 1) * stride);
+  return packet;
+}
+
+template <class T> OUTLINED void scatter(char* first, i64 stride, int count, Pack<T, WIDTH> packet) {
+#pragma unroll
+  for (int i = 0; i < WIDTH; ++i) {
+    if (i < count) *(T*)(first + i * stride) = packet.at[i];
+  }
+}
+
 struct Cursor {
   u64 index[RANK], lane, next;
   // The elements of this packet that exist.
@@ -79,15 +95,10 @@ struct Cursor {
     return count == WIDTH && stride == sizeof(T) && u64(first) % alignof(Pack<T, WIDTH>) == 0;
   }
 
-  // Past the end of the axis, the last element repeats.
   template <class Value, class T = typename Storage<Value>::type> INLINE Pack<T, WIDTH> load(const Access& access) const {
     const char* first = place(access);
     const i64 stride = access.strides[LAST];
-    if (is_whole<T>(first, stride)) return *(const Pack<T, WIDTH>*)first;
-    Pack<T, WIDTH> packet;
-#pragma unroll
-    for (int i = 0; i < WIDTH; ++i) packet.at[i] = *(const T*)(first + op_minimum(i, count - 1) * stride);
-    return packet;
+    return is_whole<T>(first, stride) ? *(const Pack<T, WIDTH>*)first : gather<T>(first, stride, count);
   }
 
   template <class T> INLINE void store(const Access& access, const Pack<T, WIDTH>& packet) const {
@@ -95,14 +106,8 @@ struct Cursor {
   }
 
   template <class T> INLINE void put(char* first, i64 stride, const Pack<T, WIDTH>& packet) const {
-    if (is_whole<T>(first, stride)) {
-      *(Pack<T, WIDTH>*)first = packet;
-      return;
-    }
-#pragma unroll
-    for (int i = 0; i < WIDTH; ++i) {
-      if (i < count) *(T*)(first + i * stride) = packet.at[i];
-    }
+    if (is_whole<T>(first, stride)) *(Pack<T, WIDTH>*)first = packet;
+    else scatter(first, stride, count, packet);
   }
 };
 

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 import torch
 
-from stegun import _cuda
+from stegun import _core, _cuda
 from stegun.torch import _launch
 
 SHIM = Path(__file__).parent / "shim"
@@ -43,7 +43,8 @@ def gpu(shim, queue):
     def call(function, *args):
         last_stream = ctypes.c_size_t.in_dll(shim, "shim_last_stream")
         last_stream.value = 0
-        with patch.object(_launch, "_queue_on", queue):
+        # No tensor has so low a rank, so none takes the short cut to the CPU's out kernels.
+        with patch.object(_launch, "_queue_on", queue), patch.object(_core, "MAX_RANK", -1):
             results = function(*args)
         assert queue.called
         assert last_stream.value == STREAM or not any(result.numel() for result in results)

@@ -46,7 +46,7 @@ def _queue_on(device: torch.device) -> _cuda.Queue | None:
 def launch(
     nodes: Sequence[Expr], inputs: Mapping[int, Tensor], device: torch.device, out: Tensor | None = None
 ) -> list[Tensor]:
-    """Computes the nodes together. Every kernel on tensors starts here.
+    """Computes the nodes together.
 
     The results are new tensors, laid out like the inputs. A single one may instead go into `out`, which is
     contiguous, has its dtype and shape, and overlaps no input.

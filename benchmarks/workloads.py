@@ -145,7 +145,7 @@ def radial_velocity(t: Array, period: Array, eccentricity: Array, omega: float =
     anomaly = mean_anomaly + eccentricity * np.sin(mean_anomaly)
     for _ in range(4):
         residual = anomaly - eccentricity * np.sin(anomaly) - mean_anomaly
-        anomaly -= residual / (1 - eccentricity * np.cos(anomaly))
+        anomaly = anomaly - residual / (1 - eccentricity * np.cos(anomaly))
     half = np.arctan2(
         np.sqrt(1 + eccentricity) * np.sin(anomaly / 2), np.sqrt(1 - eccentricity) * np.cos(anomaly / 2)
     )

@@ -28,7 +28,9 @@ macro_rules! compare {
         let inputs: Vec<f64> =
             (1..=SIZE).map(|index| $low + ($high - $low) * (index as f64 * 0.618_033_988_749_895).fract()).collect();
         let name = stringify!($name);
-        report(name, "slice", &inputs, |inputs, outputs| stegun::out::$name(inputs, outputs).expect("equal lengths"));
+        report(name, "slice", &inputs, |inputs, outputs| {
+            stegun::out::$name(inputs, outputs).expect("equal lengths");
+        });
         report(name, "scalar", &inputs, each(stegun::$name));
         $(report(name, stringify!($who), &inputs, each($peer));)+
     )+};

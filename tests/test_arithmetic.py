@@ -97,6 +97,17 @@ def test_a_scalar_operand_equals_its_broadcast(uniform, each_level):
     np.testing.assert_array_equal(_core.ufunc("clamp")(*args), OTHER_NAMES["clamp"](*args))
 
 
+@pytest.mark.parametrize("name", ["fmod", "remainder", "floor_divide"])
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_whole_quotients_beside_multiples_of_the_divisor(name, dtype, each_level):
+    rng = np.random.default_rng(0)
+    b = np.ldexp(rng.normal(size=20_000), rng.integers(np.finfo(dtype).minexp - 20, 50, 20_000)).astype(dtype)
+    multiples = b * np.rint(np.ldexp(rng.normal(size=b.size), rng.integers(0, 60, b.size))).astype(dtype)
+    for a in (multiples, np.nextafter(multiples, dtype(0)), np.nextafter(multiples, dtype(np.inf))):
+        with np.errstate(all="ignore"):
+            np.testing.assert_array_equal(_core.ufunc(name)(a, b), getattr(np, name)(a, b))
+
+
 def test_negative_integer_powers_truncate():
     got = _core.ufunc("integer_power")([1, -1, -1, 2, 0], [-3, -3, -2, -1, -1])
     assert got.tolist() == [1, -1, 1, 0, 0]

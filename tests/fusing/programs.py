@@ -47,6 +47,7 @@ np.any(A > B, axis=X)
 np.dot(whole(A), whole(B)); whole(A) @ whole(B).T; np.zeros_like(A); np.ones_like(A, dtype=D)
 np.full_like(A, 3)
 np.zeros(A.shape); np.ones(np.shape(A), D); np.full(A.shape, S); A[A > 0]; whole(A)[B > 0].sum(); A[B < 1] * 2
+A[m] + B[m]; A[m] - B; np.maximum(A[B > 0], C.max()) + 0; A[B > 0] * A[C > 0]
 np.cumsum(whole(A)); np.sort(A + 0, axis=None); np.concatenate([A, B]); A[[0, -1]]; np.flip(A); A.diagonal()
 np.broadcast_to(A, B.shape); np.add.reduce(whole(A)); A + len(B); A * (2 if B.any() else 3); A + [1, 2, 3]
 A + CAPTURED; CAPTURED * A; A - CAPTURED[1]; np.add(A, B, dtype=D); np.asarray(A.tolist(), A.dtype)
@@ -54,10 +55,12 @@ A + CAPTURED; CAPTURED * A; A - CAPTURED[1]; np.add(A, B, dtype=D); np.asarray(A
 STATEMENTS = """
 A += B; A -= S; A *= B; A /= 2; A |= B; A[I] = S; A[I] = B[I]; A[...] = whole(B); A[I] += 1; A[I] = A[I]
 A[B > 0] = 2; A[A < 1] = S; m = B > 1; A[m] = whole(C[m]) * 2; A[m] += 1; A[m] = whole(special.erf(A[m]) * 3)
+A[A > 0] = 0.5; A[B < 1] = whole(A[B < 1] * C[B < 1] + S); A[m] = np.where(A[m] > B[m], A[m], 1)
 A[~m] = whole(B[~m]) + whole(C)[~m]; np.multiply(A, B, out=C); np.negative(A, out=A); A.fill(1); A[[0]] = 1
 CAPTURED[0] += 1; CAPTURED[:] = whole(A); np.add(A, 1, out=CAPTURED); np.copyto(A, B); A.T[I] = 0; m[I] = True
 np.divide(A, B, out=C, where=B != 0); np.add(A, S, out=A, where=m); A.flat = 2; A.shape = (1, *A.shape)
 """
+SHAPES = [(3, 3), (2, 3), (4, 5), (1, 3), (0, 3), (3, 3), (37, 41), (9, 300), (700, 3), (1500, 3), (7, 700)]
 INDICES = ["0", "-1", "1", "1:", ":-1", "::2", "::-1", ":", "None", "...", "1:1"]
 ERRORS = (TypeError, ValueError, IndexError, OverflowError, AttributeError)
 
@@ -76,7 +79,7 @@ def _templates(text):
 def make_arguments(seed):
     """Arrays that broadcast, in assorted dtypes and layouts. Some share memory."""
     rng, pick = np.random.default_rng(seed), random.Random(seed).choice
-    rows, columns = pick([(3, 3), (2, 3), (4, 5), (1, 3), (0, 3), (3, 3), (37, 41), (9, 300), (700, 3)])
+    rows, columns = pick(SHAPES)
     arguments = []
     for _ in range(4):
         shape = pick([(rows, columns)] * 4 + [(columns,), (rows, 1), ()])

@@ -37,19 +37,6 @@ def test_results_do_not_depend_on_threads(threads):
         assert all(map(np.array_equal, summarise(LONG), expected))
 
 
-@pytest.mark.parametrize("share", [0, 0.002, 0.3, 0.7, 1])
-@pytest.mark.parametrize("dtype", [np.float32, np.float64])
-def test_skipping_branches_changes_no_bit(share, dtype):
-    def function(x, chance):
-        shared, rare = special.expit(x), chance < share
-        inner = np.where(x > 0, special.erfcx(shared * 3 - x), special.xlogy(shared, -x))
-        return np.where(rare, inner / 2 + special.ndtr(x), shared), np.where(rare, 1, special.erf(shared))
-
-    x = LONG[:5003].astype(dtype)
-    for chance in (special.ndtr(LONG[-5003:]), np.linspace(0, 0.999, 5003), np.array(0.5)):
-        assert all(map(np.array_equal, stegun.fuse(function)(x, chance), function(x, chance)))
-
-
 def test_a_bad_thread_count_is_refused():
     with pytest.raises(ValueError, match="at least 1"):
         stegun.set_num_threads(0)

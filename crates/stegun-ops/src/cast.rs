@@ -99,7 +99,7 @@ fn direct(from: DType, to: DType) -> Option<Kernel> {
     macro_rules! to_integer {
         ($type:ty) => {
             by_dtype!(from,
-                bool => kernel!(scalar, |x: u8| <$type>::from(x != 0)),
+                bool => kernel!(baseline, |x: u8| <$type>::from(x.min(1))),
                 integer => kernel!(scalar, |x: T| x as $type),
                 float => kernel!(scalar, |x: T| {
                     if <$type>::BITS == 64 && x > 0.0 { x as u64 as $type } else { x as i64 as $type }

@@ -13,13 +13,6 @@ from stegun.fusing.trace import Handler, Trace
 from stegun.fusing.views import as_assigned, write
 
 
-def _selection(full: Any, mask: Any) -> Any:
-    """A stand-in for `full[mask]`. It owns both, so nothing else may write to them."""
-    result = type(full)()
-    result._trace, result._full, result._chosen = full._trace, full, mask
-    return result
-
-
 def _mask_for(trace: Trace, array: Any, key: Any) -> Any:
     if (
         not isinstance(key, trace.memory_type)
@@ -52,7 +45,7 @@ def _spread(value: Any, mask: Any) -> Any:
 
 def get(trace: Trace, array: Any, key: Any) -> Any:
     mask = _mask_for(trace, array, key)
-    return _selection(trace.copy(array), mask)
+    return trace.selection(trace.copy(array), mask)
 
 
 def put(trace: Trace, array: Any, key: Any, value: Any) -> Any:
@@ -90,7 +83,7 @@ def through_mask(selection: Any, handler: Handler, args: Sequence[Any], kwargs: 
     if result is selection._full:
         return selection
     return (
-        tuple(_selection(full, mask) for full in result)
+        tuple(trace.selection(full, mask) for full in result)
         if type(result) is tuple
-        else _selection(result, mask)
+        else trace.selection(result, mask)
     )

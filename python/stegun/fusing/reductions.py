@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 import numpy as np
-from numpy.lib.array_utils import normalize_axis_tuple
+from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
 
 from stegun._core import Expr, StandinBase
 from stegun.fusing.handlers import handles
@@ -15,11 +15,12 @@ _THIN, _SMALL = 8, 1 << 16
 
 
 def _axes(node: Expr, axis: Any) -> tuple[int, ...]:
+    ndim = len(node.shape)
     if axis is None:
-        return tuple(range(len(node.shape)))
-    if not node.shape or isinstance(axis, StandinBase | list):
+        return tuple(range(ndim))
+    if not ndim or issubclass(type(axis), (StandinBase, list)):
         raise TypeError("left to NumPy")
-    return normalize_axis_tuple(axis, len(node.shape))
+    return (normalize_axis_index(axis, ndim),) if type(axis) is int else normalize_axis_tuple(axis, ndim)
 
 
 def _refuse(out: Any) -> None:

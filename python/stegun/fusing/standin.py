@@ -61,8 +61,6 @@ class Standin(StandinBase):
 
     _base: Any = None
     _phantom: Any = None
-    _full: Any = None
-    _chosen: Any = None
 
     _through_mask = masks.through_mask
 
@@ -228,6 +226,8 @@ class Standin(StandinBase):
         return (self[index] for index in range(len(self)))
 
     def __getitem__(self, key: Any) -> Any:
+        if type(key) is Standin and (selection := self._get_selection(key)) is not None:
+            return selection
         index = views.basic_index(key)
         if index is None or self._chosen is not None or not self._trace.is_open:
             return self._call("__getitem__", masks.get, key)
@@ -240,22 +240,9 @@ class Standin(StandinBase):
     def __setitem__(self, key: Any, value: Any) -> None:
         if self._is_scalar:
             raise TypeError(f"'numpy.{self.__class__.__name__}' object does not support item assignment")
-        if (
-            type(value) is float
-            and type(key) is Standin
-            and self._array is None
-            and self._fill_where(key, value)
-        ):
+        if type(key) is Standin and self._put_selection(key, value):
             return
         self._call("__setitem__", masks.put if views.basic_index(key) is None else _put_basic, key, value)
-
-    def _fill_where(self, mask: Any, value: float) -> bool:
-        """Does the commonest masked assignment in one step, if the array is pending and the mask fits it."""
-        node = mask._expr
-        if node is None or node.dtype.kind != "b" or self._expr is None or node.shape != self._expr.shape:
-            return False
-        result = self._trace.call(SELECT, mask, value, self)
-        return result is not None and self._absorb(result)
 
     def __index__(self) -> int:
         if self.ndim or self.dtype.kind not in "iu":

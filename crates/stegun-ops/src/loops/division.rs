@@ -1,17 +1,33 @@
 //! Division with a whole quotient.
 
+use core::hint::select_unpredictable;
+
 use libm::Libm;
 
+use super::floating::exact;
 use super::loops;
+
+/// C's `fmod`. A whole quotient that a float can hold is right or one too large, and either remainder is exact.
+macro_rules! fmod {
+    ($a:ident, $b:ident) => {{
+        let (quotient, divisor) = (exact!(trunc, trunc, $a.abs() / $b.abs()), $b.abs());
+        if quotient < 1.0 / T::EPSILON && divisor < T::INFINITY {
+            let rest = exact!(mul_add, fma, -quotient, divisor, $a.abs());
+            select_unpredictable(rest < 0.0, rest + divisor, rest).copysign($a)
+        } else {
+            Libm::<T>::fmod($a, $b)
+        }
+    }};
+}
 
 loops! {
     floor_divide {
-        float => scalar |a, b| {
+        float => simd |a, b| {
             // The exact remainder decides, since a / b can round up to an integer: 1 // 0.1 is 9.
-            let rest = Libm::<T>::fmod(a, b);
-            let borrows = rest != 0.0 && (rest < 0.0) != (b < 0.0);
-            let quotient = (a - rest) / b - if borrows { 1.0 } else { 0.0 };
-            let floor = Libm::<T>::floor(quotient);
+            let rest = fmod!(a, b);
+            let borrows = (rest != 0.0) & ((rest < 0.0) != (b < 0.0));
+            let quotient = (a - rest) / b - T::from(u8::from(borrows));
+            let floor = exact!(floor, floor, quotient);
             if b == 0.0 {
                 a / b
             } else if quotient == 0.0 {
@@ -29,15 +45,10 @@ loops! {
         unsigned => scalar |a, b| a.checked_div(b).unwrap_or(0),
     }
     remainder {
-        float => scalar |a, b| {
-            let rest = Libm::<T>::fmod(a, b);
-            if rest == 0.0 {
-                T::copysign(0.0, b)
-            } else if (rest < 0.0) != (b < 0.0) {
-                rest + b
-            } else {
-                rest
-            }
+        float => simd |a, b| {
+            let rest = fmod!(a, b);
+            let shift = T::from_bits(select_unpredictable((rest < 0.0) != (b < 0.0), b.to_bits(), 0));
+            if rest == 0.0 { T::copysign(0.0, b) } else { rest + shift }
         },
         signed => scalar |a, b| {
             let rest = a.checked_rem(b).unwrap_or(0);
@@ -46,7 +57,7 @@ loops! {
         unsigned => scalar |a, b| a.checked_rem(b).unwrap_or(0),
     }
     fmod {
-        float => scalar |a, b| Libm::<T>::fmod(a, b),
+        float => simd |a, b| fmod!(a, b),
         integer => scalar |a, b| a.checked_rem(b).unwrap_or(0),
     }
 }

@@ -7,14 +7,15 @@ use crate::{DType, Kernel};
 
 /// An operation that IEEE 754 defines exactly. Only `std` has the forms that become vector instructions.
 macro_rules! exact {
-    ($method:ident, $function:ident, $x:expr) => {{
+    ($method:ident, $function:ident, $x:expr $(, $rest:expr)*) => {{
         #[cfg(feature = "std")]
-        let result = $x.$method();
+        let result = $x.$method($($rest),*);
         #[cfg(not(feature = "std"))]
-        let result = libm::Libm::<T>::$function($x);
+        let result = libm::Libm::<T>::$function($x $(, $rest)*);
         result
     }};
 }
+pub(super) use exact;
 
 macro_rules! roundings {
     ($($name:ident)+) => {$(

@@ -8,9 +8,11 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::ffi;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
+use stegun::executor::Memory;
 use stegun_graph::{Expr, ScalarBits, Strides};
 use stegun_ops::DType;
 
+use super::allocator::with_kept_memory;
 use super::expr::raise;
 
 /// The tag of an input that reads a NumPy array in place.
@@ -135,13 +137,13 @@ pub(super) fn allocate<'py>(
     expr: &Expr,
     strides: &[isize],
 ) -> PyResult<Bound<'py, PyUntypedArray>> {
-    let descr = descriptor(py, expr.dtype())?.clone().into_dtype_ptr();
+    let descr = descriptor(py, expr.dtype())?;
     // SAFETY: a graph's extents fit `npy_intp`, and NumPy only reads the two lists. It takes over `descr`.
-    unsafe {
+    let allocate = || unsafe {
         let array = PY_ARRAY_API.PyArray_NewFromDescr(
             py,
             get_type_object(py, NpyTypes::PyArray_Type),
-            descr,
+            descr.clone().into_dtype_ptr(),
             expr.shape().len() as _,
             expr.shape().as_ptr().cast_mut().cast(),
             strides.as_ptr().cast_mut(),
@@ -150,5 +152,10 @@ pub(super) fn allocate<'py>(
             ptr::null_mut(),
         );
         Ok(Bound::from_owned_ptr_or_err(py, array)?.cast_into_unchecked())
+    };
+    if expr.size() * expr.dtype().size() < Memory::LARGE {
+        allocate()
+    } else {
+        with_kept_memory(py, allocate)
     }
 }

@@ -1,5 +1,6 @@
 //! The parts of `stegun.fuse` that run once an operation, and so must cost no more than a NumPy call.
 
+mod allocator;
 mod arrays;
 mod cuda;
 mod declared;
@@ -7,6 +8,7 @@ mod evaluate;
 mod expr;
 mod module;
 mod rules;
+mod selection;
 mod standin;
 mod tensors;
 mod trace;

@@ -15,6 +15,7 @@ use stegun_graph::Expr;
 use stegun_ops::MAX_PARAMS;
 
 use super::expr::PyExpr;
+use super::selection;
 use super::trace::Trace;
 
 /// A lazy array. Python's subclass supplies `_derive`, `_operate` and `_ufunc` for whatever is not one op.
@@ -31,6 +32,24 @@ pub(super) struct Standin {
     /// Whether it stands for a NumPy scalar, and not for an array with no axes.
     #[pyo3(get, set, name = "_is_scalar")]
     pub is_scalar: bool,
+    /// For a selection by a mask, the whole array.
+    #[pyo3(get, set, name = "_full")]
+    pub full: Option<Py<Standin>>,
+    /// For a selection, the mask.
+    #[pyo3(get, set, name = "_chosen")]
+    pub chosen: Option<Py<Standin>>,
+}
+
+impl Standin {
+    /// Its node, if it belongs to this trace and nothing can change its value unnoticed.
+    pub fn node_in(&self, trace: &Bound<'_, Trace>) -> Option<Expr> {
+        let is_steady = self.belongs_to(trace) && (self.array.is_none() || !trace.borrow().is_exposed);
+        self.expr.as_ref().filter(|_| is_steady).cloned()
+    }
+
+    pub fn belongs_to(&self, trace: &Bound<'_, Trace>) -> bool {
+        self.trace.as_ref().is_some_and(|own| own.is(trace))
+    }
 }
 
 type Object<'py> = Bound<'py, PyAny>;
@@ -123,6 +142,18 @@ methods! {
             self.expr.clone_from(&result.expr);
         }
         fits
+    }
+
+    /// `self[mask]` in the usual case; else None.
+    fn _get_selection<'py>(slf: &Bound<'py, Self>, mask: &Bound<'py, Self>) -> PyResult<Option<Bound<'py, Self>>> {
+        selection::get(&trace_of(slf)?, slf, mask)
+    }
+
+    /// Does `self[mask] = value` in the usual cases. Says whether it did.
+    fn _put_selection(slf: &Bound<'_, Self>, mask: &Bound<'_, Self>, value: &Object) -> PyResult<bool> {
+        let Some(node) = selection::put(&trace_of(slf)?, slf, mask, value) else { return Ok(false) };
+        slf.borrow_mut().expr = Some(node);
+        Ok(true)
     }
 
     /// Lends the memory of the real array, as compiled code asks for it.

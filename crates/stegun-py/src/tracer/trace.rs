@@ -11,6 +11,7 @@ use super::arrays::{borrow, is_swapped, numpy_scalar, plain_array, snapshot};
 use super::evaluate::evaluate;
 use super::expr::{PyExpr, raise};
 use super::rules::{Argument, Arguments, Rule};
+use super::selection;
 use super::standin::Standin;
 
 /// A graph is evaluated in pieces of at most this many calls, or this many KiB of copied arrays.
@@ -32,7 +33,7 @@ pub(super) struct Trace {
     has_data: bool,
     /// Whether other code holds the memory of a stand-in, so that arrays must be copied when they are read.
     #[pyo3(get, set)]
-    is_exposed: bool,
+    pub is_exposed: bool,
     /// Whether a view counts on the row-major order of an array that is still to be computed.
     #[pyo3(get, set)]
     has_views: bool,
@@ -42,14 +43,23 @@ pub(super) struct Trace {
 }
 
 impl Trace {
-    fn create<'py>(trace: &Bound<'py, Self>, fields: Standin) -> PyResult<Bound<'py, Standin>> {
+    /// Whether a call can become a node here, with no help from Python.
+    pub fn is_recording(&self) -> bool {
+        self.is_open && self.has_data
+    }
+
+    pub fn create<'py>(trace: &Bound<'py, Self>, fields: Standin) -> PyResult<Bound<'py, Standin>> {
         let kind = trace.borrow().kind.clone_ref(trace.py());
         let standin = kind.bind(trace.py()).call0()?.cast_into::<Standin>()?;
         *standin.borrow_mut() = Standin { trace: Some(trace.clone().unbind()), ..fields };
         Ok(standin)
     }
 
-    fn defer<'py>(trace: &Bound<'py, Self>, expr: Expr, is_scalar: bool) -> PyResult<Bound<'py, Standin>> {
+    pub fn defer<'py>(
+        trace: &Bound<'py, Self>,
+        expr: Expr,
+        is_scalar: bool,
+    ) -> PyResult<Bound<'py, Standin>> {
         let py = trace.py();
         let standin = Self::create(trace, Standin { expr: Some(expr), is_scalar, ..Standin::default() })?;
         let reference = PyWeakrefReference::new(&standin)?.unbind();
@@ -75,13 +85,11 @@ impl Trace {
         }
         if let Ok(standin) = value.cast::<Standin>() {
             let this = standin.borrow();
-            if !this.trace.as_ref().is_some_and(|own| own.is(trace)) {
-                return Ok(None);
+            if let Some(node) = this.node_in(trace) {
+                return Ok(Some(Argument::Node(node)));
             }
-            if let Some(expr) =
-                this.expr.as_ref().filter(|_| this.array.is_none() || !trace.borrow().is_exposed)
-            {
-                return Ok(Some(Argument::Node(expr.clone())));
+            if !this.belongs_to(trace) {
+                return Ok(None);
             }
             if let Some(array) = this.array.as_ref().map(|array| array.bind(value.py()).clone()) {
                 drop(this);
@@ -111,13 +119,28 @@ impl Trace {
         function: &Bound<'py, PyAny>,
         values: &[Bound<'py, PyAny>],
     ) -> PyResult<Option<Bound<'py, Standin>>> {
-        if !trace.borrow().is_open || !trace.borrow().has_data || values.len() > MAX_PARAMS {
+        if !trace.borrow().is_recording() || values.len() > MAX_PARAMS {
             return Ok(None);
         }
-        let mut arguments = Arguments::new();
+        // Selections by one mask combine with each other, and with single values.
+        let (mut arguments, mut mask, mut has_array) = (Arguments::new(), None, false);
         for value in values {
-            let Some(argument) = Self::argument(trace, value)? else { return Ok(None) };
+            let parts = selection::parts(value);
+            let full = parts.as_ref().map_or(value, |(full, _)| full.as_any());
+            let Some(argument) = Self::argument(trace, full)? else { return Ok(None) };
+            match (parts, &mask) {
+                (None, _) => {
+                    has_array |= matches!(&argument, Argument::Node(node) if !node.shape().is_empty())
+                }
+                (Some((_, chosen)), None) => mask = Some(chosen),
+                (Some((_, chosen)), Some(mask))
+                    if selection::has_value(mask, chosen.borrow().expr.as_ref()) => {}
+                _ => return Ok(None),
+            }
             arguments.push(argument);
+        }
+        if has_array && mask.is_some() {
+            return Ok(None);
         }
         let Some(rule) = Rule::find(trace, function, &arguments)? else { return Ok(None) };
         if let Some(guard) = &rule.guard
@@ -128,7 +151,8 @@ impl Trace {
         match rule.build(arguments) {
             Ok(Some(expr)) => {
                 let is_scalar = expr.shape().is_empty();
-                Self::defer(trace, expr, is_scalar).map(Some)
+                let result = Self::defer(trace, expr, is_scalar)?;
+                Ok(Some(if let Some(mask) = mask { selection::new(trace, result, mask)? } else { result }))
             }
             Ok(None) | Err(GraphError::Unsupported(..) | GraphError::OperandDType { .. }) => Ok(None),
             Err(error) => Err(raise(error)),
@@ -167,6 +191,15 @@ impl Trace {
     #[pyo3(signature = (expr, is_scalar = false))]
     fn lazy<'py>(slf: &Bound<'py, Self>, expr: &PyExpr, is_scalar: bool) -> PyResult<Bound<'py, Standin>> {
         Self::defer(slf, expr.0.clone(), is_scalar && expr.0.shape().is_empty())
+    }
+
+    /// A stand-in for `full[mask]`. It owns both, so nothing else may write to them.
+    fn selection<'py>(
+        slf: &Bound<'py, Self>,
+        full: Bound<'py, Standin>,
+        mask: Bound<'py, Standin>,
+    ) -> PyResult<Bound<'py, Standin>> {
+        selection::new(slf, full, mask)
     }
 
     /// A stand-in that shares the memory of a numeric array. Any other value is returned as it is.

@@ -2,7 +2,7 @@
 
 use stegun_graph::plan::{Access, Plan, Stage};
 use stegun_graph::{Shape, Strides};
-use stegun_ops::{BLOCK, DType, Operand, Strided};
+use stegun_ops::{BLOCK, DType, Operand, Strided, pad};
 
 use super::Memory;
 
@@ -79,7 +79,7 @@ impl Array {
     }
 
     /// Whether a tile that ends with its row is cheaper to read or write than one that crosses into the next.
-    pub(super) fn prefers_rows(&self) -> bool {
+    pub(super) fn has_rows(&self) -> bool {
         self.shape.len() > 1 && self.unrolled.is_none()
     }
 
@@ -93,7 +93,7 @@ impl Array {
     }
 
     /// # Safety
-    /// As for [`Strided::read`].
+    /// As for [`Strided::read`], and `register` has a cache line to spare.
     #[inline]
     pub(super) unsafe fn read(&self, tile: &Tile, register: *mut u8) -> Operand {
         let Tile { start, count, .. } = *tile;
@@ -108,19 +108,44 @@ impl Array {
         }
         // SAFETY: the caller's promise.
         unsafe {
-            if let (&[.., _, width], &[.., 0]) = (&self.shape[..], &self.strides[..])
-                && start % width + count <= width
-            {
-                match self.strides[..] {
-                    [step, _] if self.size == 8 => {
-                        let element = self.data.offset((start / width) as isize * step).cast::<u64>();
-                        register.cast::<[u64; BLOCK]>().write([element.read_unaligned(); BLOCK]);
-                    }
-                    _ => self.at(self.data).load(start, 1, self.dtype, register),
+            if let (&[.., _, width], &[.., 0]) = (&self.shape[..], &self.strides[..]) {
+                let (row, is_uniform) = (start / width, start % width + count <= width);
+                let (rows, copies) = if is_uniform { (1, BLOCK) } else { (count / width, width) };
+                let column = |step: isize| (self.data.offset(row as isize * step).cast_const(), step);
+                let has_whole_rows = is_uniform || (row * width, rows * width) == (start, count);
+                match (&self.strides[..], self.size) {
+                    (&[step, _], 4) if has_whole_rows => repeat::<u32>(column(step), rows, copies, register),
+                    (&[step, _], 8) if has_whole_rows => repeat::<u64>(column(step), rows, copies, register),
+                    _ => self.at(self.data).load(
+                        start,
+                        if is_uniform { 1 } else { count },
+                        self.dtype,
+                        register,
+                    ),
                 }
-                return Operand { data: register, uniform: true };
+                if !is_uniform {
+                    pad(self.dtype, register, count);
+                }
+                return Operand { data: register, uniform: is_uniform };
             }
             self.at(self.data).read(start, count, self.dtype, register)
+        }
+    }
+}
+
+/// Writes `copies` of each of the first `rows` elements of a column, given by its address and stride.
+///
+/// # Safety
+/// The column is readable, and `tile` has room for three more elements than that.
+#[inline(always)]
+unsafe fn repeat<T: Copy>((column, step): (*const u8, isize), rows: usize, copies: usize, tile: *mut u8) {
+    for row in 0..rows {
+        // SAFETY: the caller's promise. What spills into the next row is written over.
+        unsafe {
+            let four = [column.offset(row as isize * step).cast::<T>().read_unaligned(); 4];
+            let first = tile.cast::<T>().add(row * copies).cast::<[T; 4]>();
+            first.write(four);
+            (1..copies.div_ceil(4)).for_each(|index| first.add(index).write(four));
         }
     }
 }

@@ -49,11 +49,15 @@ impl Lanes {
     ) {
         // SAFETY: the caller's promise. The current level is one that the processor has.
         unsafe {
+            #[cfg(target_arch = "x86_64")]
+            match (SimdLevel::current(), size) {
+                (SimdLevel::Avx512, 4) => return self.pack_avx512::<BACK, 4>(len, from, to),
+                (SimdLevel::Avx512, 8) => return self.pack_avx512::<BACK, 8>(len, from, to),
+                (SimdLevel::Avx2, 4) => return self.pack_avx2::<BACK, 4>(len, from, to),
+                (SimdLevel::Avx2, 8) => return self.pack_avx2::<BACK, 8>(len, from, to),
+                _ => {}
+            }
             match size {
-                #[cfg(target_arch = "x86_64")]
-                4 if SimdLevel::current() == SimdLevel::Avx512 => self.pack_vectors::<BACK, 4>(len, from, to),
-                #[cfg(target_arch = "x86_64")]
-                8 if SimdLevel::current() == SimdLevel::Avx512 => self.pack_vectors::<BACK, 8>(len, from, to),
                 4 => self.pack_singly::<BACK>(4, len, from, to),
                 8 => self.pack_singly::<BACK>(8, len, from, to),
                 _ => self.pack_singly::<BACK>(size, len, from, to),
@@ -80,8 +84,37 @@ impl Lanes {
     }
 
     #[cfg(target_arch = "x86_64")]
+    #[target_feature(enable = "avx2,popcnt")]
+    unsafe fn pack_avx2<const BACK: bool, const SIZE: usize>(
+        &self,
+        len: usize,
+        from: *const u8,
+        to: *mut u8,
+    ) {
+        let (moves, width, mut packed) = (&const { avx2_moves(BACK, SIZE) }, 32 / SIZE, 0);
+        for first in (0..len.min(MAX_LANES)).step_by(BLOCK) {
+            let masks = self.0[first / 64] >> (first % 64);
+            for offset in (0..BLOCK / width).map(|index| index * width) {
+                let (mask, lane) = (masks >> offset & ((1 << width) - 1), first + offset);
+                let (source, target) = if BACK { (packed, lane) } else { (lane, packed) };
+                // SAFETY: the promise made to `pack`. `packed` is never past `lane`, so a whole vector fits there.
+                unsafe {
+                    let origins = _mm256_cvtepi8_epi32(_mm_loadl_epi64(moves[mask as usize].as_ptr().cast()));
+                    let vector = _mm256_loadu_si256(from.add(source * SIZE).cast());
+                    let mut moved = _mm256_permutevar8x32_epi32(vector, origins);
+                    if BACK {
+                        moved = _mm256_andnot_si256(_mm256_srai_epi32::<31>(origins), moved);
+                    }
+                    _mm256_storeu_si256(to.add(target * SIZE).cast(), moved);
+                }
+                packed += mask.count_ones() as usize;
+            }
+        }
+    }
+
+    #[cfg(target_arch = "x86_64")]
     #[target_feature(enable = "avx512f,popcnt")]
-    unsafe fn pack_vectors<const BACK: bool, const SIZE: usize>(
+    unsafe fn pack_avx512<const BACK: bool, const SIZE: usize>(
         &self,
         len: usize,
         from: *const u8,
@@ -105,6 +138,25 @@ impl Lanes {
             packed += mask.count_ones() as usize;
         }
     }
+}
+
+/// For each mask of the elements of a vector, the origin of each of its eight 32-bit words, or -1 for none.
+#[cfg(target_arch = "x86_64")]
+const fn avx2_moves(back: bool, size: usize) -> [[i8; 8]; 256] {
+    let (mut moves, mut mask) = ([[-1; 8]; 256], 0);
+    while mask < 256 {
+        let (mut word, mut packed) = (0, 0);
+        while word < 8 {
+            if mask >> (4 * word / size) & 1 == 1 {
+                let (source, target) = if back { (packed, word) } else { (word, packed) };
+                moves[mask][target] = source as i8;
+                packed += 1;
+            }
+            word += 1;
+        }
+        mask += 1;
+    }
+    moves
 }
 
 /// A bit for each flag that is zero.

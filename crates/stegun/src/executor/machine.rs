@@ -75,10 +75,11 @@ impl<'a> Machine<'a> {
     /// # Safety
     /// The program's buffers are valid, and no other thread uses the places that this range writes.
     pub(super) unsafe fn run(&mut self, range: Range<usize>, should_stop: &mut dyn FnMut() -> bool) -> bool {
-        let Program { steps, tile, row, .. } = self.program;
+        let Program { steps, tile, rows, .. } = self.program;
         let mut start = range.start;
         while start < range.end {
-            let count = (range.end - start).min(*tile).min(row.map_or(usize::MAX, |row| row - start % row));
+            let in_rows = rows.map_or(usize::MAX, |rows| rows.span - start % rows.width);
+            let count = (range.end - start).min(*tile).min(in_rows);
             let tile = Tile { start, count, has_room: start + count.next_multiple_of(BLOCK) <= range.end };
             for step in steps {
                 step.ahead.iter().for_each(|line| line.request(start));

@@ -12,7 +12,7 @@ mod tasks;
 
 use std::time::{Duration, Instant};
 
-pub(crate) use memory::Memory;
+pub use memory::{CACHE_LINE, Memory};
 use stegun_graph::plan::Plan;
 
 /// Why a plan did not finish.

@@ -9,6 +9,7 @@ use stegun_ops::{BLOCK, Kernel, MAX_PARAMS, cast_kernel, merged_kernel, ops};
 use super::array::Array;
 use super::branches::{self, Branch, TRUNK};
 use super::lanes::MAX_LANES;
+use super::memory::CACHE_LINE;
 use super::prefetch::{self, Line};
 
 /// The most bytes in a register.
@@ -17,7 +18,7 @@ const TILE_BYTES: usize = 8 * MAX_LANES;
 /// A shorter loop is over before merging ops or skipping branches would pay for itself.
 const LONG_LOOP: usize = 1024;
 
-/// In rows at least this long, a tile may end with its row, so that a column is read with no copy.
+/// A tile holds no more than one row that is at least this long, so that a column is read with no copy.
 const LONG_ROW: usize = 192;
 
 pub(super) struct Call {
@@ -61,6 +62,14 @@ impl Step {
     }
 }
 
+/// A tile is some whole rows or a part of one, so that a row's total does not depend on where the row lies.
+#[derive(Clone, Copy)]
+pub(super) struct Rows {
+    pub width: usize,
+    /// The elements of the most rows that a tile may touch.
+    pub span: usize,
+}
+
 /// A stage with its kernels, registers and addresses chosen.
 pub(super) struct Program<'a> {
     pub stage: &'a Stage,
@@ -70,13 +79,14 @@ pub(super) struct Program<'a> {
     pub branches: Vec<Branch>,
     /// Elements a tile.
     pub tile: usize,
-    /// The length of the rows that no tile crosses, if any.
-    pub row: Option<usize>,
+    /// How the tiles keep to rows, if an array has rows.
+    pub rows: Option<Rows>,
     /// What a tile counts for, in kernel calls, on the way to the next chance to stop.
     pub poll_weight: usize,
     /// The scratch memory has a block for each scalar, spare registers at `spares`, and then the registers.
     pub block_bytes: usize,
     pub spares: usize,
+    /// The bytes of a register: a tile, and a cache line that a load may spill into.
     pub tile_bytes: usize,
     pub scratch_bytes: usize,
 }
@@ -99,11 +109,11 @@ impl<'a> Program<'a> {
             steps: steps(stage),
             branches: Vec::new(),
             tile,
-            row: None,
+            rows: None,
             poll_weight: stage.instructions.len(),
             block_bytes: BLOCK * widest,
             spares: stage.scalars.len() * BLOCK * widest,
-            tile_bytes: tile * widest,
+            tile_bytes: tile * widest + CACHE_LINE,
             scratch_bytes: 0,
         };
         if len >= LONG_LOOP {
@@ -113,11 +123,6 @@ impl<'a> Program<'a> {
             program.merge_arithmetic();
             // SAFETY: the caller's promise.
             program.loads.iter_mut().for_each(|array| unsafe { array.unroll(tile) });
-            let stores =
-                program.stores.iter().zip(&stage.stores).filter(|(_, store)| store.reduction.is_none());
-            if program.loads.iter().chain(stores.map(|(array, _)| array)).any(Array::prefers_rows) {
-                program.row = stage.shape.last().copied().filter(|&width| width >= LONG_ROW);
-            }
             // The time that an op takes can grow with its order, up to milliseconds an element.
             if stage
                 .instructions
@@ -126,6 +131,11 @@ impl<'a> Program<'a> {
             {
                 program.poll_weight = program.poll_weight.max(1024);
             }
+        }
+        if program.loads.iter().chain(&program.stores).any(Array::has_rows) {
+            let width = stage.shape[stage.shape.len() - 1];
+            let span = if width >= LONG_ROW { width } else { (tile / width).max(1) * width };
+            program.rows = Some(Rows { width, span });
         }
         program.steps.retain(|step| !(matches!(step.work, Work::Nothing) && step.stores.is_empty()));
         prefetch::share(&mut program.steps, program.loads.iter().chain(&program.stores), len, tile);

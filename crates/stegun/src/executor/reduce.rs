@@ -3,6 +3,8 @@
 use std::slice;
 
 use stegun_graph::Reduction;
+#[cfg(target_arch = "x86_64")]
+use stegun_ops::SimdLevel;
 use stegun_ops::{DType, Strided};
 
 /// Expands the body with the identity and the combining function of a reduction.
@@ -51,11 +53,22 @@ pub(super) unsafe fn fold(
     count: usize,
     tile: *const u8,
 ) {
+    #[cfg(target_arch = "x86_64")]
+    if SimdLevel::current() != SimdLevel::Portable {
+        #[target_feature(enable = "avx2")]
+        unsafe fn wide(reduction: Reduction, running: &Strided, start: usize, count: usize, tile: *const u8) {
+            // SAFETY: the promise made to `fold`.
+            unsafe { by_reduction!(reduction, running.dtype, fold_tile(running, start, count, tile)) }
+        }
+        // SAFETY: the caller's promise. Every vector level of x86 has AVX2.
+        return unsafe { wide(reduction, running, start, count, tile) };
+    }
     // SAFETY: the caller's promise.
-    unsafe { by_reduction!(reduction, running.dtype, fold_runs(running, start, count, tile)) }
+    unsafe { by_reduction!(reduction, running.dtype, fold_tile(running, start, count, tile)) }
 }
 
-unsafe fn fold_runs<T: Copy>(
+#[inline(always)]
+unsafe fn fold_tile<T: Copy>(
     identity: T,
     combine: impl Fn(T, T) -> T,
     running: &Strided,
@@ -63,21 +76,82 @@ unsafe fn fold_runs<T: Copy>(
     count: usize,
     tile: *const u8,
 ) {
+    let (data, size) = (running.data.cast::<T>(), size_of::<T>() as isize);
     // SAFETY: the promise made to `fold`.
-    running.for_each_run(start, count, |run, stride, done, length| unsafe {
-        let (run, values) = (run.cast::<T>(), slice::from_raw_parts(tile.cast::<T>().add(done), length));
-        if stride == 0 {
-            *run = combine(*run, total(identity, &combine, values));
-        } else if stride == size_of::<T>() as isize {
-            let pairs = slice::from_raw_parts_mut(run, length).iter_mut().zip(values);
-            pairs.for_each(|(target, &value)| *target = combine(*target, value));
-        } else {
-            for (index, &value) in values.iter().enumerate() {
-                let target = run.byte_offset(index as isize * stride);
-                *target = combine(*target, value);
+    unsafe {
+        let values = slice::from_raw_parts(tile.cast::<T>(), count);
+        if let (&[_, width @ ..=SHORT_ROW], &[row_stride, stride]) = (running.shape, running.strides)
+            && start.is_multiple_of(width)
+            && count.is_multiple_of(width)
+        {
+            if (row_stride, stride) == (size, 0) {
+                let totals = slice::from_raw_parts_mut(data.add(start / width), count / width);
+                return fold_each_row(&combine, totals, values, width);
+            }
+            if (row_stride, stride) == (0, size) {
+                return fold_each_column(identity, &combine, slice::from_raw_parts_mut(data, width), values);
             }
         }
-    });
+        running.for_each_run(
+            start,
+            count,
+            #[inline(always)]
+            |run, stride, done, length| {
+                let (run, values) = (run.cast::<T>(), &values[done..done + length]);
+                if stride == 0 {
+                    *run = combine(*run, total(identity, &combine, values));
+                } else if stride == size {
+                    fold_pairs(&combine, slice::from_raw_parts_mut(run, length), values);
+                } else {
+                    for (index, &value) in values.iter().enumerate() {
+                        let target = run.byte_offset(index as isize * stride);
+                        *target = combine(*target, value);
+                    }
+                }
+            },
+        );
+    }
+}
+
+#[inline(always)]
+fn fold_pairs<T: Copy>(combine: &impl Fn(T, T) -> T, running: &mut [T], values: &[T]) {
+    for (target, &value) in running.iter_mut().zip(values) {
+        *target = combine(*target, value);
+    }
+}
+
+/// Rows no longer than this are folded several at once, since one alone does not fill the lanes twice.
+const SHORT_ROW: usize = 2 * LANES - 1;
+
+/// Folds each row of `values` into its total, from left to right.
+#[inline(always)]
+fn fold_each_row<T: Copy>(combine: &impl Fn(T, T) -> T, totals: &mut [T], values: &[T], width: usize) {
+    let (fours, rest) = totals.as_chunks_mut::<4>();
+    let (in_fours, in_rest) = values.split_at(4 * fours.len() * width);
+    for (totals, values) in fours.iter_mut().zip(in_fours.chunks_exact(4 * width)) {
+        let [mut w, mut x, mut y, mut z] = *totals;
+        let row = |index: usize| &values[index * width..][..width];
+        for (((&a, &b), &c), &d) in row(0).iter().zip(row(1)).zip(row(2)).zip(row(3)) {
+            [w, x, y, z] = [combine(w, a), combine(x, b), combine(y, c), combine(z, d)];
+        }
+        *totals = [w, x, y, z];
+    }
+    for (total, row) in rest.iter_mut().zip(in_rest.chunks_exact(width)) {
+        *total = row.iter().fold(*total, |total, &value| combine(total, value));
+    }
+}
+
+/// Folds all the rows of `values` into one.
+#[inline(always)]
+fn fold_each_column<T: Copy>(identity: T, combine: &impl Fn(T, T) -> T, totals: &mut [T], values: &[T]) {
+    let mut lanes = [identity; 4 * LANES];
+    let lanes = &mut lanes[..(4 * LANES / totals.len() * totals.len()).min(values.len())];
+    for rows in values.chunks(lanes.len()) {
+        fold_pairs(combine, lanes, rows);
+    }
+    for row in lanes.chunks(totals.len()) {
+        fold_pairs(combine, totals, row);
+    }
 }
 
 /// Independent running values, which vectorise and shorten the chain of roundings.
@@ -89,10 +163,11 @@ fn total<T: Copy>(identity: T, combine: &impl Fn(T, T) -> T, values: &[T]) -> T 
     let rest = rest.iter().fold(identity, |total, &value| combine(total, value));
     let Some((&(mut lanes), blocks)) = blocks.split_first() else { return rest };
     for block in blocks {
-        lanes = std::array::from_fn(|lane| combine(lanes[lane], block[lane]));
+        fold_pairs(combine, &mut lanes, block);
     }
     for half in [8, 4, 2, 1] {
-        (0..half).for_each(|lane| lanes[lane] = combine(lanes[lane], lanes[lane + half]));
+        let (low, high) = lanes.split_at_mut(half);
+        fold_pairs(combine, low, high);
     }
     combine(rest, lanes[0])
 }

@@ -3,9 +3,9 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 
-use smallvec::SmallVec;
+use stegun_graph::Reduction;
 use stegun_graph::plan::{Plan, Stage, Store};
-use stegun_ops::Strided;
+use stegun_ops::{DType, Strided};
 
 use super::machine::Machine;
 use super::program::Program;
@@ -29,26 +29,58 @@ pub(super) fn work(stage: &Stage) -> usize {
 }
 
 /// The running values of one reduction for every task but the first, which uses the buffer itself.
-struct Partials<'a> {
-    index: usize,
-    store: &'a Store,
-    /// The buffer, as a flat array.
+struct Partials {
+    /// An index into the stores of the stage.
+    store: usize,
+    reduction: Reduction,
+    dtype: DType,
+    /// The running values a task.
     len: usize,
-    memory: Memory,
     data: *mut u8,
+    _memory: Memory,
 }
 
 // SAFETY: each task uses its own part of `data`.
-unsafe impl Sync for Partials<'_> {}
+unsafe impl Sync for Partials {}
 
-/// The number of elements in a task, and the reductions in which two tasks can meet, with their lengths.
-fn split(plan: &Plan, stage: &Stage, len: usize) -> (usize, SmallVec<[(usize, usize); 4]>) {
-    let (mut least, mut granule, mut shared) = (len.div_ceil(MAX_TASKS), MIN_TASK, SmallVec::new());
+impl Partials {
+    fn new(plan: &Plan, stage: &Stage, store: usize, tasks: usize) -> Result<Partials, RunError> {
+        let Store { access, reduction, .. } = &stage.stores[store];
+        let result = plan.buffers[access.buffer].expr;
+        let (dtype, len, reduction) =
+            (result.dtype(), result.size(), reduction.expect("only reductions are shared"));
+        let mut memory = Memory::new((tasks - 1) * len * dtype.size())?;
+        Ok(Partials { store, reduction, dtype, len, data: memory.data(), _memory: memory })
+    }
+
+    fn of_task(&self, task: usize) -> *mut u8 {
+        self.data.wrapping_add((task - 1) * self.len * self.dtype.size())
+    }
+
+    /// # Safety
+    /// `buffer` is the reduction's, and every task has filled its part and finished.
+    unsafe fn fold_into(&self, buffer: *mut u8, tasks: usize) {
+        let (shape, strides) = ([tasks - 1, self.len], [0, self.dtype.size() as isize]);
+        let axes = if self.len == 1 { 1 } else { 2 };
+        let running =
+            Strided { data: buffer, dtype: self.dtype, shape: &shape[..axes], strides: &strides[..axes] };
+        // SAFETY: the caller's promise.
+        unsafe { reduce::fold(self.reduction, &running, 0, (tasks - 1) * self.len, self.data) };
+    }
+}
+
+/// The number of elements in a task, and the stores of the reductions in which two tasks can meet.
+fn split(plan: &Plan, program: &Program, len: usize) -> (usize, Vec<usize>) {
+    if len <= MIN_TASK {
+        return (len, Vec::new());
+    }
+    let (stage, mut least, mut shared) = (program.stage, len.div_ceil(MAX_TASKS), Vec::new());
+    let mut granule = program.rows.map(|rows| rows.span).filter(|&span| span < MIN_TASK).unwrap_or(MIN_TASK);
     for (index, store) in stage.stores.iter().enumerate().filter(|(_, store)| store.reduction.is_some()) {
         let results = plan.buffers[store.access.buffer].expr.size();
         if store.access.layout.strides[0] == 0 || results <= FEW_RESULTS {
             least = least.max(len.div_ceil((MAX_PARTIALS / results).max(1))).max(results.saturating_mul(8));
-            shared.push((index, results));
+            shared.push(index);
         } else {
             // Tasks that split only the outermost axis have no running value in common.
             granule = len / stage.shape[0];
@@ -72,23 +104,14 @@ pub(super) unsafe fn run_stage(
     // SAFETY: the caller's promise.
     let program = unsafe { Program::new(plan, stage, data) };
     let mut lead = Machine::new(&program)?;
-    if len <= MIN_TASK {
+    let (task_len, shared) = split(plan, &program, len);
+    let tasks = len.div_ceil(task_len);
+    if tasks == 1 {
         // SAFETY: the caller's promise.
         return if unsafe { lead.run(0..len, poll) } { Ok(()) } else { Err(RunError::Interrupted) };
     }
-
-    let (task_len, shared) = split(plan, stage, len);
-    let tasks = len.div_ceil(task_len);
-    let mut partials = Vec::new();
-    for (index, len) in shared {
-        let store = &stage.stores[index];
-        let mut memory = Memory::new((tasks - 1) * len * stage.instructions[store.value].dtype.size())?;
-        partials.push(Partials { index, store, len, data: memory.data(), memory });
-    }
-    let dtype = |partials: &Partials| stage.instructions[partials.store.value].dtype;
-    let place = |partials: &Partials, task: usize| {
-        partials.data.wrapping_add((task - 1) * partials.len * dtype(partials).size())
-    };
+    let partials = shared.into_iter().map(|store| Partials::new(plan, stage, store, tasks));
+    let partials = partials.collect::<Result<Vec<_>, _>>()?;
 
     let (next, stopped) = (AtomicUsize::new(1), AtomicBool::new(false));
     let take_tasks = |machine: &mut Machine, mut task: usize, should_stop: &mut dyn FnMut() -> bool| {
@@ -96,9 +119,8 @@ pub(super) unsafe fn run_stage(
             // SAFETY: the caller's promise. Tasks write to different places, by `split`.
             unsafe {
                 for partials in partials.iter().filter(|_| task > 0) {
-                    let reduction = partials.store.reduction.expect("only reductions are shared");
-                    reduce::start(reduction, dtype(partials), place(partials, task), partials.len);
-                    machine.redirect(partials.index, place(partials, task));
+                    reduce::start(partials.reduction, partials.dtype, partials.of_task(task), partials.len);
+                    machine.redirect(partials.store, partials.of_task(task));
                 }
                 if !machine.run(task * task_len..len.min((task + 1) * task_len), should_stop) {
                     stopped.store(true, Relaxed);
@@ -116,20 +138,9 @@ pub(super) unsafe fn run_stage(
     if stopped.into_inner() {
         return Err(RunError::Interrupted);
     }
-
     for partials in &partials {
-        let (dtype, Store { access, reduction: Some(reduction), .. }) = (dtype(partials), partials.store)
-        else {
-            continue;
-        };
-        let (shape, strides) = ([tasks - 1, partials.len], [0, dtype.size() as isize]);
-        let (shape, strides) =
-            if partials.len == 1 { (&shape[..1], &strides[..1]) } else { (&shape[..], &strides[..]) };
-        let running = Strided { data: data[access.buffer], dtype, shape, strides };
-        // SAFETY: every task has filled its part, and finished.
-        unsafe {
-            reduce::fold(*reduction, &running, 0, (tasks - 1) * partials.len, partials.memory.as_ptr())
-        };
+        // SAFETY: the tasks are done.
+        unsafe { partials.fold_into(data[stage.stores[partials.store].access.buffer], tasks) };
     }
     Ok(())
 }

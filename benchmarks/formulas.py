@@ -36,7 +36,7 @@ def _torch_gradient(function: Callable[..., Any], args: tuple[Any, ...], real: t
     tensors = [torch.from_numpy(arg).requires_grad_(index in real) for index, arg in enumerate(args)]
 
     def call() -> Any:
-        total = sum(output.sum() for output in _outputs(function(*tensors)))
+        total: Any = sum(output.sum() for output in _outputs(function(*tensors)))
         return torch.autograd.grad(total, [tensors[index] for index in real])
 
     try:

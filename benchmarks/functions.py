@@ -70,7 +70,9 @@ def vector_levels() -> list[str]:
 
 def _row(name: str, dtype: str) -> dict[str, float]:
     rng = np.random.default_rng(0)
-    args = [it if isinstance(it, int) else rng.uniform(*it, SIZE).astype(dtype) for it in ARGUMENTS[name]]
+    args = [
+        it if isinstance(it, int) else rng.uniform(it[0], it[1], SIZE).astype(dtype) for it in ARGUMENTS[name]
+    ]
 
     def converted(convert: Callable[[Any], Any]) -> list[Any]:
         return [it if isinstance(it, int) else convert(it) for it in args]

@@ -69,11 +69,12 @@ def _functions(results: Mapping[str, Rows], images: Path) -> str:
         )
         for dtype, rows in results.items()
     ]
+    unmeasured = "" if "avx512" in levels else " This machine has no AVX-512."
     return f"""## Functions
 
 65,536 uniform arguments from everyday ranges, which `benchmarks/functions.py` lists; polynomials have degree
 12. The peers always use the best instructions that they have. The summary is the geometric mean of the peer's
-time over stegun's, and a ratio under 1 is a loss.
+time over stegun's, and a ratio under 1 is a loss.{unmeasured}
 
 {_table(["", *PEERS, "Fastest peer", "Worst ratio"], summary)}
 

@@ -117,7 +117,7 @@ class _Trace(Trace):
             return dense.data.ptr
 
         layouts = {
-            slot: (array.data.ptr, [stride // array.itemsize for stride in array.strides])
+            slot: (array.data.ptr, tuple(stride // array.itemsize for stride in array.strides))
             for slot, array in enumerate(self._slots)
         }
         if nodes:

@@ -107,7 +107,9 @@ def _time_rows(times: dict[str, dict[str, float]]) -> Iterable[list[str]]:
 def render(
     rows: Sequence[Row], times: dict[str, dict[str, float]], points: tuple[int, int], unswept: Sequence[str]
 ) -> str:
-    skipped = f" Not swept in this run, and sampled like the rest: `{'`, `'.join(unswept)}`." if unswept else ""
+    skipped = (
+        f" Not swept in this run, and sampled like the rest: `{'`, `'.join(unswept)}`." if unswept else ""
+    )
     over = dict.fromkeys(f"`{row.name}`" for row in rows if not row.holds)
     parts = [
         _INTRODUCTION.format(

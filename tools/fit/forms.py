@@ -38,7 +38,9 @@ class Constant:
     value: Callable[[], arb]
 
     def rust(self) -> str:
-        return f"pub(crate) const {self.name}: Constant = Constant({_array(words(evaluate(self.value), 3))});\n"
+        return (
+            f"pub(crate) const {self.name}: Constant = Constant({_array(words(evaluate(self.value), 3))});\n"
+        )
 
 
 @dataclass(frozen=True)
@@ -72,7 +74,7 @@ class Table:
 
 @dataclass(frozen=True)
 class Polynomial:
-    """A polynomial of degree `single` for f32 and `double` for f64; with no `single`, a plain f64 array.
+    """A polynomial of degree `single` for f32 and `double` for f64; with only one, a plain array.
 
     The error is relative to `size`, which is the function unless the polynomial is only a correction.
     """
@@ -81,7 +83,7 @@ class Polynomial:
     doc: str
     function: Function
     interval: Interval
-    double: int
+    double: int | None
     single: int | None = None
     size: Function | None = None
     single_interval: Interval | None = None
@@ -91,10 +93,12 @@ class Polynomial:
         return _array(coefficients), _report(self.name, width, f"degree {degree}", error)
 
     def rust(self) -> str:
-        double, report = self._fit(np.float64, self.double, self.interval)
         head = f"/// {self.doc}\npub(crate) const {self.name}"
-        if self.single is None:
-            return f"{report}{head}: [f64; {self.double + 1}] = {double};\n"
+        if self.single is None or self.double is None:
+            degree = self.single or self.double or 0
+            only, report = self._fit(np.float32 if self.single else np.float64, degree, self.interval)
+            return f"{report}{head}: [f64; {degree + 1}] = {only};\n"
+        double, report = self._fit(np.float64, self.double, self.interval)
         single, single_report = self._fit(np.float32, self.single, self.single_interval or self.interval)
         return (
             f"{single_report}{report}{head}: Polynomial<{self.single + 1}, {self.double + 1}> = Polynomial {{\n"
@@ -177,7 +181,9 @@ class Piecewise:
         name = f"{self.name}_{_type(width).upper()}"
         table, parameters = _table(name, width, rows, pieces[0][0])
         shape = f"{len(rows)} pieces of degree {grid.degree}, worst at {where:g}"
-        fields = f"offset: {float(grid.offset)}, bits: {grid.bits}, range: {_array(grid.range)}, table: &{name}"
+        fields = (
+            f"offset: {float(grid.offset)}, bits: {grid.bits}, range: {_array(grid.range)}, table: &{name}"
+        )
         kind = f"Pieces<{parameters}, {str(bool(self.zeros)).lower()}>"
         return _report(self.name, width, shape, error) + table, kind, f"Pieces {{ {fields} }}"
 

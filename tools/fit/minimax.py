@@ -50,11 +50,15 @@ def fit(
     """
     low, high = interval
     count = 2 * (degree + 3) * (3 if passes else 1)
-    nodes = [arb((low + high) / 2 + (high - low) / 2 * math.cos(math.pi * (k + 0.5) / count)) for k in range(count)]
+    nodes = [
+        arb((low + high) / 2 + (high - low) / 2 * math.cos(math.pi * (k + 0.5) / count)) for k in range(count)
+    ]
     values = [evaluate(function, x) for x in nodes]
     sizes = [evaluate(size, x) for x in nodes] if size else values
     with ctx.workprec(2 * PRECISION):
-        basis = [[(x - centre) ** k / s for k in range(degree + 1)] for x, s in zip(nodes, sizes, strict=True)]
+        basis = [
+            [(x - centre) ** k / s for k in range(degree + 1)] for x, s in zip(nodes, sizes, strict=True)
+        ]
         target = [value / s for value, s in zip(values, sizes, strict=True)]
         weights = [1.0] * count
         for _ in range(passes):
@@ -70,7 +74,9 @@ def fit(
     return coefficients, max(abs(float(t)) for t in target)
 
 
-def _least_squares(basis: Sequence[Sequence[arb]], target: Sequence[arb], weights: Sequence[float]) -> arb_mat:
+def _least_squares(
+    basis: Sequence[Sequence[arb]], target: Sequence[arb], weights: Sequence[float]
+) -> arb_mat:
     matrix = arb_mat([[entry * w for entry in row] for row, w in zip(basis, weights, strict=True)])
     column = arb_mat([[t * w] for t, w in zip(target, weights, strict=True)])
     return (matrix.transpose() * matrix).solve(matrix.transpose() * column, algorithm="approx")

@@ -18,10 +18,14 @@ def pieces(name: str, kind: Callable[..., arb], derivative: int) -> Piecewise:
         ai, bi = x.airy_ai(derivative=derivative), x.airy_bi(derivative=derivative)
         return (ai * ai + bi * bi).sqrt() if x < 0 else kind(x, derivative=derivative)
 
-    return Piecewise(name, "The function itself.", lambda x: kind(x, derivative=derivative), size=size, **GRIDS)
+    return Piecewise(
+        name, "The function itself.", lambda x: kind(x, derivative=derivative), size=size, **GRIDS
+    )
 
 
-def right(name: str, scaled: Callable[[arb, arb], arb], leading: Callable[[], arb], thirds: int) -> Polynomial:
+def right(
+    name: str, scaled: Callable[[arb, arb], arb], leading: Callable[[], arb], thirds: int
+) -> Polynomial:
     return Polynomial(
         f"{name}_RIGHT",
         "ζ (the function over its leading term, less 1), in 1/ζ.",

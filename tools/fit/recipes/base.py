@@ -25,7 +25,7 @@ def on_grid(x: arb, width: Width) -> list[float]:
 def ln_rows(width: Width, bits: int) -> list[list[float]]:
     count = 1 << bits
     inverses = [round(2 * count / (1 + row / count)) / (2 * count) for row in range(count)]
-    if bits == 4:
+    if bits <= 4:
         inverses[-1] = 0.5  # a near tie; this way nothing cancels just below 1
     return [[c, *(0.0 - word for word in on_grid(arb(c), width))] for c in inverses]
 
@@ -60,7 +60,7 @@ FORMS = [
         "ln 2 in two words, for f32 and for f64.",
         lambda: [on_grid(arb(2), np.float32), on_grid(arb(2), np.float64)],
     ),
-    Table("LN_ROWS_SINGLE", "c, and -ln c in two words.", np.float32, lambda: ln_rows(np.float32, 5)),
+    Table("LN_ROWS_SINGLE", "c, and -ln c in two words.", np.float32, lambda: ln_rows(np.float32, 3)),
     Table("LN_ROWS_DOUBLE", "c, and -ln c in two words.", np.float64, lambda: ln_rows(np.float64, 4)),
     Table("LN_ROWS_FINE", "c, and -ln c in two words.", np.float64, lambda: ln_rows(np.float64, 7)),
     Polynomial(
@@ -68,8 +68,8 @@ FORMS = [
         "(ln(1 + r) - r) / r².",
         ln_tail,
         LN_RANGE,
-        single=3,
-        single_interval=(-(2.0**-5), 2.0**-5),
+        single=4,
+        single_interval=(-0.094, 0.079),
         double=8,
         size=lambda r: 1 / r,
     ),

@@ -29,7 +29,9 @@ def hankel(order: arb, x: arb) -> acb:
     return acb(x.bessel_j(order), x.bessel_y(order)) * acb(0, -phase).exp() * (arb.pi() * x / 2).sqrt()
 
 
-def modulus_and_phase(name: str, order: Callable[[], arb], start: float, single: int | None) -> list[Polynomial]:
+def modulus_and_phase(
+    name: str, order: Callable[[], arb], start: float, single: int | None
+) -> list[Polynomial]:
     interval = (0.0, start**-2)
     return [
         Polynomial(
@@ -87,7 +89,11 @@ FORMS = [
     *modulus_and_phase("ORDER_0", lambda: arb(0), STOP, 1),
     *modulus_and_phase("ORDER_1", lambda: arb(1), STOP, 1),
     small("Y0_LOG_FACTOR", "(J₀(x) - 1) / x²", lambda x: (x.bessel_j(0) - 1) / x**2),
-    small("Y0_REGULAR", "π/2 Y₀(x) - J₀(x) ln x", lambda x: arb.pi() / 2 * x.bessel_y(0) - x.bessel_j(0) * x.log()),
+    small(
+        "Y0_REGULAR",
+        "π/2 Y₀(x) - J₀(x) ln x",
+        lambda x: arb.pi() / 2 * x.bessel_y(0) - x.bessel_j(0) * x.log(),
+    ),
     small("Y1_LOG_FACTOR", "J₁(x) / x", lambda x: x.bessel_j(1) / x),
     small(
         "Y1_REGULAR",

@@ -22,7 +22,9 @@ FORMS = [
         double=10,
         size=lambda f: 2**f / f,
     ),
-    Piecewise("SINC", "sinc(x).", arb.sinc_pi, single=Grid((0, 0.5), 1, 4, 4), double=Grid((0, 0.5), 1, 4, 8)),
+    Piecewise(
+        "SINC", "sinc(x).", arb.sinc_pi, single=Grid((0, 0.5), 0.75, 2, 5), double=Grid((0, 0.5), 1, 4, 8)
+    ),
     Piecewise(
         "SINC_SLOPE_OVER_X",
         "The derivative of sinc, over x.",

@@ -103,6 +103,8 @@ FORMS = [
     small("K0_REGULAR", "K₀(x) + I₀(x) ln x", lambda x: x.bessel_k(0) + x.bessel_i(0) * x.log()),
     small("K1_LOG_FACTOR", "I₁(x) / x", lambda x: x.bessel_i(1) / x),
     small(
-        "K1_REGULAR", "(K₁(x) - 1/x - I₁(x) ln x) / x", lambda x: (x.bessel_k(1) - 1 / x - x.bessel_i(1) * x.log()) / x
+        "K1_REGULAR",
+        "(K₁(x) - 1/x - I₁(x) ln x) / x",
+        lambda x: (x.bessel_k(1) - 1 / x - x.bessel_i(1) * x.log()) / x,
     ),
 ]

@@ -2,12 +2,18 @@
 
 from flint import arb
 
-from ..forms import Constant, Grid, Piecewise, Polynomial
+from ..forms import Constant, Grid, Piecewise, Polynomial, Values
 
 # Each fit ends where its function has reached its limit, or underflowed.
 ERFCX_GRIDS = {"single": Grid((0, 28), 2, 3, 6), "double": Grid((0, 28), 1, 6, 6)}
 TAIL_GRIDS = {"single": Grid((0, 14.4), 1, 3, 5), "double": Grid((0, 39), 1, 6, 6)}
+ERF_SEAM, ERF_STOP = 1.25, 4.0
+EXCESS_CENTRE, ROOT_CENTRE = 0.75, 1.375  # these keep the rounding errors under a place
 TAIL_FAR = {"single_interval": (0.0, 14.4**-2), "interval": (0.0, 39.0**-2)}
+
+
+def erf_over_x(x: arb) -> arb:
+    return x.erf() / x
 
 
 def erfcx(x: arb) -> arb:
@@ -33,12 +39,26 @@ FORMS = [
     Constant("FRAC_1_SQRT_PI", lambda: 1 / arb.const_sqrt_pi()),
     Constant("FRAC_1_SQRT_2PI", lambda: 1 / sqrt_2pi()),
     Constant("LN_SQRT_2PI", lambda: sqrt_2pi().log()),
-    Piecewise(
-        "ERF_OVER_X",
-        "erf(x) / x.",
-        lambda x: x.erf() / x,
-        single=Grid((0, 3.9365), 4, 5, 4),
-        double=Grid((0, 6), 4, 7, 6),
+    Piecewise("ERF_OVER_X", "erf(x) / x.", erf_over_x, Grid((0, 6), 4, 7, 6)),
+    Values("ERF_ENDS", "Where the two f32 fits of erf end.", lambda: [ERF_SEAM, ERF_STOP]),
+    Values("ERF_CENTRES", "Where they are expanded.", lambda: [EXCESS_CENTRE, ROOT_CENTRE]),
+    Polynomial(
+        "ERF_EXCESS",
+        "erf(x) / x - 1, in x² less its centre.",
+        lambda t: erf_over_x((t + EXCESS_CENTRE).sqrt()) - 1,
+        (-EXCESS_CENTRE, ERF_SEAM**2 - EXCESS_CENTRE),
+        double=None,
+        single=7,
+        size=lambda t: erf_over_x((t + EXCESS_CENTRE).sqrt()),
+    ),
+    Polynomial(
+        "ERFC_ROOT",
+        "The fourth root of erfc(x), in x less its centre.",
+        lambda t: (t + ROOT_CENTRE).erfc().root(4),
+        (ERF_SEAM - ROOT_CENTRE, ERF_STOP - ROOT_CENTRE),
+        double=None,
+        single=7,
+        size=lambda t: 1 / (4 * (t + ROOT_CENTRE).erfc().root(4) ** 3),
     ),
     Piecewise("ERFCX", "exp(x²) erfc(x).", erfcx, **ERFCX_GRIDS),
     Piecewise(

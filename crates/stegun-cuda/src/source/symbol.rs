@@ -168,10 +168,8 @@ impl<const DOUBLE: bool> Lanes for Symbol<DOUBLE> {
         table: &'static Table<T, ROWS, COLUMNS>,
         index: Bits<Self>,
     ) -> [Self; COLUMNS] {
-        let rows = table
-            .rows()
-            .iter()
-            .map(|row| format!("\n{{{{{}}}}}", joined(row.map(|entry| literal(entry.into())))));
+        let rows = (0..ROWS)
+            .map(|row| format!("\n{{{{{}}}}}", joined(table.row(row).map(|entry| literal(entry.into())))));
         let kind = format!("Pack<{}, {COLUMNS}>", Self::TYPE);
         let name =
             Unit::share(&format!("__device__ const {kind}"), format!("[{ROWS}] = {{{}}};\n", joined(rows)));

@@ -52,7 +52,13 @@ macro_rules! control_flow {
             active: impl Fn([Self; N]) -> Mask<Self>,
             step: impl Fn([Self; N], u32) -> [Self; N],
         ) -> [Self; N] {
-            for pass in 0..cap {
+            // Until a lane finishes there is nothing to freeze.
+            let mut done = 0;
+            while Self::COUNT > 1 && done < cap && !Self::any(!active(state).0) {
+                state = step(state, done);
+                done += 1;
+            }
+            for pass in done..cap {
                 let flags = active(state).0;
                 if !Self::any(flags) {
                     break;
@@ -118,40 +124,40 @@ macro_rules! operators {
 
 /// The bit operations of `Lanes`, from a type's conversions to and from integers.
 macro_rules! bit_operations {
-    ($unary:ident, $binary:ident, $bits:path, $float:path, $add:path, $sub:path) => {
+    ($bits:path, $float:path, $add:path, $sub:path) => {
         #[inline(always)]
         fn bit_and(self, other: Self) -> Self {
-            $binary!(self, other, |a, b| $float($bits(a) & $bits(b)))
+            on_one!(self, other, |a, b| $float($bits(a) & $bits(b)))
         }
 
         #[inline(always)]
         fn bit_or(self, other: Self) -> Self {
-            $binary!(self, other, |a, b| $float($bits(a) | $bits(b)))
+            on_one!(self, other, |a, b| $float($bits(a) | $bits(b)))
         }
 
         #[inline(always)]
         fn bit_xor(self, other: Self) -> Self {
-            $binary!(self, other, |a, b| $float($bits(a) ^ $bits(b)))
+            on_one!(self, other, |a, b| $float($bits(a) ^ $bits(b)))
         }
 
         #[inline(always)]
         fn bit_add(self, other: Self) -> Self {
-            $binary!(self, other, |a, b| $float($add($bits(a), $bits(b))))
+            on_one!(self, other, |a, b| $float($add($bits(a), $bits(b))))
         }
 
         #[inline(always)]
         fn bit_sub(self, other: Self) -> Self {
-            $binary!(self, other, |a, b| $float($sub($bits(a), $bits(b))))
+            on_one!(self, other, |a, b| $float($sub($bits(a), $bits(b))))
         }
 
         #[inline(always)]
         fn bit_shl(self, count: u32) -> Self {
-            $unary!(self, |a| $float($bits(a) << count))
+            on_one!(self, |a| $float($bits(a) << count))
         }
 
         #[inline(always)]
         fn bit_shr(self, count: u32) -> Self {
-            $unary!(self, |a| $float($bits(a) >> count))
+            on_one!(self, |a| $float($bits(a) >> count))
         }
     };
 }

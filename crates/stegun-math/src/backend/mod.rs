@@ -1,9 +1,13 @@
 //! The lanes that run on a CPU, and the loop that feeds them.
+#![allow(clippy::needless_range_loop, reason = "an iterator adapter that is not inlined spills every vector")]
 
 #[macro_use]
 mod common;
+#[macro_use]
+mod lookup;
 #[cfg(target_arch = "aarch64")]
 mod neon;
+mod pair;
 mod scalar;
 mod vector;
 #[cfg(target_arch = "x86_64")]
@@ -13,22 +17,33 @@ use core::marker::PhantomData;
 
 pub use vector::Isa;
 
+use self::pair::Pair;
+use self::vector::{Double, Single};
 use crate::{Arguments, ComplexFormula, Element, Formula, Lanes};
 
 /// The most lanes that any target has.
 const MAX_LANES: usize = 16;
 
-/// Lanes that hold real values, and so can be loaded and stored.
+/// Lanes that are laid out as their values, and so can be loaded and stored.
 trait Stored: Lanes {
     const COUNT: usize;
-    const BYTES: usize = Self::COUNT * if Self::DOUBLE { 8 } else { 4 };
 
     /// # Safety
-    /// `BYTES` are readable at `data`, which need not be aligned.
-    unsafe fn load(data: *const u8) -> Self;
+    /// `COUNT` values are readable at `data`, which need not be aligned.
+    #[inline(always)]
+    unsafe fn load(data: *const u8) -> Self {
+        // SAFETY: the caller's promise.
+        unsafe { data.cast::<Self>().read_unaligned() }
+    }
+
     /// # Safety
-    /// `BYTES` are writable at `data`, which need not be aligned.
-    unsafe fn store(self, data: *mut u8);
+    /// `COUNT` values are writable at `data`, which need not be aligned.
+    #[inline(always)]
+    unsafe fn store(self, data: *mut u8) {
+        // SAFETY: the caller's promise.
+        unsafe { data.cast::<Self>().write_unaligned(self) }
+    }
+
     fn any(flags: Self::Flags) -> bool;
     /// Runs `body` with the lanes' instruction set enabled.
     fn enabled<R>(body: impl FnOnce() -> R) -> R;
@@ -63,7 +78,7 @@ pub trait Target {
 pub struct Portable;
 
 macro_rules! target {
-    ([$($generics:tt)*] $target:ty, $single:ty, $double:ty) => {
+    ([$($generics:tt)*] $target:ty, $single:ty, $double:ty $(, $paired:ty)?) => {
         impl<$($generics)*> Target for $target {
             #[inline(always)]
             unsafe fn map<F: Formula, T: Element, const N: usize>(
@@ -75,7 +90,9 @@ macro_rules! target {
                 unsafe {
                     if T::DOUBLE {
                         map::<$double, F, N>(inputs, out, count)
-                    } else {
+                    } $(else if const { N == 1 && <$paired>::COUNT <= MAX_LANES } {
+                        map::<$paired, F, N>(inputs, out, count)
+                    })? else {
                         map::<$single, F, N>(inputs, out, count)
                     }
                 }
@@ -96,7 +113,8 @@ macro_rules! target {
     };
 }
 target!([] Portable, scalar::One<f32>, scalar::One<f64>);
-target!([S: Isa] S, vector::Single<S>, vector::Double<S>);
+// In f32, most formulas of several arguments widen, and so run pairs already.
+target!([S: Isa] S, Single<S>, Pair<Double<S>>, Pair<Single<S>>);
 
 /// Reads one step's arguments, and moves on to the next step's.
 struct Cursor<L, const N: usize> {
@@ -112,7 +130,7 @@ impl<L, const N: usize> Cursor<L, N> {
         self.next += 1;
         // SAFETY: only `map` makes a cursor, and its caller vouches for every step.
         let lanes = unsafe { V::load(*data) };
-        *data = data.wrapping_add(if *uniform { 0 } else { V::BYTES });
+        *data = data.wrapping_add(if *uniform { 0 } else { size_of::<V>() });
         lanes
     }
 }
@@ -142,7 +160,7 @@ unsafe fn map<L: Stored<Wide: Stored>, F: Formula, const N: usize>(
             for step in 0..count / L::COUNT {
                 cursor.next = 0;
                 // SAFETY: the caller's promise.
-                unsafe { F::eval(&mut cursor).store(out.add(step * L::BYTES)) };
+                unsafe { F::eval(&mut cursor).store(out.add(step * size_of::<L>())) };
             }
         },
     )

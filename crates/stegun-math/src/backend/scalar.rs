@@ -4,6 +4,7 @@ use super::Stored;
 use crate::{Bits, Element, Lanes, Mask, Table};
 
 #[derive(Clone, Copy)]
+#[repr(transparent)]
 pub(super) struct One<T>(T);
 
 macro_rules! one_lane {
@@ -23,7 +24,7 @@ macro_rules! one_lane {
             const DOUBLE: bool = <$float as Element>::DOUBLE;
 
             control_flow!();
-            bit_operations!(on_one, on_one, $float::to_bits, $float::from_bits, $unsigned::wrapping_add, $unsigned::wrapping_sub);
+            bit_operations!($float::to_bits, $float::from_bits, $unsigned::wrapping_add, $unsigned::wrapping_sub);
 
             #[inline(always)]
             fn fma(self, factor: impl Into<Self>, addend: impl Into<Self>) -> Self {
@@ -85,24 +86,12 @@ macro_rules! one_lane {
                 table: &'static Table<T, ROWS, COLUMNS>,
                 index: Bits<Self>,
             ) -> [Self; COLUMNS] {
-                table.rows()[index.float().0.to_bits() as usize % ROWS].map(|value| Self::from(value.into()))
+                table.row(index.float().0.to_bits() as usize).map(|value| Self::from(value.into()))
             }
         }
 
         impl Stored for One<$float> {
             const COUNT: usize = 1;
-
-            #[inline(always)]
-            unsafe fn load(data: *const u8) -> Self {
-                // SAFETY: the caller's promise.
-                One(unsafe { data.cast::<$float>().read_unaligned() })
-            }
-
-            #[inline(always)]
-            unsafe fn store(self, data: *mut u8) {
-                // SAFETY: the caller's promise.
-                unsafe { data.cast::<$float>().write_unaligned(self.0) }
-            }
 
             #[inline(always)]
             fn any(flags: bool) -> bool {

@@ -7,7 +7,7 @@ use core::arch::x86_64::*;
 use fearless_simd::SimdInto;
 use fearless_simd::x86::{Avx2, Avx512};
 
-use super::{Isa, MAX_LANES};
+use super::Isa;
 
 /// Transposes four vectors of f32 within each 128 bits.
 macro_rules! transpose_quads {
@@ -25,6 +25,7 @@ macro_rules! transpose_quads {
 
 impl Isa for Avx2 {
     const ORDERED_MIN: bool = true;
+    const PERMUTED_ROWS: [usize; 2] = [8, 0];
 
     #[inline(always)]
     unsafe fn token() -> Self {
@@ -32,10 +33,13 @@ impl Isa for Avx2 {
     }
 
     #[inline(always)]
-    unsafe fn transpose_single(self, rows: &[*const f32; MAX_LANES], first: usize) -> [Self::f32s; 4] {
+    unsafe fn transpose_single(self, rows: &[*const u8], first: usize) -> [Self::f32s; 4] {
         macro_rules! load {
             ($lane:literal) => {
-                _mm256_loadu2_m128(rows[$lane + 4].add(first), rows[$lane].add(first))
+                _mm256_loadu2_m128(
+                    rows[$lane + 4].cast::<f32>().add(first),
+                    rows[$lane].cast::<f32>().add(first),
+                )
             };
         }
         unsafe {
@@ -45,10 +49,13 @@ impl Isa for Avx2 {
     }
 
     #[inline(always)]
-    unsafe fn transpose_double(self, rows: &[*const f64], first: usize) -> [Self::f64s; 4] {
+    unsafe fn transpose_double(self, rows: &[*const u8], first: usize) -> [Self::f64s; 4] {
         macro_rules! load {
             ($lane:literal, $column:literal) => {
-                _mm256_loadu2_m128d(rows[$lane + 2].add(first + $column), rows[$lane].add(first + $column))
+                _mm256_loadu2_m128d(
+                    rows[$lane + 2].cast::<f64>().add(first + $column),
+                    rows[$lane].cast::<f64>().add(first + $column),
+                )
             };
         }
         unsafe {
@@ -61,11 +68,32 @@ impl Isa for Avx2 {
             ]
         }
     }
+
+    /// A plain store would be split into one for each lane.
+    #[inline(always)]
+    unsafe fn spill(self, vector: Self::f32s, data: *mut Self::f32s) {
+        unsafe { data.cast::<__m256>().write_volatile(vector.into()) }
+    }
+
+    /// A permute that stays within 128 bits is several times cheaper on AMD's cores.
+    #[inline(always)]
+    unsafe fn permute_single<const ROWS: usize>(self, column: *const f32, index: Self::f32s) -> Self::f32s {
+        unsafe {
+            let (entries, index) = (_mm256_loadu_ps(column), _mm256_castps_si256(index.into()));
+            if ROWS <= 4 {
+                _mm256_permutevar_ps(entries, index)
+            } else {
+                _mm256_permutevar8x32_ps(entries, index)
+            }
+            .simd_into(self)
+        }
+    }
 }
 
 impl Isa for Avx512 {
     const ORDERED_MIN: bool = true;
-    const AVX512: bool = true;
+    const SCALES: bool = true;
+    const PERMUTED_ROWS: [usize; 2] = [32, 16];
 
     #[inline(always)]
     unsafe fn token() -> Self {
@@ -73,15 +101,18 @@ impl Isa for Avx512 {
     }
 
     #[inline(always)]
-    unsafe fn transpose_single(self, rows: &[*const f32; MAX_LANES], first: usize) -> [Self::f32s; 4] {
+    unsafe fn transpose_single(self, rows: &[*const u8], first: usize) -> [Self::f32s; 4] {
         macro_rules! load {
             ($lane:literal) => {
                 _mm512_insertf32x8::<1>(
                     _mm512_castps256_ps512(_mm256_loadu2_m128(
-                        rows[$lane + 4].add(first),
-                        rows[$lane].add(first),
+                        rows[$lane + 4].cast::<f32>().add(first),
+                        rows[$lane].cast::<f32>().add(first),
                     )),
-                    _mm256_loadu2_m128(rows[$lane + 12].add(first), rows[$lane + 8].add(first)),
+                    _mm256_loadu2_m128(
+                        rows[$lane + 12].cast::<f32>().add(first),
+                        rows[$lane + 8].cast::<f32>().add(first),
+                    ),
                 )
             };
         }
@@ -92,12 +123,12 @@ impl Isa for Avx512 {
     }
 
     #[inline(always)]
-    unsafe fn transpose_double(self, rows: &[*const f64], first: usize) -> [Self::f64s; 4] {
+    unsafe fn transpose_double(self, rows: &[*const u8], first: usize) -> [Self::f64s; 4] {
         macro_rules! load {
             ($lane:literal) => {
                 _mm512_insertf64x4::<1>(
-                    _mm512_castpd256_pd512(_mm256_loadu_pd(rows[$lane].add(first))),
-                    _mm256_loadu_pd(rows[$lane + 2].add(first)),
+                    _mm512_castpd256_pd512(_mm256_loadu_pd(rows[$lane].cast::<f64>().add(first))),
+                    _mm256_loadu_pd(rows[$lane + 2].cast::<f64>().add(first)),
                 )
             };
         }
@@ -124,7 +155,7 @@ impl Isa for Avx512 {
     }
 
     #[inline(always)]
-    unsafe fn permute_single(self, column: *const f32, index: Self::f32s) -> Self::f32s {
+    unsafe fn permute_single<const ROWS: usize>(self, column: *const f32, index: Self::f32s) -> Self::f32s {
         unsafe {
             let (low, high) = (_mm512_loadu_ps(column), _mm512_loadu_ps(column.add(16)));
             _mm512_permutex2var_ps(low, _mm512_castps_si512(index.into()), high).simd_into(self)
@@ -132,7 +163,7 @@ impl Isa for Avx512 {
     }
 
     #[inline(always)]
-    unsafe fn permute_double(self, column: *const f64, index: Self::f64s) -> Self::f64s {
+    unsafe fn permute_double<const ROWS: usize>(self, column: *const f64, index: Self::f64s) -> Self::f64s {
         unsafe {
             let (low, high) = (_mm512_loadu_pd(column), _mm512_loadu_pd(column.add(8)));
             _mm512_permutex2var_pd(low, _mm512_castpd_si512(index.into()), high).simd_into(self)

@@ -4,7 +4,7 @@ use core::f64::consts::LOG2_E;
 
 use super::coefficients::{EXP_COARSE, EXP_TAIL, LN_2};
 use super::{Two, polynomial};
-use crate::Lanes;
+use crate::lanes::{Lanes, scale_either};
 
 /// 2^`exponent` e^r, where r = `reduced` + `residue` is within ln(2)/2 of 0.
 #[derive(Clone, Copy)]
@@ -104,13 +104,13 @@ fn least_exponent<L: Lanes>() -> f64 {
 /// microcode assist, which costs twenty exponentials.
 #[inline(always)]
 fn scale_or_vanish<L: Lanes>(y: L, exponent: L, least: f64) -> L {
-    exponent.lt(least).select(y * 0.0, y).scale(exponent)
+    scale_either(y, exponent.lt(least).select(y * 0.0, y), exponent)
 }
 
 /// `y` times 2^`exponent`, for a `y` under 2 in size. Where the result must vanish it is +0, whatever `y` holds.
 #[inline(always)]
 pub(crate) fn scale_small<L: Lanes>(y: L, exponent: L) -> L {
-    exponent.lt(least_exponent::<L>() - 1.0).select(0.0, y).scale(exponent)
+    scale_either(y, exponent.lt(least_exponent::<L>() - 1.0).select(0.0, y), exponent)
 }
 
 /// e^x in f64 lanes, to 2^-32: enough for a result that will be rounded to f32. It saturates at e^±700.

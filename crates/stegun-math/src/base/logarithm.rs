@@ -25,7 +25,7 @@ fn bias<L: Lanes>() -> f64 {
 /// `FINE` one, for f64, leaves a smaller r.
 #[inline(always)]
 fn reduce<L: Lanes, const FINE: bool>(x: L, bias: L) -> Reduced<L> {
-    let dropped = L::MANTISSA_BITS - if FINE { 7 } else { L::by_width(5, 4) };
+    let dropped = L::MANTISSA_BITS - if FINE { 7 } else { L::by_width(3, 4) };
     let half = 1 << (dropped - 1);
     let rounded = x.bits() + half;
     let [c, ln_hi, ln_lo] = if FINE {
@@ -63,7 +63,7 @@ impl<L: Lanes> Reduced<L> {
     #[inline(always)]
     fn sum(&self, small: L) -> Two<L> {
         let head = Two::<L>::ordered_sum(self.base.hi, self.r);
-        Two { hi: head.hi, lo: (self.r * self.r).fma(LN_TAIL.at(self.r), small) + head.lo }
+        Two { hi: head.hi, lo: (self.r * self.r).fma(LN_TAIL.at(self.r), small + head.lo) }
     }
 }
 

@@ -42,6 +42,8 @@ pub trait Lanes:
 
     /// Whether the lanes are f64.
     const DOUBLE: bool;
+    /// Whether [`Lanes::scale`] is one instruction.
+    const SCALES: bool = false;
     /// Stored bits of the significand.
     const MANTISSA_BITS: u32 = if Self::DOUBLE { 52 } else { 23 };
     /// The exponent of the last binade, which is also the bias.
@@ -231,9 +233,19 @@ pub trait Lanes:
 /// [`Lanes::scale`] where no instruction does it.
 #[inline(always)]
 pub(crate) fn scale_in_steps<L: Lanes>(value: L, exponent: L) -> L {
+    scale_either(value, value, exponent)
+}
+
+/// [`Lanes::scale`] of `extreme`, which is `value` wherever 2^`exponent` is normal. So unless an instruction
+/// scales, what makes `extreme` is off the main path.
+#[inline(always)]
+pub(crate) fn scale_either<L: Lanes>(value: L, extreme: L, exponent: L) -> L {
+    if L::SCALES {
+        return extreme.scale(exponent);
+    }
     let limit = (L::MAX_EXPONENT - 1) as f64;
     patch!(value * exponent.power_of_two(), exponent.abs().gt(limit), {
         let last = exponent.min(limit).max(-limit);
-        value * (exponent - last).min(limit).max(-limit).power_of_two() * last.power_of_two()
+        extreme * (exponent - last).min(limit).max(-limit).power_of_two() * last.power_of_two()
     })
 }

@@ -8,8 +8,19 @@ use crate::prelude::*;
 /// The error function. Fitting erf(x)/x keeps the relative accuracy at 0.
 #[inline(always)]
 pub fn erf<L: Lanes>(x: L) -> L {
-    let a = x.abs().min(ERF_OVER_X.stop::<L>());
-    ERF_OVER_X.at(a).times(a).times_sign(x)
+    let size = if L::DOUBLE {
+        let a = x.abs().min(ERF_OVER_X.range[1]);
+        ERF_OVER_X.at(a).times(a)
+    } else {
+        // Two short polynomials cost less than loading the rows of one.
+        let ([seam, stop], [excess_centre, root_centre]) = (ERF_ENDS, ERF_CENTRES);
+        let a = x.abs().min(stop);
+        let near = polynomial(a.fma(a, -excess_centre), &ERF_EXCESS).fma(a, a);
+        let root = polynomial(a - root_centre, &ERFC_ROOT);
+        let square = root * root;
+        a.lt(seam).select(near, (-square).fma(square, 1.0))
+    };
+    size.times_sign(x)
 }
 
 /// The derivative of [`erf`].

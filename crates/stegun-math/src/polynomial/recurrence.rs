@@ -32,31 +32,33 @@ fn step<R: Recurrence, W: Lanes>([k, x, alpha]: [W; 3], q: Two<W>, before: Two<W
 #[inline(always)]
 pub(super) fn evaluate<R: Recurrence, L: Lanes>(x: L, alpha: L::Wide, degree: L::Wide, scale: L::Wide) -> L {
     let x = x.widen();
-    let is_common = degree.ge(0.0) & degree.le(TABULATED) & x.eq(x);
-    let y = direct::<R, _>(x, alpha, is_common.select(degree, 0.0), scale, L::DOUBLE);
-    L::narrow(patch!(y, !(is_common & y.is_finite()), rescaled::<R, _>(x, alpha, degree, scale)))
+    let y = direct::<R, _>(x, alpha, degree, scale, L::DOUBLE);
+    let is_common = degree.ge(0.0) & degree.le(TABULATED) & (y + x).is_finite();
+    L::narrow(patch!(y, !is_common, rescaled::<R, _>(x, alpha, degree, scale)))
 }
 
-/// The polynomial, or something not finite if q overflows. An odd degree takes its first step alone, so that
-/// every pass can take two.
+/// The polynomial, or something not finite if q overflows. Each pass takes two steps, whose coefficients all
+/// lanes share, and an odd degree takes its last step alone.
 #[inline(always)]
 fn direct<R: Recurrence, W: Lanes>(x: W, alpha: W, degree: W, scale: W, precise: bool) -> W {
-    let bits = (degree + W::ROUNDER).bits();
-    let is_odd = bits.has_bit(0);
-    let q = Two::select(is_odd, R::factor(0.0.into(), x, alpha) * scale, Two::new(scale, 0.0));
-    let [_, hi, lo, _, _] = W::repeat(
+    let zero = W::from(0.0);
+    let [next_odd, hi, lo, before_hi, before_lo] = W::repeat(
         TABULATED as u32 / 2,
-        [is_odd.select(1.0, 0.0), q.hi, q.lo, is_odd.select(scale, 0.0), 0.0.into()],
+        [1.0.into(), scale, zero, zero, zero],
         #[inline(always)]
         |state| state[0].lt(degree),
         #[inline(always)]
-        |[k, hi, lo, before_hi, before_lo], _| {
-            let q = Two { hi, lo };
+        |[_, hi, lo, before_hi, before_lo], pass| {
+            let (k, q) = (W::count(pass) * 2.0, Two { hi, lo });
             let next = step::<R, W>([k, x, alpha], q, Two { hi: before_hi, lo: before_lo }, precise);
             let last = step::<R, W>([k + 1.0, x, alpha], next, q, precise);
-            [k + 2.0, last.hi, last.lo, next.hi, next.lo]
+            [k + 3.0, last.hi, last.lo, next.hi, next.lo]
         },
     );
+    let (q, before) = (Two { hi, lo }, Two { hi: before_hi, lo: before_lo });
+    let Two { hi, lo } =
+        patch!(two q, next_odd.eq(degree), step::<R, W>([degree - 1.0, x, alpha], q, before, precise));
+    let bits = (degree + W::ROUNDER).bits();
     match (R::FACTORIAL, precise) {
         (true, true) => (Two { hi, lo } * Two::from(W::row(&INVERSE_FACTORIALS, bits))).value(),
         (true, false) => hi * W::row(&INVERSE_FACTORIALS, bits)[0],

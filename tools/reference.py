@@ -19,7 +19,8 @@ _INTRODUCTION = """\
 Unless an entry says otherwise, a NaN argument gives NaN, and so does an argument outside the domain. A limit
 that exists is returned, overflow gives a signed infinity, and signs of zero are kept. Bounds are in ULPs;
 [Accuracy](accuracy.md) defines them and gives the measured errors. f16 and bf16 are within 0.51.
-An entry marked *in graphs* is not in `stegun.special`: call NumPy's or PyTorch's function inside `stegun.fuse`.
+An entry marked *in graphs* is not in `stegun.special`: call NumPy's or PyTorch's function inside
+`stegun.fuse`.
 """
 
 

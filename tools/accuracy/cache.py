@@ -1,4 +1,4 @@
-"""Slow results kept under build/. Each is keyed on a probe of what made it, so a change redoes only its own."""
+"""Slow results under build/. Each is keyed on a probe of what made it, so a change redoes only its own."""
 
 import hashlib
 from pathlib import Path

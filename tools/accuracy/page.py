@@ -21,22 +21,23 @@ _INTRODUCTION = """\
 `make accuracy` measures every op and writes this page. {summary}
 
 Errors are in units in the last place (ULPs) of the true value, subnormals included; 0.5 is correct rounding.
-Where a function oscillates or cancels, they are ULPs of its local amplitude or largest term, for the peers too.
-Complex errors are relative to the modulus. True values come from Arb's ball arithmetic.
+Where a function oscillates or cancels, they are ULPs of its local amplitude or largest term, for the peers
+too. Complex errors are relative to the modulus. True values come from Arb's ball arithmetic.
 An op named `f_slope` is the derivative of `f`.
 
 | Inputs | Method |
 |---|---|
 | f16, bf16 | All 65,536 values of each real argument, the other arguments being drawn at random. |
 | f32, one argument | {f32} |
-| The rest | {points[0]:,} points for each op and dtype ({points[1]:,} for a `_slope` op), over the whole domain, dense at zeros, poles, seams \
-and the ends of the range. Degrees go to 100. |
+| The rest | {points[0]:,} points for each op and dtype ({points[1]:,} for a `_slope` op), over the whole \
+domain, dense at zeros, poles, seams and the ends of the range. Degrees go to 100. |
 
 The exhaustive runs compare with the f64 kernel, and Arb then judges the worst inputs that they find. Where a
-parabola matches that kernel to 2^-13 ULP at 16 of 1,024 consecutive f32 inputs, it stands in for it on the rest.
-The peers (NumPy {numpy}, SciPy {scipy}, PyTorch {torch}) are measured on the sampled points whose true value
-is finite; for `zeta` and `polygamma`, above {lowest}, as they take time in proportion to a negative argument.
-*Wrong* counts results that are NaN or infinite when they should not be, the reverse, or zeros of the wrong sign.
+parabola matches that kernel to 2^-13 ULP at 16 of 1,024 consecutive f32 inputs, it stands in for it on the
+rest. The peers (NumPy {numpy}, SciPy {scipy}, PyTorch {torch}) are measured on the sampled points whose true
+value is finite: a tenth as many where all f32 inputs are swept, and for `zeta` and `polygamma` only those
+above {lowest}, as the peers take time in proportion to a negative argument. *Wrong* counts results that are
+NaN or infinite when they should not be, the reverse, or zeros of the wrong sign.
 """
 _TIMES = """\
 ## Worst time an element

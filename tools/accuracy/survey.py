@@ -8,6 +8,7 @@ import argparse
 import multiprocessing
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 from tqdm import tqdm
@@ -47,8 +48,8 @@ def _worst(*measured: Measured) -> Measured:
     return max(measured, key=lambda m: (m.wrong, m.error))
 
 
-def _with_sweep(row: Row, profile: str) -> Row:
-    swept = Measured.of(sweep.every_f32(row.name, profile))
+def _with_sweep(row: Row, binary: Path | None) -> Row:
+    swept = Measured.of(sweep.every_f32(row.name, binary))
     return Row(row.name, row.dtype, _worst(row.ours, swept), row.peers)
 
 
@@ -68,7 +69,7 @@ def _parse() -> argparse.Namespace:
     parser.add_argument("ops", nargs="?", type=lambda text: text.split(","), help="with commas; default: all")
     parser.add_argument("--points", type=int, default=100_000, help="for each op and dtype")
     parser.add_argument("--no-sweep", action="store_true", help="sample f32 where no sweep is cached")
-    parser.add_argument("--profile", default="release", help="the Cargo profile of the sweep")
+    parser.add_argument("--sweep-binary", type=Path, help="a stegun-sweep that is already built")
     options = parser.parse_args()
     if options.points < 100:
         parser.error("--points must be at least 100")
@@ -84,7 +85,7 @@ def main() -> None:
         results = pool.map(partial(_sampled, options=options), names)
         rows = [row for group in tqdm(results, "Arb", len(names)) for row in group]
     for index in tqdm([i for i, row in enumerate(rows) if _is_swept(row.name, row.dtype, options)], "Sweep"):
-        rows[index] = _with_sweep(rows[index], options.profile)
+        rows[index] = _with_sweep(rows[index], options.sweep_binary)
     times = {
         name: {dtype: timing.worst_nanoseconds(name, dtype) for dtype in table.FLOATS}
         for name in tqdm(names, "Timing")

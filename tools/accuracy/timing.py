@@ -17,7 +17,7 @@ _RETIMED = 4
 
 
 def worst_nanoseconds(name: str, dtype: str) -> float:
-    """The largest time an element over groups of hard inputs. A vector pays for the paths of all its lanes."""
+    """The largest time an element over groups of hard inputs. A vector pays for all its lanes' paths."""
     rng, info, ufunc = np.random.default_rng(0), np.finfo(dtype), _core.ufunc(name)
     extremes = np.array([np.nan, np.inf, -np.inf, info.max, info.min, info.smallest_subnormal, 0], dtype)
     args = references.committed(table.subject(name)[0], dtype).args

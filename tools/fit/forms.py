@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import TypedDict
 
 import numpy as np
 from flint import arb
@@ -100,8 +101,9 @@ class Polynomial:
             return f"{report}{head}: [f64; {degree + 1}] = {only};\n"
         double, report = self._fit(np.float64, self.double, self.interval)
         single, single_report = self._fit(np.float32, self.single, self.single_interval or self.interval)
+        kind = f"Polynomial<{self.single + 1}, {self.double + 1}>"
         return (
-            f"{single_report}{report}{head}: Polynomial<{self.single + 1}, {self.double + 1}> = Polynomial {{\n"
+            f"{single_report}{report}{head}: {kind} = Polynomial {{\n"
             f"    single: {single},\n    double: {double},\n}};\n"
         )
 
@@ -133,6 +135,13 @@ class Grid:
             yield index, x_at(middle), (low, min(high, max(self.range[1], x_at(middle))))
 
 
+class Grids(TypedDict):
+    """The grids of a `Piecewise`, to share among several."""
+
+    single: Grid
+    double: Grid
+
+
 @dataclass(frozen=True)
 class Piecewise:
     """Piecewise polynomials for both widths; with no `single`, the f64 `Pieces` alone.
@@ -152,7 +161,7 @@ class Piecewise:
     def _about_zero(
         self, anchor: float, interval: Interval, degree: int, width: Width
     ) -> tuple[list[float], float]:
-        """A row whose constant is the tiny value at the anchor. As the low word it costs no second rounding."""
+        """A row whose constant is the tiny value at the anchor. As the low word it is rounded only once."""
         value = evaluate(self.function, arb(anchor))
 
         def slope(x: arb) -> arb:

@@ -38,8 +38,9 @@ def _power(x: arb, y: arb) -> arb | float | None:
     return (y * abs(x).log()).exp() * (y.cos_pi() if x < 0 else 1)
 
 
-def _power_slope(x: arb, y: arb) -> arb:
-    return y * _power(x, y) / x
+def _power_slope(x: arb, y: arb) -> arb | None:
+    power = _power(x, y)
+    return None if power is None else y * power / x
 
 
 def _powers_in_range(rng: np.random.Generator, count: int, info: np.finfo) -> list[np.ndarray]:

@@ -126,8 +126,8 @@ def _betaln(a: arb, b: arb) -> arb | None:
 
 def _betaln_slope(index: int) -> Enveloped:
     return Enveloped(
-        lambda *ab: ab[index].digamma() - sum(ab).digamma(),
-        lambda *ab: largest(_digamma_envelope(ab[index]), _digamma_envelope(sum(ab))),
+        lambda a, b: (a, b)[index].digamma() - (a + b).digamma(),
+        lambda a, b: largest(_digamma_envelope((a, b)[index]), _digamma_envelope(a + b)),
     )
 
 

@@ -29,7 +29,7 @@ def temme_coefficients() -> list[fmpq]:
         mu.append(mu[n - 1] / (n + 1) - sum((mu[j] * mu[n + 1 - j] for j in range(2, n)), fmpq(0)) / 2)
     f = [fmpq(1)]
     for n in range(1, _TERMS):
-        f.append(-sum(mu[j + 1] * f[n - j] for j in range(1, n + 1)))
+        f.append(-sum((mu[j + 1] * f[n - j] for j in range(1, n + 1)), fmpq(0)))
     return f
 
 

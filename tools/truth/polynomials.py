@@ -68,7 +68,7 @@ def _truth(family: _Family, shifted: bool = False) -> Truth:
         at_an_end = rng.integers(0, 2, count) + signs(rng, count) * binades(rng, count, -16, 0)
         return [low + (high - low) * np.where(rng.random(count) < 0.6, rng.random(count), at_an_end), n]
 
-    axes = [Real(interval(20), marks=(-1, 0, 0.5, 1)), Order((0, 20), (0, _MAX_DEGREE))]
+    axes = (Real(interval(20), marks=(-1, 0, 0.5, 1)), Order((0, 20), (0, _MAX_DEGREE)))
     value, slope = (_enveloped(family, derivative, shifted) for derivative in (0, 1))
     return Truth(value, [slope], axes, joint=around_interval)
 

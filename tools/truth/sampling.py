@@ -64,7 +64,7 @@ def _seams(rng: Generator, count: int, info: np.finfo) -> np.ndarray:
 
 def _edges(axis: Real, info: np.finfo) -> np.ndarray:
     """The ends of the format and of the domain, with the floats on both sides of them."""
-    ends = _ordinals(_narrow([0, info.tiny, -info.tiny, *axis.domain], info))
+    ends = _ordinals(_narrow([0, float(info.tiny), -float(info.tiny), *axis.domain], info))
     return np.unique(_floats(np.add.outer(ends, [-1, 0, 1]), info))
 
 

@@ -1,16 +1,19 @@
-"""Airy functions. Far from 0 they are Bessel functions of ζ = 2/3 |x|^1.5, of order 1/3, or 2/3 for the derivatives."""
+"""Airy functions.
+
+Far from 0 they are Bessel functions of ζ = 2/3 |x|^1.5, of order 1/3, or 2/3 for the derivatives.
+"""
 
 from collections.abc import Callable
 
 from flint import arb
 
-from ..forms import Constant, Grid, Piecewise, Polynomial
+from ..forms import Constant, Grid, Grids, Piecewise, Polynomial
 from .bessel import modulus_and_phase
 from .modified_bessel import i_leading, k_leading, scaled_i, scaled_k
 
 STOP = 15.9
 LEAST_ZETA = 2 / 3 * STOP**1.5
-GRIDS = {"single": Grid((-STOP, STOP), 48, 8, 6), "double": Grid((-STOP, STOP), 48, 8, 10)}
+GRIDS: Grids = {"single": Grid((-STOP, STOP), 48, 8, 6), "double": Grid((-STOP, STOP), 48, 8, 10)}
 
 
 def pieces(name: str, kind: Callable[..., arb], derivative: int) -> Piecewise:

@@ -5,14 +5,14 @@ from collections.abc import Callable
 from flint import acb, arb, ctx
 from scipy import special
 
-from ..forms import Constant, Grid, Piecewise, Polynomial
+from ..forms import Constant, Grid, Grids, Piecewise, Polynomial
 from ..minimax import PRECISION, Function
 
 STOP = 63.87  # 256 pieces, which pass the last zero below 64
 Y_SMALL, Y_EVEN = 2.0**-6, 3.0  # the pieces of Y shrink toward its singularity between these
 
 
-def even_grids(start: float) -> dict[str, Grid]:
+def even_grids(start: float) -> Grids:
     return {"single": Grid((start, STOP), 64, 8, 5), "double": Grid((start, STOP), 64, 8, 9)}
 
 
@@ -68,7 +68,7 @@ def second_kind(order: int) -> list[Piecewise]:
         return x.bessel_y(order)
 
     doc, anchors = f"Y of order {order}.", zeros(y, special.yn_zeros(order, 21).tolist())
-    low = {"single": Grid((Y_SMALL, Y_EVEN), 0, 3, 5), "double": Grid((Y_SMALL, Y_EVEN), 0, 4, 9)}
+    low: Grids = {"single": Grid((Y_SMALL, Y_EVEN), 0, 3, 5), "double": Grid((Y_SMALL, Y_EVEN), 0, 4, 9)}
     return [
         Piecewise(f"Y{order}", doc, y, zeros=anchors, **even_grids(Y_EVEN)),
         Piecewise(f"Y{order}_LOW", doc, y, zeros=anchors, **low),

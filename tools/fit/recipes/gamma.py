@@ -7,11 +7,11 @@ from flint import arb, fmpq
 
 from tools.truth.incomplete_gamma import temme_coefficients
 
-from ..forms import Constant, Grid, Piecewise, Polynomial, Table, Values
+from ..forms import Constant, Grid, Grids, Piecewise, Polynomial, Table, Values
 
 # The pieces shrink toward the pole at 0. Each range fills its table's rows.
 SINGLE_RANGE, DOUBLE_RANGE = (2.0**-8, 60000), (2.0**-6, 960)
-GRIDS = {"single": Grid(SINGLE_RANGE, 0, 3, 5), "double": Grid(DOUBLE_RANGE, 0, 4, 9)}
+GRIDS: Grids = {"single": Grid(SINGLE_RANGE, 0, 3, 5), "double": Grid(DOUBLE_RANGE, 0, 4, 9)}
 DIGAMMA_ROOT = 1.4616321449683622
 
 

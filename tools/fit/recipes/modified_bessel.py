@@ -2,12 +2,12 @@
 
 from flint import arb
 
-from ..forms import Constant, Grid, Piecewise, Polynomial
+from ..forms import Constant, Grid, Grids, Piecewise, Polynomial
 from ..minimax import Function
 
 STOP = 28
-I_GRIDS = {"single": Grid((0, STOP), 2, 3, 6), "double": Grid((0, STOP), 2, 4, 10)}
-K_GRIDS = {"single": Grid((2.0**-3, STOP), 0, 2, 6), "double": Grid((2.0**-7, STOP), 0, 4, 10)}
+I_GRIDS: Grids = {"single": Grid((0, STOP), 2, 3, 6), "double": Grid((0, STOP), 2, 4, 10)}
+K_GRIDS: Grids = {"single": Grid((2.0**-3, STOP), 0, 2, 6), "double": Grid((2.0**-7, STOP), 0, 4, 10)}
 I1E_PEAK = 1.5451272579925427
 
 

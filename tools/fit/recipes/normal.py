@@ -2,11 +2,11 @@
 
 from flint import arb
 
-from ..forms import Constant, Grid, Piecewise, Polynomial, Values
+from ..forms import Constant, Grid, Grids, Piecewise, Polynomial, Values
 
 # Each fit ends where its function has reached its limit, or underflowed.
-ERFCX_GRIDS = {"single": Grid((0, 28), 2, 3, 6), "double": Grid((0, 28), 1, 6, 6)}
-TAIL_GRIDS = {"single": Grid((0, 14.4), 1, 3, 5), "double": Grid((0, 39), 1, 6, 6)}
+ERFCX_GRIDS: Grids = {"single": Grid((0, 28), 2, 3, 6), "double": Grid((0, 28), 1, 6, 6)}
+TAIL_GRIDS: Grids = {"single": Grid((0, 14.4), 1, 3, 5), "double": Grid((0, 39), 1, 6, 6)}
 ERF_SEAM, ERF_STOP = 1.25, 4.0
 EXCESS_CENTRE, ROOT_CENTRE = 0.75, 1.375  # these keep the rounding errors under a place
 TAIL_FAR = {"single_interval": (0.0, 14.4**-2), "interval": (0.0, 39.0**-2)}

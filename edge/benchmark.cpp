@@ -1,15 +1,22 @@
 // Times stegun's kernels beside ExecuTorch's, through the same registry, on one thread and contiguous float32.
 #include <executorch/extension/threadpool/threadpool_guard.h>
 
-#include <chrono>
+#include <ctime>
 
 #include "executorch.h"
 
+// Nanoseconds that this thread has run, which leaves out other programs.
+double now() {
+    timespec time;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return 1e9 * time.tv_sec + time.tv_nsec;
+}
+
 // Nanoseconds a call, over one batch.
 double time(Call& call, int repeats) {
-    const auto start = std::chrono::steady_clock::now();
+    const double start = now();
     for (int repeat = 0; repeat < repeats; repeat++) ET_CHECK(call());
-    return std::chrono::duration<double, std::nano>(std::chrono::steady_clock::now() - start).count() / repeats;
+    return (now() - start) / repeats;
 }
 
 int main() {

@@ -16,18 +16,19 @@ use stegun_ops::{MAX_PARAMS, Op, ops};
 use status::{Status, fail, refuse};
 use types::{StegunError, StegunInput, StegunOutput};
 
-type Kernel<'a> = &'a dyn Fn(&[Arg], Out) -> Result<Shape, Error>;
-
 /// Converts the arguments, runs the kernel, and reports its shape or its error.
+///
+/// Inlined, it builds each argument in its place. Copying them would be much of a small call.
 ///
 /// # Safety
 /// Each pointer is null or valid, as the header describes.
+#[inline(always)]
 unsafe fn call(
     op: &Op,
     inputs: &[*const StegunInput],
     out: *mut StegunOutput,
     error: *mut StegunError,
-    kernel: Kernel,
+    kernel: impl FnOnce(&[Arg], Out) -> Result<Shape, Error>,
 ) -> Status {
     // SAFETY: the caller's promise.
     let (out, error) = unsafe { (out.as_mut(), error.as_mut()) };
@@ -36,10 +37,10 @@ unsafe fn call(
         return refuse(error, Error { op: op.name, argument: "arguments", problem });
     }
     let mut args = [Arg::Absent; MAX_PARAMS];
-    for (param, (arg, input)) in args.iter_mut().zip(inputs).enumerate() {
+    for (param, input) in inputs.iter().enumerate() {
         // SAFETY: the caller's promise.
         match unsafe { input.as_ref().map_or(Ok(Arg::Absent), |input| input.to_arg()) } {
-            Ok(converted) => *arg = converted,
+            Ok(arg) => args[param] = arg,
             Err(flaw) => return flaw.report(error, op.name, op.params.get(param).unwrap_or(&"arguments")),
         }
     }
@@ -47,16 +48,43 @@ unsafe fn call(
         return refuse(error, Error { op: op.name, argument: "out", problem: Problem::Missing });
     };
     // SAFETY: the caller's promise.
-    match unsafe { out.to_out() }.map(|target| kernel(&args[..inputs.len()], target)) {
-        Ok(Ok(shape)) => {
-            if out.is_bounded != 0 {
-                out.set_shape(&shape);
-            }
-            Status::Ok
-        }
-        Ok(Err(refusal)) => refuse(error, refusal),
-        Err(flaw) => flaw.report(error, op.name, "out"),
+    let target = match unsafe { out.to_out() } {
+        Ok(target) => target,
+        Err(flaw) => return flaw.report(error, op.name, "out"),
+    };
+    match &kernel(&args[..inputs.len()], target) {
+        Ok(shape) if out.is_bounded != 0 => out.set_shape(shape),
+        Ok(_) => {}
+        Err(refusal) => return refuse(error, *refusal),
     }
+    Status::Ok
+}
+
+/// The one copy of [`call`] that all the ops with `N` arguments share.
+///
+/// # Safety
+/// As for [`call`].
+#[inline(never)]
+unsafe fn call_plain<const N: usize>(
+    op: &Op,
+    inputs: [*const StegunInput; N],
+    out: *mut StegunOutput,
+    error: *mut StegunError,
+) -> Status {
+    // SAFETY: the caller's promise.
+    unsafe { call(op, &inputs, out, error, |args, out| out::apply(op, args, out)) }
+}
+
+/// # Safety
+/// As for [`call`].
+unsafe fn call_clamp(
+    op: &Op,
+    inputs: [*const StegunInput; 3],
+    out: *mut StegunOutput,
+    error: *mut StegunError,
+) -> Status {
+    // SAFETY: the caller's promise.
+    unsafe { call(op, &inputs, out, error, |args, out| out::clamp(args[0], args[1], args[2], out)) }
 }
 
 /// Names no op but its own, so that a program links only those that it calls.
@@ -68,20 +96,18 @@ macro_rules! entry_points {
 
 macro_rules! entry_point {
     (clamp $params:tt) => {
-        entry_point!(clamp $params, |args, out| {
-            out::clamp(args[0], args[1], args[2], out)
-        });
+        entry_point!(clamp $params, call_clamp);
     };
     (logit $params:tt) => {};
     ($name:ident($($param:ident),+)) => {
-        entry_point!($name($($param),+), |args, out| out::apply(&ops::$name::OP, args, out));
+        entry_point!($name($($param),+), call_plain);
     };
-    ($name:ident($($param:ident),+), $kernel:expr) => {
+    ($name:ident($($param:ident),+), $call:ident) => {
         const _: () = {
             #[unsafe(export_name = concat!("stegun_", stringify!($name)))]
             unsafe extern "C" fn entry($($param: *const StegunInput,)+ out: *mut StegunOutput, error: *mut StegunError) -> Status {
                 // SAFETY: the header's contract.
-                unsafe { call(&ops::$name::OP, &[$($param),+], out, error, &$kernel) }
+                unsafe { $call(&ops::$name::OP, [$($param),+], out, error) }
             }
         };
     };
@@ -99,7 +125,7 @@ unsafe extern "C" fn stegun_logit(
     // SAFETY: the header's contract.
     unsafe {
         let eps = eps.as_ref().copied();
-        call(op, &[x], out, error, &|args, out| out::logit(args[0], eps, out))
+        call(op, &[x], out, error, |args, out| out::logit(args[0], eps, out))
     }
 }
 
@@ -117,7 +143,7 @@ unsafe extern "C" fn stegun_apply(
         let Some(op) = name.to_str().ok().and_then(stegun_ops::find_op) else {
             return fail(error.as_mut(), Status::BadArgument, format_args!("no op is named {name:?}"));
         };
-        call(op, list(inputs, count), out, error, &|args, out| out::apply_optional(op, args, out))
+        call(op, list(inputs, count), out, error, |args, out| out::apply_optional(op, args, out))
     }
 }
 

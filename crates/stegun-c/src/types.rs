@@ -106,7 +106,7 @@ unsafe fn strides<'a>(first: *const isize, rank: usize) -> Option<&'a [isize]> {
 impl StegunInput {
     /// # Safety
     /// Each pointer is null or valid for what the other fields describe.
-    #[inline]
+    #[inline(always)]
     pub unsafe fn to_arg(&self) -> Result<Arg<'_>, Flaw> {
         let (data, dtype) = (self.data, dtype(self.dtype)?);
         // SAFETY: the caller's promise.
@@ -138,7 +138,7 @@ impl StegunInput {
 impl StegunOutput {
     /// # Safety
     /// As for [`StegunInput::to_arg`].
-    #[inline]
+    #[inline(always)]
     pub unsafe fn to_out(&self) -> Result<Out<'_>, Flaw> {
         let dtype = dtype(self.dtype)?;
         // SAFETY: the caller's promise.

@@ -1,5 +1,6 @@
 //! The op table, dtypes and allocation-free out kernels of stegun.
 #![no_std]
+#![warn(missing_docs)]
 
 #[cfg(feature = "alloc")]
 extern crate alloc;

@@ -1,4 +1,4 @@
-//! A shortcut for the commonest call, which costs a third as much on a few elements.
+//! A shortcut for the commonest call, which costs much less on a few elements.
 //!
 //! It takes f32 or f64 throughout, with every tensor dense and of the output's shape. It refuses nothing: what
 //! it does not take goes the general way.
@@ -52,23 +52,26 @@ fn try_typed<T: Element>(op: &Op, args: &[Arg], out: &Out, round: fn(f64) -> T) 
     let mut has_tensor = false;
     let mut blocks = [const { MaybeUninit::<[T; BLOCK]>::uninit() }; MAX_PARAMS];
     let blocks = blocks.as_mut_ptr().cast::<[T; BLOCK]>();
-    let mut operands = [Operand { data: out.tensor.data, uniform: false }; MAX_PARAMS];
+    let mut operands = [Operand { data: core::ptr::null(), uniform: false }; MAX_PARAMS];
     let operands = operands.get_mut(..args.len())?;
-    for (param, (arg, operand)) in args.iter().zip(&mut *operands).enumerate() {
-        match arg {
-            Arg::Out => has_tensor = true,
+    for (param, arg) in args.iter().enumerate() {
+        let operand = match arg {
+            Arg::Out => Operand { data: out.tensor.data, uniform: false },
             Arg::Tensor(tensor) if tensor.dtype == T::DTYPE => {
                 let distance = tensor.data.addr().abs_diff(out.tensor.data.addr());
                 dense_count(tensor, shape).filter(|_| distance == 0 || distance >= count * size_of::<T>())?;
-                (operand.data, has_tensor) = (tensor.data, true);
+                Operand { data: tensor.data, uniform: false }
             }
-            Arg::Scalar(scalar @ Scalar::Float(value)) if scalar.fits(T::DTYPE) => {
+            // Every float type holds these.
+            Arg::Scalar(Scalar::Float(value)) if value.abs() <= f32::MAX.into() || value.is_infinite() => {
                 // SAFETY: there is a block for each parameter.
                 unsafe { blocks.add(param).write([round(*value); BLOCK]) };
-                *operand = Operand { data: blocks.wrapping_add(param).cast(), uniform: true };
+                Operand { data: blocks.wrapping_add(param).cast(), uniform: true }
             }
             _ => return None,
-        }
+        };
+        operands[param] = operand;
+        has_tensor |= !operand.uniform;
     }
     // Numbers alone do not give the result the shape of `out`.
     let kernel = (op.kernel)(T::DTYPE).filter(|_| has_tensor)?;

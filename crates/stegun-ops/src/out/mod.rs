@@ -52,7 +52,13 @@ use target::Storage;
 pub const MAX_ORDER: u32 = stegun_math::MAX_ORDER;
 
 /// Applies `op` to one argument for each of its parameters, and returns the result's shape.
-pub fn apply(op: &Op, args: &[Arg], out: Out) -> Result<Shape, Error> {
+#[inline]
+pub fn apply(op: &Op, args: &[Arg], mut out: Out) -> Result<Shape, Error> {
+    apply_to(op, args, &mut out)
+}
+
+/// Borrowing `out` spares a small call the copies of it.
+fn apply_to(op: &Op, args: &[Arg], out: &mut Out) -> Result<Shape, Error> {
     if args.len() != op.params.len() || args.len() > MAX_PARAMS {
         return Err(Error::new(
             op,
@@ -60,12 +66,10 @@ pub fn apply(op: &Op, args: &[Arg], out: Out) -> Result<Shape, Error> {
             Problem::Count { given: args.len(), taken: op.params.len() },
         ));
     }
-    if flat::try_apply(op, args, &out).is_some() {
+    if flat::try_apply(op, args, out).is_some() {
         return Ok(Shape::truncated(out.tensor.shape()));
     }
-    let float = if out.tensor.dtype == DType::F64 { DType::F64 } else { DType::F32 };
-    let dtype = promote(op, args, &out, float)?;
-    apply_at(op, dtype, args, out)
+    apply_general(op, args, out)
 }
 
 /// The shape that these tensors broadcast to.
@@ -85,11 +89,14 @@ fn promote(op: &Op, args: &[Arg], out: &Out, float: DType) -> Result<DType, Erro
     })
 }
 
-/// Checks, resizes and computes.
-fn apply_at(op: &Op, dtype: DType, args: &[Arg], mut out: Out) -> Result<Shape, Error> {
+/// Promotes, checks, resizes and computes.
+#[inline(never)]
+fn apply_general(op: &Op, args: &[Arg], out: &mut Out) -> Result<Shape, Error> {
+    let float = if out.tensor.dtype == DType::F64 { DType::F64 } else { DType::F32 };
+    let dtype = promote(op, args, out, float)?;
     let at_out = |problem| Error::new(op, "out", problem);
     let Some(call) = Call::new(op, dtype) else {
-        let widest = args.iter().position(|arg| arg.kind(&out).category() == dtype.category());
+        let widest = args.iter().position(|arg| arg.kind(out).category() == dtype.category());
         return Err(Error::at(op, widest.unwrap_or(0), Problem::Unsupported(dtype)));
     };
     let (result, target) = (op.result_dtype(dtype), out.tensor.dtype);

@@ -1,6 +1,6 @@
 //! The out kernels that have optional arguments.
 
-use super::{Arg, Error, Out, Problem, Scalar, Shape, apply, promote};
+use super::{Arg, Error, Out, Problem, Scalar, Shape, apply, apply_to, promote};
 use crate::loops::{by_dtype, kernel};
 use crate::{BLOCK, DType, Kernel, Op, Operand, ops};
 
@@ -28,15 +28,15 @@ pub fn clamp<'a, 'b>(
     max: impl Into<Arg<'a>>,
     out: impl Into<Out<'b>>,
 ) -> Result<Shape, Error> {
-    clamp_args([x.into(), min.into(), max.into()], out.into())
+    clamp_args(&mut [x.into(), min.into(), max.into()], &mut out.into())
 }
 
-fn clamp_args(mut args: [Arg; 3], out: Out) -> Result<Shape, Error> {
+fn clamp_args(args: &mut [Arg; 3], out: &mut Out) -> Result<Shape, Error> {
     let op = &ops::clamp::OP;
     if let [_, Arg::Absent, Arg::Absent] = args {
         return Err(Error::new(op, "min and max", Problem::NoBounds));
     }
-    let (promoted, given) = (promote(op, &args, &out, DType::F32)?, out.tensor.dtype);
+    let (promoted, given) = (promote(op, args, out, DType::F32)?, out.tensor.dtype);
     if promoted != given && args[1..].iter().all(|bound| matches!(bound, Arg::Scalar(_) | Arg::Absent)) {
         let unfit = args.iter().enumerate().find_map(|(param, arg)| match *arg {
             Arg::Scalar(value) if !value.fits(given) => {
@@ -51,7 +51,8 @@ fn clamp_args(mut args: [Arg; 3], out: Out) -> Result<Shape, Error> {
             *bound = Scalar::extremes(promoted)[side].into();
         }
     }
-    apply(op, &args, out.promoted_to(promoted))
+    out.dtype = Some(promoted);
+    apply_to(op, args, out)
 }
 
 /// The log-odds, ln(x / (1 - x)): -inf at 0, +inf at 1 and NaN outside.
@@ -67,19 +68,20 @@ fn clamp_args(mut args: [Arg; 3], out: Out) -> Result<Shape, Error> {
 /// assert!((result[1] - 9f64.ln()).abs() < 1e-15 && result[0] < 0.0);
 /// # Ok::<(), out::Error>(())
 /// ```
-#[inline]
+#[inline(always)]
 pub fn logit<'a, 'b>(
     x: impl Into<Arg<'a>>,
     eps: Option<f64>,
     out: impl Into<Out<'b>>,
 ) -> Result<Shape, Error> {
+    let out = &mut out.into();
     match eps {
         // Every eps above 1 gives NaN, and 2 fits every float type.
         Some(eps) if eps >= 0.0 => {
             let eps = eps.min(2.0);
-            apply(&LIMITED_LOGIT, &[x.into(), eps.into(), (1.0 - eps).into()], out.into())
+            apply_to(&LIMITED_LOGIT, &[x.into(), eps.into(), (1.0 - eps).into()], out)
         }
-        _ => apply(&ops::logit::OP, &[x.into()], out.into()),
+        _ => apply_to(&ops::logit::OP, &[x.into()], out),
     }
 }
 
@@ -115,11 +117,12 @@ unsafe fn limited_logit<T: crate::Element>(inputs: &[Operand], out: *mut u8, blo
 
 /// [`apply`] for an op that is chosen at run time: [`clamp`] and [`logit`] also take their optional arguments,
 /// which may be left off the end.
-pub fn apply_optional(op: &Op, args: &[Arg], out: Out) -> Result<Shape, Error> {
+pub fn apply_optional(op: &Op, args: &[Arg], mut out: Out) -> Result<Shape, Error> {
     match (op.name, args) {
-        ("clamp", [_, ..]) if args.len() <= 3 => {
-            clamp_args(core::array::from_fn(|param| args.get(param).copied().unwrap_or(Arg::Absent)), out)
-        }
+        ("clamp", [_, ..]) if args.len() <= 3 => clamp_args(
+            &mut core::array::from_fn(|param| args.get(param).copied().unwrap_or(Arg::Absent)),
+            &mut out,
+        ),
         ("logit", &[x, Arg::Absent]) => logit(x, None, out),
         ("logit", &[x, Arg::Scalar(eps)]) if !matches!(eps, Scalar::Complex(_)) => {
             logit(x, Some(eps.real()), out)

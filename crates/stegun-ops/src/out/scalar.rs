@@ -20,8 +20,14 @@ pub enum Scalar {
 }
 
 impl Scalar {
+    #[inline]
     pub(super) fn category(&self) -> Category {
-        self.as_tensor().dtype.category()
+        match self {
+            Scalar::Bool(_) => Category::Bool,
+            Scalar::Int(_) | Scalar::UInt(_) => Category::Integer,
+            Scalar::Float(_) => Category::Float,
+            Scalar::Complex(_) => Category::Complex,
+        }
     }
 
     #[inline]
@@ -101,12 +107,14 @@ impl fmt::Display for Scalar {
 macro_rules! conversions {
     ($($variant:ident: $($type:ty),+;)+) => {$($(
         impl From<$type> for Scalar {
+            #[inline]
             fn from(value: $type) -> Scalar {
                 Scalar::$variant(value.into())
             }
         }
 
         impl From<$type> for super::Arg<'_> {
+            #[inline]
             fn from(value: $type) -> Self {
                 super::Arg::Scalar(value.into())
             }

@@ -19,9 +19,13 @@ impl Shape {
     pub(super) const SCALAR: Shape = Shape { lengths: [1; MAX_RANK], rank: 0 };
 
     /// The last [`MAX_RANK`] of these lengths.
+    #[inline]
     pub(super) fn truncated(lengths: &[usize]) -> Shape {
         let mut shape = Shape { rank: lengths.len().min(MAX_RANK) as u8, ..Shape::SCALAR };
-        shape.lengths.iter_mut().rev().zip(lengths.iter().rev()).for_each(|(slot, &length)| *slot = length);
+        // A loop of fixed length unrolls, and then a result is built in its place and not copied there.
+        for axis in 0..MAX_RANK {
+            shape.lengths[axis] = *lengths.get((lengths.len() + axis).wrapping_sub(MAX_RANK)).unwrap_or(&1);
+        }
         shape
     }
 

@@ -83,7 +83,7 @@ fn an_order_never_widens_the_result_and_a_huge_one_is_refused() {
         };
         let [narrow]: [f32; 1] = result(|out| apply(op, &args(0.into()), out.into()));
         let [wide]: [f64; 1] = result(|out| apply(op, &args(vector(&[0f64])), out.into()));
-        assert_eq!(f64::from(narrow), wide, "{}", op.name);
+        assert_eq!(f64::from(narrow).to_bits(), wide.to_bits(), "{}", op.name);
         let message = refusal([0f32], |out| apply(op, &args((MAX_ORDER + 1).into()), out.into()));
         assert!(message.ends_with(": 1048577 is above the largest order, 1048576"), "{message}");
     }

@@ -16,7 +16,7 @@ def exceedance(forecast: np.ndarray, threshold: float, error: float) -> np.ndarr
     return special.ndtr((forecast - threshold) / error)
 
 
-def main(count: int = 100_000_000) -> None:
+def main(count: int = 64_000_000) -> None:
     forecast = da.random.default_rng(0).standard_normal(count, chunks=2_000_000)
     chance = exceedance(forecast, 1.0, 0.5)  # Still a lazy Dask array.
     assert isinstance(chance, da.Array) and forecast.nbytes > WORKER_BYTES

@@ -8,12 +8,16 @@ use crate::{Expr, GraphError, Kind, ScalarBits};
 /// The tag of an input that holds its own elements, in row-major order.
 struct Constant(Box<[u8]>);
 
+/// The memory of some elements.
+pub fn bytes_of<T: Element>(values: &[T]) -> &[u8] {
+    // SAFETY: no element type has padding.
+    unsafe { std::slice::from_raw_parts(values.as_ptr().cast(), size_of_val(values)) }
+}
+
 impl Expr {
     /// An array with these elements, in row-major order.
     pub fn constant<T: Element>(values: &[T], shape: &[usize]) -> Result<Expr, GraphError> {
-        // SAFETY: no element type has padding.
-        let bytes = unsafe { std::slice::from_raw_parts(values.as_ptr().cast(), size_of_val(values)) };
-        Expr::from_bytes(bytes, T::DTYPE, shape)
+        Expr::from_bytes(bytes_of(values), T::DTYPE, shape)
     }
 
     /// [`Expr::constant`], from the bytes of the elements.
@@ -30,6 +34,7 @@ impl Expr {
     }
 
     /// The bytes of the elements of a constant or a scalar.
+    #[doc(hidden)]
     pub fn constant_bytes(&self) -> Option<&[u8]> {
         match self.kind() {
             Kind::Scalar(bits) => Some(&bits.0[..self.dtype().size()]),

@@ -7,7 +7,7 @@ use smallvec::{SmallVec, smallvec};
 use stegun_ops::{DType, Op};
 
 use crate::shape::{broadcast_with, check_size};
-use crate::{GraphError, Layout, ScalarBits, Shape, c_strides};
+use crate::{Axes, GraphError, Layout, ScalarBits, Shape, c_strides};
 
 /// An array-valued node of a graph. Clones share the node.
 #[derive(Clone)]
@@ -42,8 +42,8 @@ pub enum Kind {
     View(Box<Layout>),
     /// The adjoint of a view: zeros, with its operand's elements at these row-major positions.
     Scatter(Box<Layout>),
-    /// Its operand, combined along the axes whose bits are set. The dtype is bool or 64 bits wide.
-    Reduce(Reduction, u64),
+    /// Its operand, combined along some axes. The dtype is bool or 64 bits wide.
+    Reduce(Reduction, Axes),
 }
 
 /// How a reduction combines elements. On bool, `Min` is "all" and `Max` is "any".
@@ -86,6 +86,7 @@ impl Expr {
     }
 
     /// A single value, given as the bytes of its dtype.
+    #[doc(hidden)]
     pub fn from_bits(bits: ScalarBits, dtype: DType) -> Expr {
         Expr::new(Kind::Scalar(bits), Operands::new(), dtype, Shape::new())
     }
@@ -192,22 +193,20 @@ impl Expr {
             dtype if dtype.is_complex() => return Err(GraphError::Unsupported("a reduction", dtype)),
             _ => DType::I64,
         };
-        let mut mask = 0u64;
+        let mut reduced = Axes::default();
         for &axis in axes {
-            if axis >= self.shape().len() || mask >> axis & 1 == 1 {
+            if axis >= self.shape().len() || !reduced.insert(axis) {
                 return Err(GraphError::Axis { axis, shape: self.shape().to_vec() });
             }
             if self.shape()[axis] == 0 && reduction != Reduction::Sum && running != DType::Bool {
                 return Err(GraphError::EmptyReduction);
             }
-            mask |= 1 << axis;
         }
-        let mut shape = reduced_shape(self.shape(), mask);
+        let mut shape = reduced.collapse(self.shape());
         if !keep_axes {
-            shape =
-                shape.iter().enumerate().filter(|(axis, _)| mask >> axis & 1 == 0).map(|(_, &n)| n).collect();
+            reduced.iter().rev().for_each(|axis| _ = shape.remove(axis));
         }
-        Ok(self.cast(running).derive(Kind::Reduce(reduction, mask), running, &shape).cast(self.dtype()))
+        Ok(self.cast(running).derive(Kind::Reduce(reduction, reduced), running, &shape).cast(self.dtype()))
     }
 
     /// The sum of all the elements.
@@ -229,6 +228,7 @@ impl Expr {
 
     /// What the node computes.
     #[inline]
+    #[doc(hidden)]
     pub fn kind(&self) -> &Kind {
         &self.0.kind
     }
@@ -259,11 +259,13 @@ impl Expr {
 
     /// Whether a chain of floating-point nodes leads here from a [`Expr::variable`].
     #[inline]
+    #[doc(hidden)]
     pub fn varies(&self) -> bool {
         self.0.varies
     }
 
     /// The tag of an input, if it has this type.
+    #[doc(hidden)]
     pub fn tag<T: Any>(&self) -> Option<&T> {
         if let Kind::Input(tag) = self.kind() { tag.downcast_ref() } else { None }
     }
@@ -280,6 +282,7 @@ impl Expr {
 
     /// A number that no other living node has.
     #[inline]
+    #[doc(hidden)]
     pub fn id(&self) -> usize {
         Arc::as_ptr(&self.0) as usize
     }
@@ -288,11 +291,6 @@ impl Expr {
 /// A parameter whose dtype is the one that the op computes in.
 pub(crate) fn common_param(op: &Op) -> usize {
     (0..op.params.len()).find(|&index| op.promotes(index)).unwrap_or(0)
-}
-
-/// `shape`, with length 1 on the axes whose bits are set.
-pub(crate) fn reduced_shape(shape: &[usize], axes: u64) -> Shape {
-    shape.iter().enumerate().map(|(axis, &extent)| if axes >> axis & 1 == 1 { 1 } else { extent }).collect()
 }
 
 fn check_view(view: &[usize], layout: &Layout, of: &[usize]) -> Result<(), GraphError> {

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use stegun_ops::{DType, Op, ops};
 
-use crate::expr::{common_param, reduced_shape};
+use crate::expr::common_param;
 use crate::functions::{chain, equal, select};
 use crate::slopes::{Term, slope};
 use crate::{Expr, GraphError, Kind, Listing, Reduction, Shape};
@@ -69,7 +69,7 @@ fn pull_back(node: &Expr, index: usize, cotangent: &Expr) -> Result<Option<Expr>
         Kind::View(layout) => filled()?.scatter(operand.shape(), (**layout).clone())?,
         Kind::Scatter(layout) => filled()?.view(operand.shape(), (**layout).clone())?,
         Kind::Reduce(reduction, axes) => {
-            let kept = reduced_shape(operand.shape(), *axes);
+            let kept = axes.collapse(operand.shape());
             let spread =
                 if cotangent.shape().is_empty() { cotangent.clone() } else { filled()?.reshape(&kept)? };
             if *reduction == Reduction::Sum {
@@ -77,7 +77,7 @@ fn pull_back(node: &Expr, index: usize, cotangent: &Expr) -> Result<Option<Expr>
             }
             // Tied extremes share the cotangent equally. A NaN extreme equals nothing, and gives NaN.
             let picked = equal(operand, node.reshape(&kept)?).cast(node.dtype());
-            let axes: Shape = (0..kept.len()).filter(|axis| axes >> axis & 1 == 1).collect();
+            let axes: Shape = axes.iter().collect();
             let weight = &picked / picked.reduce(Reduction::Sum, &axes, true)?;
             select(equal(&weight, 0.0), 0.0, chain(spread, weight))
         }

@@ -18,9 +18,10 @@ mod shortcuts;
 mod slopes;
 pub mod tracing;
 
+pub use constant::bytes_of;
 pub use error::GraphError;
 pub use expr::{Expr, Kind, Reduction};
 pub use gradient::gradients;
 pub use listing::{Entry, Listing};
 pub use scalar::ScalarBits;
-pub use shape::{Layout, Shape, Strides, c_strides};
+pub use shape::{Axes, Layout, Shape, Strides, c_strides};

@@ -4,7 +4,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use stegun_ops::DType;
 
-use crate::{Expr, Kind, Layout, Reduction, ScalarBits};
+use crate::{Axes, Expr, Kind, Layout, Reduction, ScalarBits};
 
 /// The nodes that some outputs need, in a fixed topological order. It prints as one line a node.
 pub struct Listing<'a> {
@@ -34,7 +34,7 @@ enum Recipe<'a> {
     Broadcast(&'a [usize]),
     View(&'a Layout, &'a [usize]),
     Scatter(&'a Layout, &'a [usize]),
-    Reduce(Reduction, u64, &'a [usize]),
+    Reduce(Reduction, Axes, &'a [usize]),
 }
 
 /// `None` for a node that equals only itself.

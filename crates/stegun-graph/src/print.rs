@@ -38,7 +38,7 @@ fn definition(Entry { expr, operands }: &Entry) -> String {
             format!("scatter({operands}, offset={}, strides={:?})", layout.offset, layout.strides)
         }
         Kind::Reduce(reduction, axes) => {
-            let axes: Vec<_> = (0..u64::BITS).filter(|axis| axes >> axis & 1 == 1).collect();
+            let axes: Vec<_> = axes.iter().collect();
             format!("{reduction:?}({operands}, axes={axes:?})").to_lowercase()
         }
     }

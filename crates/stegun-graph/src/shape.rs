@@ -52,7 +52,32 @@ pub fn c_strides(shape: &[usize], unit: usize) -> Strides {
     strides
 }
 
-/// A set of axes is one bit each.
+/// A set of axes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Axes(u64);
+
+impl Axes {
+    /// Adds an axis, and says whether it is new.
+    pub(crate) fn insert(&mut self, axis: usize) -> bool {
+        let before = self.0;
+        self.0 |= 1 << axis;
+        self.0 != before
+    }
+
+    /// The axes, outermost first.
+    pub fn iter(self) -> impl DoubleEndedIterator<Item = usize> {
+        (0..MAX_RANK - self.0.leading_zeros() as usize).filter(move |axis| self.0 >> axis & 1 == 1)
+    }
+
+    /// `shape`, with length 1 on these axes.
+    pub(crate) fn collapse(self, shape: &[usize]) -> Shape {
+        let mut shape = Shape::from_slice(shape);
+        self.iter().for_each(|axis| shape[axis] = 1);
+        shape
+    }
+}
+
+/// [`Axes`] has a bit for each.
 const MAX_RANK: usize = u64::BITS as usize;
 
 /// Few enough that a byte offset cannot overflow in the widest dtype.

@@ -14,11 +14,10 @@
 //! ```
 
 use std::collections::HashMap;
-use std::marker::PhantomData;
 
 use stegun_graph::plan::{OutputOrder, Plan};
 pub use stegun_graph::{Expr, GraphError, Layout, Reduction, functions, gradients};
-use stegun_graph::{Kind, Shape, c_strides};
+use stegun_graph::{Kind, Shape, bytes_of, c_strides};
 
 use crate::executor::{self, Memory, RunError};
 use crate::{DType, Element};
@@ -82,8 +81,7 @@ pub(crate) fn check_data(input: &Expr, given_dtype: DType, given_len: usize) -> 
 #[derive(Debug, Default)]
 pub struct Inputs<'a> {
     /// By [`Expr::id`], which stays unique while the node is held here.
-    data: HashMap<usize, (Expr, *const u8)>,
-    borrowed: PhantomData<&'a [u8]>,
+    data: HashMap<usize, (Expr, &'a [u8])>,
 }
 
 impl<'a> Inputs<'a> {
@@ -95,7 +93,7 @@ impl<'a> Inputs<'a> {
     /// Gives an input its data.
     pub fn with<T: Element>(mut self, input: &Expr, data: &'a [T]) -> Result<Self, EvaluateError> {
         check_data(input, T::DTYPE, data.len())?;
-        self.data.insert(input.id(), (input.clone(), data.as_ptr().cast()));
+        self.data.insert(input.id(), (input.clone(), bytes_of(data)));
         Ok(self)
     }
 
@@ -111,9 +109,8 @@ impl<'a> Inputs<'a> {
         let plan = Plan::new(outputs, strides, OutputOrder::RowMajor);
         let mut data = vec![std::ptr::null_mut(); plan.buffers.len()];
         for (pointer, buffer) in data.iter_mut().zip(&plan.buffers).filter(|(_, buffer)| buffer.is_input) {
-            let constant = buffer.expr.constant_bytes().map(<[u8]>::as_ptr);
-            let given = constant.or_else(|| Some(self.data.get(&buffer.expr.id())?.1));
-            *pointer = given.ok_or_else(|| missing(buffer.expr))?.cast_mut();
+            let given = buffer.expr.constant_bytes().or_else(|| Some(self.data.get(&buffer.expr.id())?.1));
+            *pointer = given.ok_or_else(|| missing(buffer.expr))?.as_ptr().cast_mut();
         }
         let mut results = Vec::with_capacity(outputs.len());
         for (output, &buffer) in outputs.iter().zip(&plan.outputs) {

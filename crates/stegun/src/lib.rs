@@ -24,6 +24,7 @@
 pub mod array;
 #[cfg(feature = "cuda")]
 pub mod cuda;
+#[doc(hidden)]
 pub mod executor;
 pub mod graph;
 mod scalar;

@@ -4,7 +4,6 @@ The user's function runs as a copy whose globals and closure swap those names. E
 the real globals at each use, and no module is patched.
 """
 
-import operator
 import os
 from collections.abc import Callable
 from functools import cache, lru_cache, partial
@@ -13,142 +12,47 @@ from typing import Any
 
 import numpy as np
 
-from stegun._core import ModuleBase
 from stegun.fusing import scipy_names, shapes
 from stegun.fusing.bytecode import attributes_of_self, imports, names_to_keep
-from stegun.fusing.trace import Handler, first_standin, running
-from stegun.fusing.trees import leaves
+from stegun.fusing.disguises import (
+    FrozenNormal,
+    Function,
+    Instance,
+    Module,
+    Normal,
+    constructor,
+    intercepted,
+    original_of,
+)
+from stegun.fusing.trace import running
 
 _SWAPPED_PACKAGES = ("numpy", "scipy")
 _STANDARD_LIBRARY = (os.path.dirname(os.__file__) + os.sep, "<frozen")
 
 
-class _Disguised:
-    """An object that passes for another, except where a subclass says otherwise."""
-
-    __slots__ = ()
-
-    def __getattribute__(self, name: str) -> Any:
-        if name == "__reduce_ex__":
-            return lambda protocol: (operator.getitem, ([_original(self)], 0))
-        return getattr(_original(self), name)
-
-    def __setattr__(self, name: str, value: Any) -> None:
-        setattr(_original(self), name, value)
-
-    def __eq__(self, other: object) -> bool:
-        return bool(_original(self) == other)
-
-    def __hash__(self) -> int:
-        return hash(_original(self))
-
-    def __repr__(self) -> str:
-        return repr(_original(self))
+def _disguise_module(module: ModuleType) -> Module:
+    return Module(module, _SWAPPERS, lambda value, owner: _swap(value, owner.__name__))
 
 
-def _original(disguised: _Disguised) -> Any:
-    return object.__getattribute__(disguised, "_original")
-
-
-class _Function(_Disguised):
-    __slots__ = ("_original", "_replacement")
-
-    def __init__(self, original: Any, replacement: Callable[..., Any]) -> None:
-        object.__setattr__(self, "_original", original)
-        object.__setattr__(self, "_replacement", replacement)
-
-    def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
-        return object.__getattribute__(self, "_replacement")(*args, **kwargs)
-
-    def __get__(self, instance: Any, owner: Any = None) -> Any:
-        return (
-            self
-            if instance is None or type(_original(self)) is not FunctionType
-            else MethodType(self, instance)
-        )
-
-
-class _Module(ModuleBase, _Disguised):
-    __slots__ = ()
-
-
-def _disguise_module(module: ModuleType) -> _Module:
-    return _Module(module, _SWAPPERS, lambda value, owner: _swap(value, owner.__name__))
-
-
-class _Instance(_Disguised):
-    __slots__ = ("_original",)
-
-    def __init__(self, original: Any) -> None:
-        object.__setattr__(self, "_original", original)
-
-
-class _Self(_Instance):
+class _Self(Instance):
     """The `self` of a method that calls other methods."""
 
     __slots__ = ()
 
     def __getattribute__(self, name: str) -> Any:
-        value = getattr(_original(self), name)
-        return _swap(value, type(_original(self)).__module__) if callable(value) else value
+        value = getattr(original_of(self), name)
+        return _swap(value, type(original_of(self)).__module__) if callable(value) else value
 
 
-class _Normal(_Instance):
-    """`scipy.stats.norm`."""
-
-    __slots__ = ()
-
-    def __getattribute__(self, name: str) -> Any:
-        value = super().__getattribute__(name)
-        return _intercepted(value, scipy_names.NORMAL[name]) if name in scipy_names.NORMAL else value
-
-    def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        return _FrozenNormal(_original(self), args, kwargs)
-
-
-class _FrozenNormal:
-    """`scipy.stats.norm(loc, scale)`, which is built only if something needs it."""
-
-    def __init__(self, family: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> None:
-        self._family, self._args, self._kwargs = family, args, kwargs
-
-    def __getattr__(self, name: str) -> Any:
-        if name in scipy_names.NORMAL:
-            method = getattr(_Normal(self._family), name)
-            return lambda *at, **named: method(*at, *named.values(), *self._args, **self._kwargs)
-        return getattr(self._family(*self._args, **self._kwargs), name)
-
-    def __reduce__(self) -> Any:
-        return partial(self._family, *self._args, **self._kwargs), ()
-
-
-def _intercepted(function: Any, handler: Handler) -> _Function:
-    def replacement(*args: Any, **kwargs: Any) -> Any:
-        standin = first_standin(args)
-        if standin is None and (standin := first_standin(leaves(kwargs))) is None:
-            return function(*args, **kwargs)
-        return standin._trace.dispatch(function, handler, args, kwargs)
-
-    return _Function(function, replacement)
-
-
-def _constructor(function: Any, handler: Handler) -> _Function:
-    def replacement(*args: Any, **kwargs: Any) -> Any:
-        result = running.trace.attempt(handler, args, kwargs) if running.trace else None
-        return function(*args, **kwargs) if result is None else result
-
-    return _Function(function, replacement)
-
-
-_NUMPY = {function: _constructor(function, handler) for function, handler in shapes.CONSTRUCTORS.items()} | {
-    function: _intercepted(function, handler) for function, handler in shapes.CONVERTERS.items()
+_NUMPY = {function: constructor(function, handler) for function, handler in shapes.CONSTRUCTORS.items()} | {
+    function: intercepted(function, handler) for function, handler in shapes.CONVERTERS.items()
 }
 
 
 @cache
 def _swap_special(function: FunctionType) -> Any:
     handler = scipy_names.special_handler(function)
-    return function if handler is None else _intercepted(function, handler)
+    return function if handler is None else intercepted(function, handler)
 
 
 @lru_cache(maxsize=4096)
@@ -167,7 +71,7 @@ def _swap_function(function: FunctionType, caller: str) -> Any:
     if module.startswith("scipy.special"):
         return _swap_special(function)
     if _is_users(function.__globals__.get("__name__", ""), function.__code__.co_filename, caller):
-        return _Function(function, lambda *args, **kwargs: swapped(function)(*args, **kwargs))
+        return Function(function, lambda *args, **kwargs: swapped(function)(*args, **kwargs))
     if type(inner := getattr(function, "__wrapped__", None)) is FunctionType and function.__closure__:
         return _swap_decorated(function, inner, caller)
     return _NUMPY.get(function, function)
@@ -180,15 +84,15 @@ def _swap_decorated(wrapper: FunctionType, inner: FunctionType, caller: str) -> 
     closure = [
         CellType(swapped(inner)) if _contents(cell) is inner else cell for cell in wrapper.__closure__ or ()
     ]
-    return _Function(wrapper, _copy(wrapper, wrapper.__globals__, tuple(closure)))
+    return Function(wrapper, _copy(wrapper, wrapper.__globals__, tuple(closure)))
 
 
 def _swap_method(method: MethodType, caller: str) -> Any:
     owner, function = method.__self__, method.__func__
     if type(owner).__name__ in _NORMALS and method.__name__ in scipy_names.NORMAL:
-        return _Function(method, getattr(_swap(owner, caller), method.__name__))
+        return Function(method, getattr(_swap(owner, caller), method.__name__))
     other = _swap(function, caller)
-    return method if other is function else _Function(method, MethodType(other, owner))
+    return method if other is function else Function(method, MethodType(other, owner))
 
 
 _library_module = cache(_disguise_module)
@@ -203,14 +107,14 @@ def _swap_module(module: ModuleType, caller: str) -> Any:
 
 def _swap_frozen(frozen: Any, caller: str) -> Any:
     return (
-        _FrozenNormal(frozen.dist, frozen.args, frozen.kwds)
+        FrozenNormal(frozen.dist, frozen.args, frozen.kwds)
         if type(frozen.dist).__name__ == "norm_gen"
         else frozen
     )
 
 
 # By the names of their types, so that SciPy need not be imported.
-_NORMALS = {"norm_gen": lambda norm, caller: _Normal(norm), "rv_continuous_frozen": _swap_frozen}
+_NORMALS = {"norm_gen": lambda norm, caller: Normal(norm), "rv_continuous_frozen": _swap_frozen}
 
 
 def _note_array(array: np.ndarray, caller: str) -> np.ndarray:
@@ -321,7 +225,7 @@ def swapped(function: Any) -> Any:
             return MethodType(swapped(function.__func__), function.__self__)
         if type(function) is partial:
             return partial(swapped(function.func), *function.args, **function.keywords)
-        if type(function) is not _Function and type(call := type(function).__call__) is FunctionType:
+        if type(function) is not Function and type(call := type(function).__call__) is FunctionType:
             return MethodType(_swap(call, ""), function)
         return _swap(function, "")
     code, real = function.__code__, function.__globals__

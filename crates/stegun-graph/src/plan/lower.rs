@@ -4,7 +4,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::schedule::{Slot, domain, is_elementwise, source};
 use super::{Access, Action, Buffer, Instruction, Plan, Stage, Store};
-use crate::expr::{common_param, reduced_shape};
+use crate::expr::common_param;
 use crate::{Entry, Expr, Kind, Layout, Listing, Shape, Strides, c_strides};
 
 pub(super) fn lower<'a>(
@@ -145,7 +145,7 @@ impl Lowering<'_, '_> {
         let mut strides = c_strides(expr.shape(), unit);
         let (layout, reduction) = match expr.kind() {
             Kind::Reduce(reduction, axes) => {
-                let kept = reduced_shape(expr.operands()[0].shape(), *axes);
+                let kept = axes.collapse(expr.operands()[0].shape());
                 (spread(&kept, 0, &c_strides(&kept, unit), shape), Some(*reduction))
             }
             Kind::Scatter(layout) => (in_bytes(layout, expr.operands()[0].shape(), expr, shape), None),

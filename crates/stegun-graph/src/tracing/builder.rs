@@ -181,10 +181,7 @@ impl Builder {
             Kind::Broadcast => Operation::Broadcast,
             Kind::View(layout) => Operation::View((**layout).clone()),
             Kind::Scatter(layout) => Operation::Scatter((**layout).clone()),
-            Kind::Reduce(reduction, axes) => Operation::Reduce(
-                *reduction,
-                (0..u64::BITS as usize).filter(|axis| axes >> axis & 1 == 1).collect(),
-            ),
+            Kind::Reduce(reduction, axes) => Operation::Reduce(*reduction, axes.iter().collect()),
         };
         Ok(Step { operation, operands: value.operands().to_vec(), number: self.number(value)? })
     }
@@ -206,28 +203,26 @@ impl Builder {
             op.promotes(index) && matches!(operand, Operand::Value(value) if !value.dtype().is_float())
         };
         let meets_integer = operands.iter().enumerate().any(is_integer);
-        let narrow =
-            |(index, operand): (usize, &Operand)| {
-                let (value, text, range) = match operand {
-                    _ if !meets_integer || !op.promotes(index) => return Ok(operand.clone()),
-                    Operand::Integer(n) => (Expr::integer(*n as i64, DType::I64), n.to_string(), (*n, *n)),
-                    Operand::Value(value)
-                        if value.dtype().is_integer() && !self.steps.contains_key(&value.id()) =>
-                    {
-                        let Some(elements) = value.constant_elements() else { return Ok(operand.clone()) };
-                        let integers = elements.map(|bits| bits.integer(value.dtype()));
-                        let range = integers.fold((0, 0), |(low, high), n| (n.min(low), n.max(high)));
-                        (value.clone(), constant_text(value).ok_or(GraphError::Undeclared)?, range)
-                    }
-                    _ => return Ok(operand.clone()),
-                };
-                let number = Number::holding(range.0, range.1);
-                Ok(Operand::Value(self.record(
-                    value,
-                    Step { operation: Operation::Constant(text), operands: Vec::new(), number },
-                )))
-            };
+        let narrow = |(index, operand): (usize, &Operand)| {
+            if meets_integer && op.promotes(index) { self.narrow(operand) } else { Ok(operand.clone()) }
+        };
         operands.iter().enumerate().map(narrow).collect()
+    }
+
+    /// An integer constant in the narrowest type that holds it, or any other operand as it is.
+    fn narrow(&mut self, operand: &Operand) -> Result<Operand, GraphError> {
+        let (value, text, (least, greatest)) = match operand {
+            Operand::Integer(n) => (Expr::integer(*n as i64, DType::I64), n.to_string(), (*n, *n)),
+            Operand::Value(value) if value.dtype().is_integer() && !self.steps.contains_key(&value.id()) => {
+                let Some(elements) = value.constant_elements() else { return Ok(operand.clone()) };
+                let integers = elements.map(|bits| bits.integer(value.dtype()));
+                let range = integers.fold((0, 0), |(low, high), n| (n.min(low), n.max(high)));
+                (value.clone(), constant_text(value).ok_or(GraphError::Undeclared)?, range)
+            }
+            _ => return Ok(operand.clone()),
+        };
+        let (operation, number) = (Operation::Constant(text), Number::holding(least, greatest));
+        Ok(Operand::Value(self.record(value, Step { operation, operands: Vec::new(), number })))
     }
 }
 

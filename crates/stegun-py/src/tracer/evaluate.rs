@@ -52,7 +52,16 @@ pub(super) unsafe fn evaluate<'py>(
         addresses[buffer] = address(&array).expose_provenance();
         arrays.push(array);
     }
+    // SAFETY: each input's node keeps its array alive, and the outputs are new.
+    unsafe { run(py, &plan, &addresses) }.map(|()| arrays)
+}
 
+/// Runs a plan on the CPU, until it is done or a signal's handler raises.
+///
+/// # Safety
+/// As for [`executor::run`]. As in NumPy's own loops, a thread that writes to an input meanwhile gets
+/// unspecified numbers.
+pub(super) unsafe fn run(py: Python<'_>, plan: &Plan, addresses: &[usize]) -> PyResult<()> {
     let mut signal = None;
     let mut run = || {
         let mut data: SmallVec<[_; 16]> =
@@ -61,14 +70,11 @@ pub(super) unsafe fn evaluate<'py>(
             signal = Python::attach(|py| py.check_signals()).err();
             signal.is_some()
         };
-        // SAFETY: each input's node keeps its array alive, and the outputs are new. As in NumPy's own loops,
-        // a thread that writes to an input meanwhile gets unspecified numbers.
-        unsafe { executor::run(&plan, &mut data, should_stop) }
+        // SAFETY: the caller's promise.
+        unsafe { executor::run(plan, &mut data, should_stop) }
     };
-    match if executor::cost(&plan) > WORK_WITHOUT_GIL { py.detach(run) } else { run() } {
-        Ok(()) => Ok(arrays),
-        Err(error) => Err(signal.unwrap_or_else(|| PyMemoryError::new_err(error.to_string()))),
-    }
+    let finished = if executor::cost(plan) > WORK_WITHOUT_GIL { py.detach(run) } else { run() };
+    finished.map_err(|error| signal.unwrap_or_else(|| PyMemoryError::new_err(error.to_string())))
 }
 
 /// The simplified graph of the nodes as text, and a line for each stage of its plan.

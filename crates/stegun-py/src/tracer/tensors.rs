@@ -2,17 +2,16 @@
 //!
 //! Dtypes go by name, because NumPy lacks some of them.
 
-use pyo3::exceptions::{PyMemoryError, PyOverflowError, PyTypeError, PyValueError};
+use pyo3::exceptions::{PyOverflowError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyComplex, PyInt};
 use rustc_hash::FxHashMap;
-use stegun::executor;
 use stegun_graph::plan::{OutputOrder, Plan};
 use stegun_graph::{Expr, ScalarBits, Strides};
 use stegun_ops::{DType, Kind, Promotion};
 
-use super::cuda;
 use super::expr::{PyExpr, raise, unwrap_all};
+use super::{cuda, evaluate};
 use crate::table;
 
 /// The tag of an input: the key of its tensor at each launch.
@@ -111,17 +110,8 @@ fn tensor_launch(
         // SAFETY: the callers, the fronts for PyTorch and CuPy, hold the arrays and have checked them.
         return unsafe { cuda::run(py, &plan, &addresses, gpu) };
     }
-    let mut signal = None;
-    let finished = py.detach(|| {
-        let mut data: Vec<_> = addresses.into_iter().map(std::ptr::with_exposed_provenance_mut).collect();
-        let should_stop = || {
-            signal = Python::attach(|py| py.check_signals()).err();
-            signal.is_some()
-        };
-        // SAFETY: as above.
-        unsafe { executor::run(&plan, &mut data, should_stop) }
-    });
-    finished.map_err(|error| signal.unwrap_or_else(|| PyMemoryError::new_err(error.to_string())))
+    // SAFETY: as above.
+    unsafe { evaluate::run(py, &plan, &addresses) }
 }
 
 pub(super) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {

@@ -1,5 +1,6 @@
 """What a recipe can ask for. Each form renders itself as the Rust type of the same name."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypedDict
@@ -110,12 +111,16 @@ class Polynomial:
 
 @dataclass(frozen=True)
 class Grid:
-    """Pieces over `range`: 2^`bits` to each binade of x + `offset`. A row has `degree` + 2 columns."""
+    """Pieces over `range`: 2^`bits` to each binade of x + `offset`. A row has `degree` + 2 columns.
+
+    A `taper` adds 2^`taper` to each binade of x itself, for a singularity at 0. It needs `Piecewise.zeros`.
+    """
 
     range: Interval
     offset: float
     bits: int
     degree: int
+    taper: int | None = None
 
     def pieces(self, width: Width) -> Iterator[tuple[int, float, Interval]]:
         """The index, centre and interval of each piece, by the bit arithmetic of the evaluator."""
@@ -123,16 +128,28 @@ class Grid:
         dropped = np.finfo(width).nmant - self.bits
         half = 1 << (dropped - 1)
 
-        def index_of(x: float) -> int:
-            return (int(np.array(x + self.offset, width).view(unsigned)) + half) >> dropped
+        def pattern_of(x: float) -> int:
+            return int(np.array(x, width).view(unsigned))
 
-        def x_at(pattern: int) -> float:
-            return float(np.array(pattern, unsigned).view(width)) - self.offset
+        def value_of(pattern: int) -> float:
+            return float(np.array(pattern, unsigned).view(width))
+
+        def index_of(x: float) -> int:
+            extra = 0 if self.taper is None else pattern_of(x) >> (self.bits - self.taper)
+            return (pattern_of(x + self.offset) + half + extra) >> dropped
+
+        def start_of(index: int) -> float:
+            patterns = range(pattern_of(self.range[1] * 2))
+            return value_of(bisect_left(patterns, index, key=lambda pattern: index_of(value_of(pattern))))
 
         for index in range(index_of(self.range[0]), index_of(self.range[1]) + 1):
-            middle = index << dropped
-            low, high = max(x_at(middle - half - 1), self.range[0]), x_at(middle + half + 1)
-            yield index, x_at(middle), (low, min(high, max(self.range[1], x_at(middle))))
+            if self.taper is None:
+                steps = (-half - 1, 0, half + 1)
+                low, centre, high = (value_of((index << dropped) + step) - self.offset for step in steps)
+            else:
+                low, high = start_of(index), start_of(index + 1)
+                centre = float(width((low + high) / 2))
+            yield index, centre, (max(low, self.range[0]), min(high, max(self.range[1], centre)))
 
 
 class Grids(TypedDict):
@@ -190,9 +207,9 @@ class Piecewise:
         name = f"{self.name}_{_type(width).upper()}"
         table, parameters = _table(name, width, rows, pieces[0][0])
         shape = f"{len(rows)} pieces of degree {grid.degree}, worst at {where:g}"
-        fields = (
-            f"offset: {float(grid.offset)}, bits: {grid.bits}, range: {_array(grid.range)}, table: &{name}"
-        )
+        taper = "None" if grid.taper is None else f"Some({grid.taper})"
+        layout = f"offset: {float(grid.offset)}, bits: {grid.bits}, taper: {taper}"
+        fields = f"{layout}, range: {_array(grid.range)}, table: &{name}"
         kind = f"Pieces<{parameters}, {str(bool(self.zeros)).lower()}>"
         return _report(self.name, width, shape, error) + table, kind, f"Pieces {{ {fields} }}"
 

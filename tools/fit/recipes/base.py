@@ -73,7 +73,14 @@ FORMS = [
         double=8,
         size=lambda r: 1 / r,
     ),
-    Polynomial("LN_TAIL_COARSE", "(ln(1 + r) - r) / r².", ln_tail, LN_RANGE, 6, size=lambda r: 1 / r),
+    Polynomial(
+        "LN_TAIL_COARSE",
+        "(ln(1 + r) - r) / r².",
+        ln_tail,
+        (0.5**0.5 - 1, 2**0.5 - 1),
+        11,
+        size=lambda r: 1 / r,
+    ),
     Polynomial(
         "LN_TAIL_PRECISE",
         "(ln(1 + r) - r + r²/2) / (-r³/2).",

@@ -9,11 +9,12 @@ from ..forms import Constant, Grid, Grids, Piecewise, Polynomial
 from ..minimax import PRECISION, Function
 
 STOP = 63.87  # 256 pieces, which pass the last zero below 64
-Y_SMALL, Y_EVEN = 2.0**-6, 3.0  # the pieces of Y shrink toward its singularity between these
-
-
-def even_grids(start: float) -> Grids:
-    return {"single": Grid((start, STOP), 64, 8, 5), "double": Grid((start, STOP), 64, 8, 9)}
+Y_SMALL = 2.0**-6
+J_GRIDS: Grids = {"single": Grid((0, STOP), 64, 8, 5), "double": Grid((0, STOP), 64, 8, 9)}
+Y_GRIDS: Grids = {
+    "single": Grid((Y_SMALL, STOP), 64, 8, 5, taper=3),
+    "double": Grid((Y_SMALL, STOP), 64, 8, 9, taper=4),
+}
 
 
 def zeros(function: Function, guesses: list[float]) -> list[float]:
@@ -60,19 +61,15 @@ def first_kind(order: int) -> Piecewise:
         return x.bessel_j(order)
 
     anchors = [0.0] * order + zeros(j, special.jn_zeros(order, 21).tolist())
-    return Piecewise(f"J{order}", f"J of order {order}.", j, zeros=anchors, **even_grids(0))
+    return Piecewise(f"J{order}", f"J of order {order}.", j, zeros=anchors, **J_GRIDS)
 
 
-def second_kind(order: int) -> list[Piecewise]:
+def second_kind(order: int) -> Piecewise:
     def y(x: arb) -> arb:
         return x.bessel_y(order)
 
-    doc, anchors = f"Y of order {order}.", zeros(y, special.yn_zeros(order, 21).tolist())
-    low: Grids = {"single": Grid((Y_SMALL, Y_EVEN), 0, 3, 5), "double": Grid((Y_SMALL, Y_EVEN), 0, 4, 9)}
-    return [
-        Piecewise(f"Y{order}", doc, y, zeros=anchors, **even_grids(Y_EVEN)),
-        Piecewise(f"Y{order}_LOW", doc, y, zeros=anchors, **low),
-    ]
+    anchors = zeros(y, special.yn_zeros(order, 21).tolist())
+    return Piecewise(f"Y{order}", f"Y of order {order}.", y, zeros=anchors, **Y_GRIDS)
 
 
 def small(name: str, doc: str, function: Function) -> Polynomial:
@@ -84,8 +81,8 @@ FORMS = [
     Constant("SQRT_FRAC_2_PI", lambda: (2 / arb.pi()).sqrt()),
     first_kind(0),
     first_kind(1),
-    *second_kind(0),
-    *second_kind(1),
+    second_kind(0),
+    second_kind(1),
     *modulus_and_phase("ORDER_0", lambda: arb(0), STOP, 1),
     *modulus_and_phase("ORDER_1", lambda: arb(1), STOP, 1),
     small("Y0_LOG_FACTOR", "(J₀(x) - 1) / x²", lambda x: (x.bessel_j(0) - 1) / x**2),

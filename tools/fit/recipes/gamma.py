@@ -2,12 +2,11 @@
 
 from math import factorial
 
-import numpy as np
 from flint import arb, fmpq
 
 from tools.truth.incomplete_gamma import temme_coefficients
 
-from ..forms import Constant, Grid, Grids, Piecewise, Polynomial, Table, Values
+from ..forms import Constant, Grid, Grids, Piecewise, Polynomial, Values
 
 # The pieces shrink toward the pole at 0. Each range fills its table's rows.
 SINGLE_RANGE, DOUBLE_RANGE = (2.0**-8, 60000), (2.0**-6, 960)
@@ -80,5 +79,4 @@ FORMS = [
         "The Taylor series of η / μ in η, where η²/2 = μ - ln(1 + μ).",
         lambda: [float(f) for f in temme_coefficients()[:25]],
     ),
-    Table("LOW_ORDERS", "n! and 1/n.", np.float64, lambda: [[factorial(n), 1 / max(n, 1)] for n in range(8)]),
 ]

@@ -3,14 +3,15 @@
 import numpy as np
 from flint import arb
 
-from ..forms import Table
+from ..forms import Table, Values
 from ..minimax import evaluate, words
 
+
+def inverse_factorials() -> list[list[float]]:
+    return [words(evaluate(lambda k: (k + 1).rgamma(), arb(n)), 2) for n in range(128)]
+
+
 FORMS = [
-    Table(
-        "INVERSE_FACTORIALS",
-        "1/n! in two words.",
-        np.float64,
-        lambda: [words(evaluate(lambda k: (k + 1).rgamma(), arb(n)), 2) for n in range(128)],
-    ),
+    Table("INVERSE_FACTORIALS", "1/n! in two words.", np.float64, inverse_factorials),
+    Values("INVERSE_EVEN_FACTORIALS", "1/2!, 1/4!, ..", lambda: [hi for hi, _ in inverse_factorials()[2::2]]),
 ]

@@ -526,8 +526,8 @@ static AI_F64: Table<f64, 256, 12> = Table::new(1, &[
 ]);
 /// The function itself.
 pub(crate) const AI: Piecewise<Pieces<f32, 256, 8, false>, Pieces<f64, 256, 12, false>> = Piecewise {
-    single: Pieces { offset: 48.0, bits: 8, range: [-15.9, 15.9], table: &AI_F32 },
-    double: Pieces { offset: 48.0, bits: 8, range: [-15.9, 15.9], table: &AI_F64 },
+    single: Pieces { offset: 48.0, bits: 8, taper: None, range: [-15.9, 15.9], table: &AI_F32 },
+    double: Pieces { offset: 48.0, bits: 8, taper: None, range: [-15.9, 15.9], table: &AI_F64 },
 };
 
 // AI_PRIME in f32: 255 pieces of degree 6, worst at -15, error 0.023
@@ -1048,8 +1048,8 @@ static AI_PRIME_F64: Table<f64, 256, 12> = Table::new(1, &[
 ]);
 /// The function itself.
 pub(crate) const AI_PRIME: Piecewise<Pieces<f32, 256, 8, false>, Pieces<f64, 256, 12, false>> = Piecewise {
-    single: Pieces { offset: 48.0, bits: 8, range: [-15.9, 15.9], table: &AI_PRIME_F32 },
-    double: Pieces { offset: 48.0, bits: 8, range: [-15.9, 15.9], table: &AI_PRIME_F64 },
+    single: Pieces { offset: 48.0, bits: 8, taper: None, range: [-15.9, 15.9], table: &AI_PRIME_F32 },
+    double: Pieces { offset: 48.0, bits: 8, taper: None, range: [-15.9, 15.9], table: &AI_PRIME_F64 },
 };
 
 // BI in f32: 255 pieces of degree 6, worst at -15.75, error 0.021
@@ -1570,8 +1570,8 @@ static BI_F64: Table<f64, 256, 12> = Table::new(1, &[
 ]);
 /// The function itself.
 pub(crate) const BI: Piecewise<Pieces<f32, 256, 8, false>, Pieces<f64, 256, 12, false>> = Piecewise {
-    single: Pieces { offset: 48.0, bits: 8, range: [-15.9, 15.9], table: &BI_F32 },
-    double: Pieces { offset: 48.0, bits: 8, range: [-15.9, 15.9], table: &BI_F64 },
+    single: Pieces { offset: 48.0, bits: 8, taper: None, range: [-15.9, 15.9], table: &BI_F32 },
+    double: Pieces { offset: 48.0, bits: 8, taper: None, range: [-15.9, 15.9], table: &BI_F64 },
 };
 
 // BI_PRIME in f32: 255 pieces of degree 6, worst at 12.625, error 0.024
@@ -2092,8 +2092,8 @@ static BI_PRIME_F64: Table<f64, 256, 12> = Table::new(1, &[
 ]);
 /// The function itself.
 pub(crate) const BI_PRIME: Piecewise<Pieces<f32, 256, 8, false>, Pieces<f64, 256, 12, false>> = Piecewise {
-    single: Pieces { offset: 48.0, bits: 8, range: [-15.9, 15.9], table: &BI_PRIME_F32 },
-    double: Pieces { offset: 48.0, bits: 8, range: [-15.9, 15.9], table: &BI_PRIME_F64 },
+    single: Pieces { offset: 48.0, bits: 8, taper: None, range: [-15.9, 15.9], table: &BI_PRIME_F32 },
+    double: Pieces { offset: 48.0, bits: 8, taper: None, range: [-15.9, 15.9], table: &BI_PRIME_F64 },
 };
 
 // AI_RIGHT in f64: degree 7, error 0.00065

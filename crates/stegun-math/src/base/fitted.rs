@@ -82,6 +82,8 @@ impl<const SINGLE: usize, const DOUBLE: usize> Polynomial<SINGLE, DOUBLE> {
 pub(crate) struct Pieces<T: 'static, const ROWS: usize, const COLUMNS: usize, const ANCHORED: bool> {
     pub offset: f64,
     pub bits: u32,
+    /// 2^`taper` more pieces to each binade of x itself, so that they shrink toward 0. Only if `ANCHORED`.
+    pub taper: Option<u32>,
     pub range: [f64; 2],
     pub table: &'static Table<T, ROWS, COLUMNS>,
 }
@@ -105,7 +107,11 @@ impl<T: Element, const ROWS: usize, const COLUMNS: usize, const ANCHORED: bool>
     fn at_sum<L: Lanes>(&self, x: L, lo: Option<L>) -> Two<L> {
         let dropped = L::MANTISSA_BITS - self.bits;
         let rounded = (if self.offset == 0.0 { x } else { x + self.offset }).bits() + (1 << (dropped - 1));
-        let row = L::row(self.table, rounded >> dropped);
+        let key = match self.taper {
+            Some(taper) => rounded + (x.bits() >> (self.bits - taper)),
+            None => rounded,
+        };
+        let row = L::row(self.table, key >> dropped);
         let centre = if ANCHORED { row[0] } else { (rounded & (u64::MAX << dropped)).float() - self.offset };
         let distance = match lo {
             Some(lo) => (x - centre) + lo,

@@ -1,6 +1,8 @@
 //! ln x in two words (Tang 1990). With x = 2^e m, a table gives a short c near 1/m, so that r = m c - 1 is
 //! exact, and ln x = e ln 2 - ln c + ln(1 + r).
 
+use core::f64::consts::{FRAC_1_SQRT_2, LN_2};
+
 use super::coefficients::{
     LN_2_ON_GRID, LN_ROWS_DOUBLE, LN_ROWS_FINE, LN_ROWS_SINGLE, LN_TAIL, LN_TAIL_COARSE, LN_TAIL_PRECISE,
 };
@@ -21,6 +23,11 @@ fn bias<L: Lanes>() -> f64 {
     1.0 / L::EPSILON + L::MAX_EXPONENT as f64
 }
 
+#[inline(always)]
+fn exponent<L: Lanes>(positive: Bits<L>, bias: L) -> L {
+    ((positive >> L::MANTISSA_BITS) | L::from(1.0 / L::EPSILON).bits()).float() - bias
+}
+
 /// Reduces a positive normal x, taken times 2^([`bias`] - `bias`). The usual tables fit a permute; the
 /// `FINE` one, for f64, leaves a smaller r.
 #[inline(always)]
@@ -36,7 +43,7 @@ fn reduce<L: Lanes, const FINE: bool>(x: L, bias: L) -> Reduced<L> {
         L::row(&LN_ROWS_SINGLE, rounded >> dropped)
     };
     let m = ((rounded & ((1 << L::MANTISSA_BITS) - 1)) | Bits::<L>::ONE) - half;
-    let e = ((rounded >> L::MANTISSA_BITS) | L::from(1.0 / L::EPSILON).bits()).float() - bias;
+    let e = exponent(rounded, bias);
     let [ln_2, ln_2_lo] = LN_2_ON_GRID[L::DOUBLE as usize];
     Reduced {
         base: Two { hi: e.fma(ln_2, ln_hi), lo: e.fma(ln_2_lo, ln_lo) },
@@ -125,9 +132,12 @@ pub(crate) fn ln_precise<W: Lanes>(x: W) -> Two<W> {
     Two::ordered_sum(sum.hi, (square.hi * r).fma(polynomial(r, &LN_TAIL_PRECISE), small))
 }
 
-/// ln x for a positive normal x in f64 lanes, to 2^-42: enough for a result that will be rounded to f32.
+/// ln x for a positive normal x in f64 lanes, to 2^-36: enough for a result that will be rounded to f32.
+/// At this precision a longer polynomial costs less than a table.
 #[inline(always)]
 pub(crate) fn ln_coarse<W: Lanes>(x: W) -> W {
-    let Reduced { base, r, .. } = reduce::<W, false>(x, bias::<W>().into());
-    (r * r).fma(polynomial(r, &LN_TAIL_COARSE), base.value() + r)
+    let least = FRAC_1_SQRT_2.to_bits();
+    let shifted = x.bits() + (Bits::<W>::ONE - least);
+    let r = ((shifted & ((1 << W::MANTISSA_BITS) - 1)) + least).float() - 1.0;
+    (r * r).fma(polynomial(r, &LN_TAIL_COARSE), exponent(shifted, bias::<W>().into()).fma(LN_2, r))
 }

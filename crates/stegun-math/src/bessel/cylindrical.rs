@@ -51,11 +51,9 @@ fn times_frac_2_pi<L: Lanes>(y: Two<L>) -> L {
 #[inline(always)]
 pub fn y0<L: Lanes>(x: L) -> L {
     patch!(extended(Y0.at(x).value(), x, ORDER_0, 1), x.lt(Y0.start::<L>()), {
-        patch!(Y0_LOW.at(x).value(), x.lt(Y0_LOW.start::<L>()), {
-            let (log, u) = (ln_two(x), x * x);
-            let rest = (log.value() * u).fma(Y0_LOG_FACTOR.at(u), Y0_REGULAR.at(u) + log.lo);
-            times_frac_2_pi(Two { hi: log.hi, lo: rest })
-        })
+        let (log, u) = (ln_two(x), x * x);
+        let rest = (log.value() * u).fma(Y0_LOG_FACTOR.at(u), Y0_REGULAR.at(u) + log.lo);
+        times_frac_2_pi(Two { hi: log.hi, lo: rest })
     })
 }
 
@@ -63,11 +61,9 @@ pub fn y0<L: Lanes>(x: L) -> L {
 #[inline(always)]
 pub fn y1<L: Lanes>(x: L) -> L {
     patch!(extended(Y1.at(x).value(), x, ORDER_1, 2), x.lt(Y1.start::<L>()), {
-        patch!(Y1_LOW.at(x).value(), x.lt(Y1_LOW.start::<L>()), {
-            // Half the pole, since 1/x overflows before 2/(πx) does.
-            let (pole, u) = (Two::recip(x.lt(0.0).select(NAN, x.abs() * 2.0)), x * x);
-            let rest = (x * 0.5).fma(ln(x).fma(Y1_LOG_FACTOR.at(u), Y1_REGULAR.at(u)), -pole.lo);
-            times_frac_2_pi(Two { hi: -pole.hi, lo: rest }) * 2.0
-        })
+        // Half the pole, since 1/x overflows before 2/(πx) does.
+        let (pole, u) = (Two::recip(x.lt(0.0).select(NAN, x.abs() * 2.0)), x * x);
+        let rest = (x * 0.5).fma(ln(x).fma(Y1_LOG_FACTOR.at(u), Y1_REGULAR.at(u)), -pole.lo);
+        times_frac_2_pi(Two { hi: -pole.hi, lo: rest }) * 2.0
     })
 }

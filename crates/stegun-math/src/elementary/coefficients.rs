@@ -108,8 +108,8 @@ static ARCTAN_OVER_X_F64: Table<f64, 128, 8> = Table::new(64, &[
 ]);
 /// arctan(x) / x.
 pub(crate) const ARCTAN_OVER_X: Piecewise<Pieces<f32, 32, 6, false>, Pieces<f64, 128, 8, false>> = Piecewise {
-    single: Pieces { offset: 1.0, bits: 4, range: [0.0, 1.0], table: &ARCTAN_OVER_X_F32 },
-    double: Pieces { offset: 1.0, bits: 6, range: [0.0, 1.0], table: &ARCTAN_OVER_X_F64 },
+    single: Pieces { offset: 1.0, bits: 4, taper: None, range: [0.0, 1.0], table: &ARCTAN_OVER_X_F32 },
+    double: Pieces { offset: 1.0, bits: 6, taper: None, range: [0.0, 1.0], table: &ARCTAN_OVER_X_F64 },
 };
 
 // TANH_OVER_X in f32: 27 pieces of degree 5, worst at 8, error 0.016
@@ -420,6 +420,6 @@ static TANH_OVER_X_F64: Table<f64, 512, 8> = Table::new(448, &[
 ]);
 /// tanh(x) / x, until tanh rounds to 1.
 pub(crate) const TANH_OVER_X: Piecewise<Pieces<f32, 32, 7, false>, Pieces<f64, 512, 8, false>> = Piecewise {
-    single: Pieces { offset: 1.0, bits: 3, range: [0.0, 9.1], table: &TANH_OVER_X_F32 },
-    double: Pieces { offset: 1.0, bits: 6, range: [0.0, 19.1], table: &TANH_OVER_X_F64 },
+    single: Pieces { offset: 1.0, bits: 3, taper: None, range: [0.0, 9.1], table: &TANH_OVER_X_F32 },
+    double: Pieces { offset: 1.0, bits: 6, taper: None, range: [0.0, 19.1], table: &TANH_OVER_X_F64 },
 };

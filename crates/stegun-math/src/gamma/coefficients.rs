@@ -465,8 +465,8 @@ static LN_GAMMA_F64: Table<f64, 256, 12> = Table::new(144, &[
 ]);
 /// ln Γ(x).
 pub(crate) const LN_GAMMA: Piecewise<Pieces<f32, 256, 8, true>, Pieces<f64, 256, 12, true>> = Piecewise {
-    single: Pieces { offset: 0.0, bits: 3, range: [0.00390625, 60000.0], table: &LN_GAMMA_F32 },
-    double: Pieces { offset: 0.0, bits: 4, range: [0.015625, 960.0], table: &LN_GAMMA_F64 },
+    single: Pieces { offset: 0.0, bits: 3, taper: None, range: [0.00390625, 60000.0], table: &LN_GAMMA_F32 },
+    double: Pieces { offset: 0.0, bits: 4, taper: None, range: [0.015625, 960.0], table: &LN_GAMMA_F64 },
 };
 
 // DIGAMMA in f32: 192 pieces of degree 5, worst at 1.5, error 0.24
@@ -924,8 +924,8 @@ static DIGAMMA_F64: Table<f64, 256, 12> = Table::new(144, &[
 ]);
 /// ψ(x).
 pub(crate) const DIGAMMA: Piecewise<Pieces<f32, 256, 8, true>, Pieces<f64, 256, 12, true>> = Piecewise {
-    single: Pieces { offset: 0.0, bits: 3, range: [0.00390625, 60000.0], table: &DIGAMMA_F32 },
-    double: Pieces { offset: 0.0, bits: 4, range: [0.015625, 960.0], table: &DIGAMMA_F64 },
+    single: Pieces { offset: 0.0, bits: 3, taper: None, range: [0.00390625, 60000.0], table: &DIGAMMA_F32 },
+    double: Pieces { offset: 0.0, bits: 4, taper: None, range: [0.015625, 960.0], table: &DIGAMMA_F64 },
 };
 
 // TRIGAMMA in f32: 192 pieces of degree 6, worst at 0.140625, error 0.0097
@@ -1383,8 +1383,8 @@ static TRIGAMMA_F64: Table<f64, 256, 12> = Table::new(144, &[
 ]);
 /// ψ'(x).
 pub(crate) const TRIGAMMA: Piecewise<Pieces<f32, 256, 8, false>, Pieces<f64, 256, 12, false>> = Piecewise {
-    single: Pieces { offset: 0.0, bits: 3, range: [0.00390625, 60000.0], table: &TRIGAMMA_F32 },
-    double: Pieces { offset: 0.0, bits: 4, range: [0.015625, 960.0], table: &TRIGAMMA_F64 },
+    single: Pieces { offset: 0.0, bits: 3, taper: None, range: [0.00390625, 60000.0], table: &TRIGAMMA_F32 },
+    double: Pieces { offset: 0.0, bits: 4, taper: None, range: [0.015625, 960.0], table: &TRIGAMMA_F64 },
 };
 
 // LN_FACTORIAL_RATIO in f64: 42 pieces of degree 10, worst at 0.46875, error 0.00049
@@ -1433,7 +1433,7 @@ static LN_FACTORIAL_RATIO_F64: Table<f64, 64, 12> = Table::new(31, &[
     [0.18978858031527943, 1.3796488560202455e-17, 0.34224537355330914, -0.06471099700215237, 0.016895770032149378, -0.0050442415078658515, 0.0016195465183377932, -0.0005571601628613625, -0.0003682926625010972, -0.014532595926457066, -0.20939067800160197, -1.294955004170258],
 ]);
 /// ln Γ(1 + a) / a.
-pub(crate) const LN_FACTORIAL_RATIO: Pieces<f64, 64, 12, false> = Pieces { offset: 1.0, bits: 5, range: [-0.015625, 1.5], table: &LN_FACTORIAL_RATIO_F64 };
+pub(crate) const LN_FACTORIAL_RATIO: Pieces<f64, 64, 12, false> = Pieces { offset: 1.0, bits: 5, taper: None, range: [-0.015625, 1.5], table: &LN_FACTORIAL_RATIO_F64 };
 
 // POISSON_PEAK in f64: 255 pieces of degree 10, worst at 544, error 0.00083
 static POISSON_PEAK_F64: Table<f64, 256, 12> = Table::new(144, &[
@@ -1694,7 +1694,7 @@ static POISSON_PEAK_F64: Table<f64, 256, 12> = Table::new(144, &[
     [0.012874689091099477, -6.982890076701893e-19, -6.704403074095674e-06, 5.23690545373653e-09, -4.545135467456733e-12, 4.141982175125914e-15, -3.882423948724512e-18, 3.707853315920449e-21, -3.475158342890355e-24, 9.055578371042097e-27, 1.5370272563117708e-28, 1.9021175881110374e-30],
 ]);
 /// a^a e^-a / Γ(1 + a).
-pub(crate) const POISSON_PEAK: Pieces<f64, 256, 12, false> = Pieces { offset: 0.0, bits: 4, range: [0.015625, 960.0], table: &POISSON_PEAK_F64 };
+pub(crate) const POISSON_PEAK: Pieces<f64, 256, 12, false> = Pieces { offset: 0.0, bits: 4, taper: None, range: [0.015625, 960.0], table: &POISSON_PEAK_F64 };
 
 // STIRLING_REMAINDER in f64: degree 2, error 0.25
 /// x (ln Γ(x) - (x - 1/2) ln x + x - ln √(2π)), in 1/x², from x = 400.
@@ -1713,15 +1713,3 @@ pub(crate) const BERNOULLI_WEIGHTS: [f64; 11] = [0.08333333333333333, -0.0013888
 
 /// The Taylor series of η / μ in η, where η²/2 = μ - ln(1 + μ).
 pub(crate) const TEMME: [f64; 25] = [1.0, -0.3333333333333333, 0.08333333333333333, -0.014814814814814815, 0.0011574074074074073, 0.0003527336860670194, -0.0001787551440329218, 3.919263178522438e-05, -2.185448510679992e-06, -1.85406221071516e-06, 8.296711340953087e-07, -1.7665952736826078e-07, 6.707853543401498e-09, 1.0261809784240309e-08, -4.382036018453353e-09, 9.14769958223679e-10, -2.5514193994946248e-11, -5.830772132550426e-11, 2.4361948020667415e-11, -5.0276692801141755e-12, 1.1004392031956135e-13, 3.371763262400985e-13, -1.392388722418162e-13, 2.8534893807047445e-14, -5.139111834242572e-16];
-
-/// n! and 1/n.
-pub(crate) static LOW_ORDERS: Table<f64, 8, 2> = Table::new(0, &[
-    [1.0, 1.0],
-    [1.0, 1.0],
-    [2.0, 0.5],
-    [6.0, 0.3333333333333333],
-    [24.0, 0.25],
-    [120.0, 0.2],
-    [720.0, 0.16666666666666666],
-    [5040.0, 0.14285714285714285],
-]);

@@ -7,12 +7,14 @@ use super::*;
 
 /// The product of all the powers in [`low_order`] stays in range for an x from `TINY` to this.
 const MODERATE: f64 = 3e4;
+/// The greatest order that it takes.
+const LOW: u32 = 7;
 
 /// The nth derivative of ψ.
 #[inline(always)]
 pub fn polygamma<L: Lanes>(n: L::Wide, x: L) -> L {
     let wide = x.widen();
-    let is_common = is_within(n, 2.0, 7.0) & n.floor().eq(n) & is_within(wide, TINY, MODERATE);
+    let is_common = is_within(n, 2.0, LOW.into()) & n.floor().eq(n) & is_within(wide, TINY, MODERATE);
     // The order is nearly always uniform, so only one of these runs.
     let y = patch!(L::Wide::from(NAN), is_common, low_order::<L>(n, wide));
     let y = patch!(y, n.eq(1.0), digamma_slope(x).widen());
@@ -47,29 +49,38 @@ fn trigamma_anywhere<W: Lanes>(x: W) -> W {
     })[0]
 }
 
-/// For n of three bits. The powers are products, and their reciprocals are summed as one fraction.
+/// For n from 1 to `LOW`. The powers are products, and their reciprocals are summed as one fraction.
 #[inline(always)]
 fn low_order<L: Lanes>(n: L::Wide, x: L::Wide) -> L::Wide {
-    let bits = (n + L::Wide::ROUNDER).bits();
-    let [factorial, inverse] = L::Wide::row(&LOW_ORDERS, bits);
-    let digits = [bits.has_bit(0), bits.has_bit(1), bits.has_bit(2)];
     let count = TERMS[L::DOUBLE as usize];
+    // The order reached, its signed factorial, and a power of each x + k.
+    let mut state = [L::Wide::from(1.0); TERMS[1] + 3];
+    for k in 0..count + 1 {
+        state[k + 2] = (x + k as f64) * (x + k as f64);
+    }
+    let [_, factorial, powers @ ..] = L::Wide::repeat(
+        LOW - 1,
+        state,
+        #[inline(always)]
+        |state| state[0].lt(n),
+        #[inline(always)]
+        |mut state, pass| {
+            state[0] = L::Wide::count(pass) + 2.0;
+            state[1] = state[1] * -state[0];
+            for k in 0..count + 1 {
+                state[k + 2] = state[k + 2] * (x + k as f64);
+            }
+            state
+        },
+    );
     let w = x + count as f64;
     let correction = corrections(n + 1.0, w.recip(), CORRECTIONS[L::DOUBLE as usize])[0];
-    let (mut numerator, mut denominator) = (w.fma(inverse, correction + 0.5), power_after(w, digits));
+    let (mut numerator, mut denominator) = (n.fma(correction + 0.5, w), n * powers[count]);
     for step in 1..count + 1 {
-        let power = power_after(x + (count - step) as f64, digits);
-        numerator = numerator.fma(power, denominator);
-        denominator = denominator * power;
+        numerator = numerator.fma(powers[count - step], denominator);
+        denominator = denominator * powers[count - step];
     }
-    numerator / denominator * digits[0].select(factorial, -factorial)
-}
-
-/// y^(n + 1), given the binary digits of n.
-#[inline(always)]
-fn power_after<W: Lanes>(y: W, digits: [Mask<W>; 3]) -> W {
-    let square = y * y;
-    digits[0].select(square, y) * digits[1].select(square, 1.0) * digits[2].select(square * square, 1.0)
+    numerator / denominator * factorial
 }
 
 /// For any n from 1. The factorial is n^n e^-n / `peak`(n), so it cannot overflow early.

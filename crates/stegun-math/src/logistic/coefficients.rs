@@ -33,8 +33,8 @@ static SINC_F64: Table<f64, 16, 10> = Table::new(0, &[
 ]);
 /// sinc(x).
 pub(crate) const SINC: Piecewise<Pieces<f32, 4, 7, false>, Pieces<f64, 16, 10, false>> = Piecewise {
-    single: Pieces { offset: 0.75, bits: 2, range: [0.0, 0.5], table: &SINC_F32 },
-    double: Pieces { offset: 1.0, bits: 4, range: [0.0, 0.5], table: &SINC_F64 },
+    single: Pieces { offset: 0.75, bits: 2, taper: None, range: [0.0, 0.5], table: &SINC_F32 },
+    double: Pieces { offset: 1.0, bits: 4, taper: None, range: [0.0, 0.5], table: &SINC_F64 },
 };
 
 // SINC_SLOPE_OVER_X in f32: 9 pieces of degree 5, worst at 0.75, error 0.007
@@ -63,8 +63,8 @@ static SINC_SLOPE_OVER_X_F64: Table<f64, 16, 12> = Table::new(8, &[
 ]);
 /// The derivative of sinc, over x.
 pub(crate) const SINC_SLOPE_OVER_X: Piecewise<Pieces<f32, 16, 7, false>, Pieces<f64, 16, 12, false>> = Piecewise {
-    single: Pieces { offset: 1.0, bits: 3, range: [0.0, 1.0], table: &SINC_SLOPE_OVER_X_F32 },
-    double: Pieces { offset: 1.0, bits: 3, range: [0.0, 1.0], table: &SINC_SLOPE_OVER_X_F64 },
+    single: Pieces { offset: 1.0, bits: 3, taper: None, range: [0.0, 1.0], table: &SINC_SLOPE_OVER_X_F32 },
+    double: Pieces { offset: 1.0, bits: 3, taper: None, range: [0.0, 1.0], table: &SINC_SLOPE_OVER_X_F64 },
 };
 
 pub(crate) const FRAC_1_E: Constant = Constant([0.36787944117144233, -1.2428753672788363e-17, -5.830044851072742e-34]);
@@ -109,7 +109,7 @@ static LAMBERT_OF_P_F64: Table<f64, 64, 12> = Table::new(32, &[
     [-0.1946619284845571, -8.113646013739974e-18, 0.5896534281499929, -0.11222820569316502, 0.02931993556859206, -0.008711253409339034, 0.0027756842163728884, -0.0009357912532030907, -0.00017234947733136473, -0.012867627432993092, -0.18506099505078275, -1.1470398289775137],
 ]);
 /// W₀, in p.
-pub(crate) const LAMBERT_OF_P: Pieces<f64, 64, 12, false> = Pieces { offset: 1.0, bits: 5, range: [0.0, 1.05], table: &LAMBERT_OF_P_F64 };
+pub(crate) const LAMBERT_OF_P: Pieces<f64, 64, 12, false> = Pieces { offset: 1.0, bits: 5, taper: None, range: [0.0, 1.05], table: &LAMBERT_OF_P_F64 };
 
 // LAMBERT_LOWER_OF_P in f64: 34 pieces of degree 10, worst at 1, error 0.0042
 static LAMBERT_LOWER_OF_P_F64: Table<f64, 64, 12> = Table::new(32, &[
@@ -149,7 +149,7 @@ static LAMBERT_LOWER_OF_P_F64: Table<f64, 64, 12> = Table::new(32, &[
     [-2.8936829065065055, -1.3161971353932237e-17, -3.7276722142012173, -5.0330492965001925, -9.338796605636034, -19.66919259917099, -44.36449752772347, -104.46008564897686, -253.24150960671278, -623.9902521997727, -1486.7237189154816, -2635.756281943935],
 ]);
 /// W₋₁, in p.
-pub(crate) const LAMBERT_LOWER_OF_P: Pieces<f64, 64, 12, false> = Pieces { offset: 1.0, bits: 5, range: [0.0, 1.05], table: &LAMBERT_LOWER_OF_P_F64 };
+pub(crate) const LAMBERT_LOWER_OF_P: Pieces<f64, 64, 12, false> = Pieces { offset: 1.0, bits: 5, taper: None, range: [0.0, 1.05], table: &LAMBERT_LOWER_OF_P_F64 };
 
 // LAMBERT_OVER_X in f64: 119 pieces of degree 10, worst at 19.625, error 0.00088
 static LAMBERT_OVER_X_F64: Table<f64, 128, 12> = Table::new(74, &[
@@ -274,7 +274,7 @@ static LAMBERT_OVER_X_F64: Table<f64, 128, 12> = Table::new(74, &[
     [0.07990321533636457, 4.989444061623734e-18, -0.0018102165889959246, 4.682458369544424e-05, -1.2737817287768275e-06, 3.5607707672547005e-08, -1.012773414819468e-09, 2.915616861348582e-11, -8.459678354334178e-13, 2.5981823563166964e-14, -3.4058819468532197e-15, -3.913611898733757e-15],
 ]);
 /// W₀(x) / x.
-pub(crate) const LAMBERT_OVER_X: Pieces<f64, 128, 12, false> = Pieces { offset: 0.375, bits: 4, range: [-0.17, 32.0], table: &LAMBERT_OVER_X_F64 };
+pub(crate) const LAMBERT_OVER_X: Pieces<f64, 128, 12, false> = Pieces { offset: 0.375, bits: 4, taper: None, range: [-0.17, 32.0], table: &LAMBERT_OVER_X_F64 };
 
 // LAMBERT_OF_LOG in f64: 62 pieces of degree 10, worst at 8, error 0.0017
 static LAMBERT_OF_LOG_F64: Table<f64, 64, 12> = Table::new(6, &[
@@ -342,7 +342,7 @@ static LAMBERT_OF_LOG_F64: Table<f64, 64, 12> = Table::new(6, &[
     [697.4525654950756, 5.005925668322203e-14, 0.998568263545154, 1.0234672017832272e-06, -9.747922296367049e-10, 1.0439859563015935e-12, -1.192187394702506e-15, 1.4213251159411314e-18, -1.4757410497179191e-21, 1.1419112259840777e-23, 1.6410813688885038e-25, 1.2132355428941688e-27],
 ]);
 /// W₀(e^t).
-pub(crate) const LAMBERT_OF_LOG: Pieces<f64, 64, 12, false> = Pieces { offset: 0.0, bits: 3, range: [3.4, 710.0], table: &LAMBERT_OF_LOG_F64 };
+pub(crate) const LAMBERT_OF_LOG: Pieces<f64, 64, 12, false> = Pieces { offset: 0.0, bits: 3, taper: None, range: [3.4, 710.0], table: &LAMBERT_OF_LOG_F64 };
 
 // LAMBERT_LOWER_OF_LOG in f64: 81 pieces of degree 10, worst at 145, error 0.0031
 static LAMBERT_LOWER_OF_LOG_F64: Table<f64, 128, 12> = Table::new(116, &[
@@ -429,4 +429,4 @@ static LAMBERT_LOWER_OF_LOG_F64: Table<f64, 128, 12> = Table::new(116, &[
     [-775.6537061656406, -2.2725082511404808e-14, -1.001290899394195, 8.342862139701845e-07, -7.193766815925295e-10, 6.981245617810138e-13, -7.235197950475563e-16, 7.394263903518899e-19, -2.552371370721314e-21, -4.176585678066844e-23, -6.047680010745436e-25, -3.6400784181067136e-27],
 ]);
 /// W₋₁(-e^-t).
-pub(crate) const LAMBERT_LOWER_OF_LOG: Pieces<f64, 128, 12, false> = Pieces { offset: -1.0, bits: 3, range: [1.75, 745.0], table: &LAMBERT_LOWER_OF_LOG_F64 };
+pub(crate) const LAMBERT_LOWER_OF_LOG: Pieces<f64, 128, 12, false> = Pieces { offset: -1.0, bits: 3, taper: None, range: [1.75, 745.0], table: &LAMBERT_LOWER_OF_LOG_F64 };

@@ -111,8 +111,8 @@ static I0E_F64: Table<f64, 64, 12> = Table::new(0, &[
 ]);
 /// exp(-x) I₀(x).
 pub(crate) const I0E: Piecewise<Pieces<f32, 32, 8, false>, Pieces<f64, 64, 12, false>> = Piecewise {
-    single: Pieces { offset: 2.0, bits: 3, range: [0.0, 28.0], table: &I0E_F32 },
-    double: Pieces { offset: 2.0, bits: 4, range: [0.0, 28.0], table: &I0E_F64 },
+    single: Pieces { offset: 2.0, bits: 3, taper: None, range: [0.0, 28.0], table: &I0E_F32 },
+    double: Pieces { offset: 2.0, bits: 4, taper: None, range: [0.0, 28.0], table: &I0E_F64 },
 };
 
 // I1E_OVER_X in f32: 32 pieces of degree 6, worst at 7, error 0.0093
@@ -218,8 +218,8 @@ static I1E_OVER_X_F64: Table<f64, 64, 12> = Table::new(0, &[
 ]);
 /// exp(-x) I₁(x) / x.
 pub(crate) const I1E_OVER_X: Piecewise<Pieces<f32, 32, 8, false>, Pieces<f64, 64, 12, false>> = Piecewise {
-    single: Pieces { offset: 2.0, bits: 3, range: [0.0, 28.0], table: &I1E_OVER_X_F32 },
-    double: Pieces { offset: 2.0, bits: 4, range: [0.0, 28.0], table: &I1E_OVER_X_F64 },
+    single: Pieces { offset: 2.0, bits: 3, taper: None, range: [0.0, 28.0], table: &I1E_OVER_X_F32 },
+    double: Pieces { offset: 2.0, bits: 4, taper: None, range: [0.0, 28.0], table: &I1E_OVER_X_F64 },
 };
 
 // SCALED_I1_SLOPE in f32: 32 pieces of degree 6, worst at 0.25, error 0.0068
@@ -325,8 +325,8 @@ static SCALED_I1_SLOPE_F64: Table<f64, 64, 12> = Table::new(0, &[
 ]);
 /// exp(-x) I₁'(x).
 pub(crate) const SCALED_I1_SLOPE: Piecewise<Pieces<f32, 32, 8, false>, Pieces<f64, 64, 12, false>> = Piecewise {
-    single: Pieces { offset: 2.0, bits: 3, range: [0.0, 28.0], table: &SCALED_I1_SLOPE_F32 },
-    double: Pieces { offset: 2.0, bits: 4, range: [0.0, 28.0], table: &SCALED_I1_SLOPE_F64 },
+    single: Pieces { offset: 2.0, bits: 3, taper: None, range: [0.0, 28.0], table: &SCALED_I1_SLOPE_F32 },
+    double: Pieces { offset: 2.0, bits: 4, taper: None, range: [0.0, 28.0], table: &SCALED_I1_SLOPE_F64 },
 };
 
 // I0E_SLOPE in f32: 32 pieces of degree 6, worst at 3, error 0.014
@@ -432,8 +432,8 @@ static I0E_SLOPE_F64: Table<f64, 64, 12> = Table::new(0, &[
 ]);
 /// The derivative of exp(-x) I₀(x).
 pub(crate) const I0E_SLOPE: Piecewise<Pieces<f32, 32, 8, false>, Pieces<f64, 64, 12, false>> = Piecewise {
-    single: Pieces { offset: 2.0, bits: 3, range: [0.0, 28.0], table: &I0E_SLOPE_F32 },
-    double: Pieces { offset: 2.0, bits: 4, range: [0.0, 28.0], table: &I0E_SLOPE_F64 },
+    single: Pieces { offset: 2.0, bits: 3, taper: None, range: [0.0, 28.0], table: &I0E_SLOPE_F32 },
+    double: Pieces { offset: 2.0, bits: 4, taper: None, range: [0.0, 28.0], table: &I0E_SLOPE_F64 },
 };
 
 // I1E_SLOPE in f32: 32 pieces of degree 6, worst at 1.5, error 0.14
@@ -539,8 +539,8 @@ static I1E_SLOPE_F64: Table<f64, 64, 13> = Table::new(0, &[
 ]);
 /// The derivative of exp(-x) I₁(x).
 pub(crate) const I1E_SLOPE: Piecewise<Pieces<f32, 32, 9, true>, Pieces<f64, 64, 13, true>> = Piecewise {
-    single: Pieces { offset: 2.0, bits: 3, range: [0.0, 28.0], table: &I1E_SLOPE_F32 },
-    double: Pieces { offset: 2.0, bits: 4, range: [0.0, 28.0], table: &I1E_SLOPE_F64 },
+    single: Pieces { offset: 2.0, bits: 3, taper: None, range: [0.0, 28.0], table: &I1E_SLOPE_F32 },
+    double: Pieces { offset: 2.0, bits: 4, taper: None, range: [0.0, 28.0], table: &I1E_SLOPE_F64 },
 };
 
 // K0E in f32: 32 pieces of degree 6, worst at 2.5, error 0.0058
@@ -772,8 +772,8 @@ static K0E_F64: Table<f64, 256, 12> = Table::new(128, &[
 ]);
 /// exp(x) K₀(x).
 pub(crate) const K0E: Piecewise<Pieces<f32, 32, 8, false>, Pieces<f64, 256, 12, false>> = Piecewise {
-    single: Pieces { offset: 0.0, bits: 2, range: [0.125, 28.0], table: &K0E_F32 },
-    double: Pieces { offset: 0.0, bits: 4, range: [0.0078125, 28.0], table: &K0E_F64 },
+    single: Pieces { offset: 0.0, bits: 2, taper: None, range: [0.125, 28.0], table: &K0E_F32 },
+    double: Pieces { offset: 0.0, bits: 4, taper: None, range: [0.0078125, 28.0], table: &K0E_F64 },
 };
 
 // K1E in f32: 32 pieces of degree 6, worst at 0.625, error 0.014
@@ -1005,8 +1005,8 @@ static K1E_F64: Table<f64, 256, 12> = Table::new(128, &[
 ]);
 /// exp(x) K₁(x).
 pub(crate) const K1E: Piecewise<Pieces<f32, 32, 8, false>, Pieces<f64, 256, 12, false>> = Piecewise {
-    single: Pieces { offset: 0.0, bits: 2, range: [0.125, 28.0], table: &K1E_F32 },
-    double: Pieces { offset: 0.0, bits: 4, range: [0.0078125, 28.0], table: &K1E_F64 },
+    single: Pieces { offset: 0.0, bits: 2, taper: None, range: [0.125, 28.0], table: &K1E_F32 },
+    double: Pieces { offset: 0.0, bits: 4, taper: None, range: [0.0078125, 28.0], table: &K1E_F64 },
 };
 
 // K0E_SLOPE in f32: 32 pieces of degree 6, worst at 20, error 0.041
@@ -1238,8 +1238,8 @@ static K0E_SLOPE_F64: Table<f64, 256, 12> = Table::new(128, &[
 ]);
 /// The derivative of exp(x) K₀(x).
 pub(crate) const K0E_SLOPE: Piecewise<Pieces<f32, 32, 8, false>, Pieces<f64, 256, 12, false>> = Piecewise {
-    single: Pieces { offset: 0.0, bits: 2, range: [0.125, 28.0], table: &K0E_SLOPE_F32 },
-    double: Pieces { offset: 0.0, bits: 4, range: [0.0078125, 28.0], table: &K0E_SLOPE_F64 },
+    single: Pieces { offset: 0.0, bits: 2, taper: None, range: [0.125, 28.0], table: &K0E_SLOPE_F32 },
+    double: Pieces { offset: 0.0, bits: 4, taper: None, range: [0.0078125, 28.0], table: &K0E_SLOPE_F64 },
 };
 
 // K1E_SLOPE in f32: 32 pieces of degree 6, worst at 0.15625, error 0.11
@@ -1471,8 +1471,8 @@ static K1E_SLOPE_F64: Table<f64, 256, 12> = Table::new(128, &[
 ]);
 /// The derivative of exp(x) K₁(x).
 pub(crate) const K1E_SLOPE: Piecewise<Pieces<f32, 32, 8, false>, Pieces<f64, 256, 12, false>> = Piecewise {
-    single: Pieces { offset: 0.0, bits: 2, range: [0.125, 28.0], table: &K1E_SLOPE_F32 },
-    double: Pieces { offset: 0.0, bits: 4, range: [0.0078125, 28.0], table: &K1E_SLOPE_F64 },
+    single: Pieces { offset: 0.0, bits: 2, taper: None, range: [0.125, 28.0], table: &K1E_SLOPE_F32 },
+    double: Pieces { offset: 0.0, bits: 4, taper: None, range: [0.0078125, 28.0], table: &K1E_SLOPE_F64 },
 };
 
 // I0E_FAR in f32: degree 2, error 0.017

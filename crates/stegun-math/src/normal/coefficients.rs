@@ -179,7 +179,7 @@ static ERF_OVER_X_F64: Table<f64, 256, 8> = Table::new(128, &[
     [0.16666666666666666, 5.667387123502251e-18, -0.027777777777777728, 0.004629629629632504, -0.0007716049376472554, 0.000128600881306691, -2.1430694369630926e-05, 3.637441512877759e-06],
 ]);
 /// erf(x) / x.
-pub(crate) const ERF_OVER_X: Pieces<f64, 256, 8, false> = Pieces { offset: 4.0, bits: 7, range: [0.0, 6.0], table: &ERF_OVER_X_F64 };
+pub(crate) const ERF_OVER_X: Pieces<f64, 256, 8, false> = Pieces { offset: 4.0, bits: 7, taper: None, range: [0.0, 6.0], table: &ERF_OVER_X_F64 };
 
 /// Where the two f32 fits of erf end.
 pub(crate) const ERF_ENDS: [f64; 2] = [1.25, 4.0];
@@ -544,8 +544,8 @@ static ERFCX_F64: Table<f64, 512, 8> = Table::new(448, &[
 ]);
 /// exp(x²) erfc(x).
 pub(crate) const ERFCX: Piecewise<Pieces<f32, 32, 8, false>, Pieces<f64, 512, 8, false>> = Piecewise {
-    single: Pieces { offset: 2.0, bits: 3, range: [0.0, 28.0], table: &ERFCX_F32 },
-    double: Pieces { offset: 1.0, bits: 6, range: [0.0, 28.0], table: &ERFCX_F64 },
+    single: Pieces { offset: 2.0, bits: 3, taper: None, range: [0.0, 28.0], table: &ERFCX_F32 },
+    double: Pieces { offset: 1.0, bits: 6, taper: None, range: [0.0, 28.0], table: &ERFCX_F64 },
 };
 
 // ERFCX_SLOPE in f32: 32 pieces of degree 6, worst at 0.25, error 0.017
@@ -897,8 +897,8 @@ static ERFCX_SLOPE_F64: Table<f64, 512, 8> = Table::new(448, &[
 ]);
 /// The derivative of erfcx.
 pub(crate) const ERFCX_SLOPE: Piecewise<Pieces<f32, 32, 8, false>, Pieces<f64, 512, 8, false>> = Piecewise {
-    single: Pieces { offset: 2.0, bits: 3, range: [0.0, 28.0], table: &ERFCX_SLOPE_F32 },
-    double: Pieces { offset: 1.0, bits: 6, range: [0.0, 28.0], table: &ERFCX_SLOPE_F64 },
+    single: Pieces { offset: 2.0, bits: 3, taper: None, range: [0.0, 28.0], table: &ERFCX_SLOPE_F32 },
+    double: Pieces { offset: 1.0, bits: 6, taper: None, range: [0.0, 28.0], table: &ERFCX_SLOPE_F64 },
 };
 
 // ERFCX_FAR in f32: degree 2, error 0.009
@@ -1286,8 +1286,8 @@ static SCALED_TAIL_F64: Table<f64, 512, 8> = Table::new(448, &[
 ]);
 /// exp(a²/2) Φ(-a).
 pub(crate) const SCALED_TAIL: Piecewise<Pieces<f32, 32, 7, false>, Pieces<f64, 512, 8, false>> = Piecewise {
-    single: Pieces { offset: 1.0, bits: 3, range: [0.0, 14.4], table: &SCALED_TAIL_F32 },
-    double: Pieces { offset: 1.0, bits: 6, range: [0.0, 39.0], table: &SCALED_TAIL_F64 },
+    single: Pieces { offset: 1.0, bits: 3, taper: None, range: [0.0, 14.4], table: &SCALED_TAIL_F32 },
+    double: Pieces { offset: 1.0, bits: 6, taper: None, range: [0.0, 39.0], table: &SCALED_TAIL_F64 },
 };
 
 // LOG_SCALED_TAIL in f32: 32 pieces of degree 5, worst at 0.125, error 0.0035
@@ -1667,8 +1667,8 @@ static LOG_SCALED_TAIL_F64: Table<f64, 512, 8> = Table::new(448, &[
 ]);
 /// a²/2 + ln Φ(-a).
 pub(crate) const LOG_SCALED_TAIL: Piecewise<Pieces<f32, 32, 7, false>, Pieces<f64, 512, 8, false>> = Piecewise {
-    single: Pieces { offset: 1.0, bits: 3, range: [0.0, 14.4], table: &LOG_SCALED_TAIL_F32 },
-    double: Pieces { offset: 1.0, bits: 6, range: [0.0, 39.0], table: &LOG_SCALED_TAIL_F64 },
+    single: Pieces { offset: 1.0, bits: 3, taper: None, range: [0.0, 14.4], table: &LOG_SCALED_TAIL_F32 },
+    double: Pieces { offset: 1.0, bits: 6, taper: None, range: [0.0, 39.0], table: &LOG_SCALED_TAIL_F64 },
 };
 
 // SCALED_LOG_NDTR in f32: 32 pieces of degree 5, worst at 3.5, error 0.022
@@ -2048,8 +2048,8 @@ static SCALED_LOG_NDTR_F64: Table<f64, 512, 8> = Table::new(448, &[
 ]);
 /// exp(a²/2) ln Φ(a).
 pub(crate) const SCALED_LOG_NDTR: Piecewise<Pieces<f32, 32, 7, false>, Pieces<f64, 512, 8, false>> = Piecewise {
-    single: Pieces { offset: 1.0, bits: 3, range: [0.0, 14.4], table: &SCALED_LOG_NDTR_F32 },
-    double: Pieces { offset: 1.0, bits: 6, range: [0.0, 39.0], table: &SCALED_LOG_NDTR_F64 },
+    single: Pieces { offset: 1.0, bits: 3, taper: None, range: [0.0, 14.4], table: &SCALED_LOG_NDTR_F32 },
+    double: Pieces { offset: 1.0, bits: 6, taper: None, range: [0.0, 39.0], table: &SCALED_LOG_NDTR_F64 },
 };
 
 // LOG_TAIL_FAR in f32: degree 1, error 0.002
@@ -2301,8 +2301,8 @@ static ERFCINV_RATIO_F64: Table<f64, 256, 11> = Table::new(48, &[
 ]);
 /// erfcinv(q) / (1 - q).
 pub(crate) const ERFCINV_RATIO: Piecewise<Pieces<f32, 32, 8, false>, Pieces<f64, 256, 11, false>> = Piecewise {
-    single: Pieces { offset: 0.0, bits: 2, range: [0.00439453125, 1.0], table: &ERFCINV_RATIO_F32 },
-    double: Pieces { offset: 0.0, bits: 4, range: [0.000244140625, 1.0], table: &ERFCINV_RATIO_F64 },
+    single: Pieces { offset: 0.0, bits: 2, taper: None, range: [0.00439453125, 1.0], table: &ERFCINV_RATIO_F32 },
+    double: Pieces { offset: 0.0, bits: 4, taper: None, range: [0.000244140625, 1.0], table: &ERFCINV_RATIO_F64 },
 };
 
 // ERFCINV_OF_LOG in f32: 19 pieces of degree 6, worst at 16, error 0.0046
@@ -2385,6 +2385,6 @@ static ERFCINV_OF_LOG_F64: Table<f64, 64, 12> = Table::new(16, &[
 ]);
 /// erfcinv(exp(-w)).
 pub(crate) const ERFCINV_OF_LOG: Piecewise<Pieces<f32, 32, 8, false>, Pieces<f64, 64, 12, false>> = Piecewise {
-    single: Pieces { offset: 0.0, bits: 2, range: [5.0, 104.0], table: &ERFCINV_OF_LOG_F32 },
-    double: Pieces { offset: 0.0, bits: 3, range: [8.0, 745.0], table: &ERFCINV_OF_LOG_F64 },
+    single: Pieces { offset: 0.0, bits: 2, taper: None, range: [5.0, 104.0], table: &ERFCINV_OF_LOG_F32 },
+    double: Pieces { offset: 0.0, bits: 3, taper: None, range: [8.0, 745.0], table: &ERFCINV_OF_LOG_F64 },
 };

@@ -16,9 +16,9 @@ enum Kind {
 #[inline(always)]
 fn chebyshev<L: Lanes>(kind: Kind, x: Two<L::Wide>, n: L::Wide) -> L {
     let degree = n.trunc();
-    let is_valid = degree.ge(0.0) & degree.le(f64::from(MAX_ORDER));
-    let y = ladder(kind, x, is_valid.select(degree, 0.0), L::DOUBLE);
-    L::narrow(patch!(y, !(is_valid & y.is_finite() & x.hi.eq(x.hi)), {
+    let y = ladder(kind, x, degree, L::DOUBLE);
+    let is_common = degree.ge(0.0) & degree.le(f64::from(MAX_ORDER)) & y.is_finite() & x.hi.eq(x.hi);
+    L::narrow(patch!(y, !is_common, {
         let is_odd = (degree + L::Wide::ROUNDER).bits().has_bit(0);
         with_conventions((is_odd & x.hi.lt(0.0)).select(-INF, INF), x.hi, degree)
     }))

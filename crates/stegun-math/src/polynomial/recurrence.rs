@@ -42,26 +42,29 @@ pub(super) fn evaluate<R: Recurrence, L: Lanes>(x: L, alpha: L::Wide, degree: L:
 #[inline(always)]
 fn direct<R: Recurrence, W: Lanes>(x: W, alpha: W, degree: W, scale: W, precise: bool) -> W {
     let zero = W::from(0.0);
-    let [next_odd, hi, lo, before_hi, before_lo] = W::repeat(
+    let [next_odd, inverse, hi, lo, before_hi, before_lo] = W::repeat(
         TABULATED as u32 / 2,
-        [1.0.into(), scale, zero, zero, zero],
+        [1.0.into(), 1.0.into(), scale, zero, zero, zero],
         #[inline(always)]
         |state| state[0].lt(degree),
         #[inline(always)]
-        |[_, hi, lo, before_hi, before_lo], pass| {
+        |[_, _, hi, lo, before_hi, before_lo], pass| {
             let (k, q) = (W::count(pass) * 2.0, Two { hi, lo });
             let next = step::<R, W>([k, x, alpha], q, Two { hi: before_hi, lo: before_lo }, precise);
             let last = step::<R, W>([k + 1.0, x, alpha], next, q, precise);
-            [k + 3.0, last.hi, last.lo, next.hi, next.lo]
+            [k + 3.0, W::entry(&INVERSE_EVEN_FACTORIALS, pass), last.hi, last.lo, next.hi, next.lo]
         },
     );
     let (q, before) = (Two { hi, lo }, Two { hi: before_hi, lo: before_lo });
-    let Two { hi, lo } =
-        patch!(two q, next_odd.eq(degree), step::<R, W>([degree - 1.0, x, alpha], q, before, precise));
-    let bits = (degree + W::ROUNDER).bits();
+    let [hi, lo, inverse] = patch!([hi, lo, inverse], next_odd.eq(degree), {
+        let last = step::<R, W>([degree - 1.0, x, alpha], q, before, precise);
+        [last.hi, last.lo, inverse / degree]
+    });
     match (R::FACTORIAL, precise) {
-        (true, true) => (Two { hi, lo } * Two::from(W::row(&INVERSE_FACTORIALS, bits))).value(),
-        (true, false) => hi * W::row(&INVERSE_FACTORIALS, bits)[0],
+        (true, true) => {
+            (Two { hi, lo } * Two::from(W::row(&INVERSE_FACTORIALS, (degree + W::ROUNDER).bits()))).value()
+        }
+        (true, false) => hi * inverse,
         (false, true) => hi + lo,
         (false, false) => hi,
     }

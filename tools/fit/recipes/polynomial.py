@@ -1,5 +1,7 @@
 """Orthogonal polynomials."""
 
+from functools import partial
+
 import numpy as np
 from flint import arb
 
@@ -14,4 +16,10 @@ def inverse_factorials() -> list[list[float]]:
 FORMS = [
     Table("INVERSE_FACTORIALS", "1/n! in two words.", np.float64, inverse_factorials),
     Values("INVERSE_EVEN_FACTORIALS", "1/2!, 1/4!, ..", lambda: [hi for hi, _ in inverse_factorials()[2::2]]),
+    *(
+        Values(
+            name, "Degrees by pass: a load costs less than counting.", partial(range, first, 126 + first, 2)
+        )
+        for name, first in (("EVEN", 0), ("ODD", 1), ("NEXT_ODD", 3))
+    ),
 ]

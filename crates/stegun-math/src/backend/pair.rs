@@ -56,7 +56,8 @@ operators!([L: Lanes] Pair<L>, on_both, on_both);
 impl<L: Lanes> From<f64> for Pair<L> {
     #[inline(always)]
     fn from(value: f64) -> Self {
-        Pair(value.into(), value.into())
+        let half = L::from(value);
+        Pair(half, half)
     }
 }
 

@@ -37,7 +37,8 @@ impl Recurrence for Laguerre {
 
     #[inline(always)]
     fn lag<W: Lanes>(k: W, alpha: W) -> W {
-        k * (k + alpha)
+        // Subtracting a constant 0 costs nothing, but adding it does.
+        k * (k - (-alpha + 0.0))
     }
 }
 
@@ -55,7 +56,7 @@ impl<const SHIFTED: bool> Recurrence for Gegenbauer<SHIFTED> {
 
     #[inline(always)]
     fn lag<W: Lanes>(k: W, alpha: W) -> W {
-        k * (k + (alpha + alpha - 1.0))
+        k * (k - (-alpha - alpha + 1.0))
     }
 }
 

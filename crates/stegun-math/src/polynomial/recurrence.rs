@@ -49,10 +49,17 @@ fn direct<R: Recurrence, W: Lanes>(x: W, alpha: W, degree: W, scale: W, precise:
         |state| state[0].lt(degree),
         #[inline(always)]
         |[_, _, hi, lo, before_hi, before_lo], pass| {
-            let (k, q) = (W::count(pass) * 2.0, Two { hi, lo });
+            let (k, q) = (W::entry(&EVEN, pass), Two { hi, lo });
             let next = step::<R, W>([k, x, alpha], q, Two { hi: before_hi, lo: before_lo }, precise);
-            let last = step::<R, W>([k + 1.0, x, alpha], next, q, precise);
-            [k + 3.0, W::entry(&INVERSE_EVEN_FACTORIALS, pass), last.hi, last.lo, next.hi, next.lo]
+            let last = step::<R, W>([W::entry(&ODD, pass), x, alpha], next, q, precise);
+            [
+                W::entry(&NEXT_ODD, pass),
+                W::entry(&INVERSE_EVEN_FACTORIALS, pass),
+                last.hi,
+                last.lo,
+                next.hi,
+                next.lo,
+            ]
         },
     );
     let (q, before) = (Two { hi, lo }, Two { hi: before_hi, lo: before_lo });

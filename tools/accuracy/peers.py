@@ -26,7 +26,9 @@ def _lookup(name: str, *modules: Any) -> Peer | None:
     return next((getattr(m, word) for m in modules for word in names if hasattr(m, word)), None)
 
 
-def _scipy(name: str) -> Peer | None:
+def _scipy(name: str, dtype: str) -> Peer | None:
+    if dtype in table.COMPLEX_BOUNDS:  # SciPy's versions of these ops take no complex input
+        return _lookup(name, np)
     if name in _AIRY_OUTPUTS:
         return lambda x: scipy.special.airy(x)[_AIRY_OUTPUTS.index(name)]
     if name == "spherical_bessel_j0":
@@ -60,5 +62,5 @@ def verdicts(name: str, dtype: str, reference: Reference) -> list[Verdict | None
     with warnings.catch_warnings(action="ignore"):
         return [
             peer and judge(args, _call(peer, args, order, dtype), reference.value[keep])
-            for peer in (_scipy(name), _torch(name))
+            for peer in (_scipy(name, dtype), _torch(name))
         ]

@@ -35,10 +35,11 @@ def main(count: int = 50_000) -> None:
     truth, end = torch.tensor([2.5, 0.4, -0.3]), 4.0
     load = torch.randn(count)
     life = torch.distributions.Gamma(truth[0], (truth[1] * load + truth[2]).exp()).sample()
-    data, model = (life.clamp(max=end), life < end), Lifetime()
+    time, has_failed, model = life.clamp(max=end), life < end, Lifetime()
 
     try:
-        negative_log_likelihood(*model(load), *data).backward()
+        shape, rate = model(load)
+        negative_log_likelihood(shape, rate, time, has_failed).backward()
     except NotImplementedError as error:
         print(f"PyTorch alone: {error}")
 
@@ -47,7 +48,8 @@ def main(count: int = 50_000) -> None:
 
     def step() -> torch.Tensor:
         optimiser.zero_grad()
-        value = loss(*model(load), *data)
+        shape, rate = model(load)
+        value = loss(shape, rate, time, has_failed)
         value.backward()
         return value.detach()
 
@@ -55,7 +57,7 @@ def main(count: int = 50_000) -> None:
     fit = torch.tensor(
         [model.log_shape.exp().item(), model.log_rate.weight.item(), model.log_rate.bias.item()]
     )
-    print(f"{1 - data[1].double().mean():.0%} of {count:,} units outlived the study")
+    print(f"{1 - has_failed.double().mean():.0%} of {count:,} units outlived the study")
     print("        shape  weight    bias")
     for name, row in (("truth", truth), ("fit", fit)):
         print(f"{name:5}", *(f"{value:7.3f}" for value in row))

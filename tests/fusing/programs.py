@@ -3,6 +3,7 @@
 import contextlib
 import random
 import warnings
+from functools import cache
 
 import numpy as np
 
@@ -56,7 +57,7 @@ STATEMENTS = """
 A += B; A -= S; A *= B; A /= 2; A |= B; A[I] = S; A[I] = B[I]; A[...] = whole(B); A[I] += 1; A[I] = A[I]
 A[B > 0] = 2; A[A < 1] = S; m = B > 1; A[m] = whole(C[m]) * 2; A[m] += 1; A[m] = whole(special.erf(A[m]) * 3)
 A[A > 0] = 0.5; A[B < 1] = whole(A[B < 1] * C[B < 1] + S); A[m] = np.where(A[m] > B[m], A[m], 1)
-A[~m] = whole(B[~m]) + whole(C)[~m]; np.multiply(A, B, out=C); np.negative(A, out=A); A.fill(1); A[[0]] = 1
+A[~m] = whole(B[~m]) + whole(C)[~m]; np.multiply(A, B, out=C); np.square(A, out=A); A.fill(1); A[[0]] = 1
 CAPTURED[0] += 1; CAPTURED[:] = whole(A); np.add(A, 1, out=CAPTURED); np.copyto(A, B); A.T[I] = 0; m[I] = True
 np.divide(A, B, out=C, where=B != 0); np.add(A, S, out=A, where=m); A.flat = 2; A.shape = (1, *A.shape)
 """
@@ -72,6 +73,7 @@ def whole(value):
     )
 
 
+@cache
 def _templates(text):
     return [template.strip() for line in text.split("\n") for template in line.split(";") if template.strip()]
 

@@ -98,6 +98,10 @@ def test_writes_to_arguments_and_views():
     assert same is x and np.shares_memory(row, x) and np.shares_memory(view, fresh)
 
 
+def test_squeezing_no_axis_gives_the_array_itself():
+    agrees(lambda x: (np.squeeze(x) is x, (y := x + 1).squeeze() is y), X)
+
+
 def test_a_captured_array_is_read_when_it_is_used():
     buffer = np.zeros(5)
 
@@ -274,6 +278,8 @@ def test_pickling(function):
 def test_errors_are_numpys():
     with pytest.raises(ValueError, match=r"\(6, 5\) and \(6,\)"):
         stegun.fuse(lambda x, y: x + y)(X, X[:, 0])
+    with pytest.raises(TypeError, match="Cannot cast"):
+        stegun.fuse(lambda x: (x > 0).__imul__(x.T))(X)
     with pytest.raises(OverflowError):
         stegun.fuse(lambda x: x + 300)(np.zeros(3, np.uint8))
     with pytest.raises(TypeError, match="needs a function"):

@@ -40,9 +40,12 @@ def call_ufunc_in_dtype(trace: Trace, ufunc: np.ufunc, *inputs: Any, dtype: Any)
 
 
 def call_ufunc_into(trace: Trace, out: Any, ufunc: np.ufunc, *inputs: Any, where: Any = True) -> Any:
-    result = trace.call(ufunc, *inputs)
-    if result is None:
+    try:
         result = HANDLERS[ufunc](trace, *inputs) if ufunc in HANDLERS else trace.op(ufunc, *inputs)
+    except ValueError:
+        # NumPy objects to dtypes before it objects to shapes.
+        ufunc.resolve_dtypes((*(it.dtype if hasattr(it, "dtype") else type(it) for it in inputs), out.dtype))
+        raise
     if not np.can_cast(result.dtype, out.dtype, "same_kind"):
         raise TypeError("NumPy refuses this dtype")
     if where is not True:

@@ -29,7 +29,9 @@ for _function in (np.transpose, np.swapaxes, np.moveaxis, np.expand_dims):
 
 @handles(np.squeeze)
 def squeeze(trace: Trace, a: Any, axis: Any = None) -> Any:
-    return a if a._is_scalar else view(a, lambda array: array.squeeze(axis))
+    result = a if a._is_scalar else view(a, lambda array: array.squeeze(axis))
+    # With no axis to drop, NumPy returns the array itself.
+    return a if result.ndim == a.ndim else result
 
 
 @handles(np.atleast_1d)

@@ -269,12 +269,12 @@ def _in_place(ufunc: np.ufunc, name: str) -> Callable[[Any, Any], Any]:
     def in_place(self: Any, other: Any) -> Any:
         if self._is_scalar:
             return NotImplemented
-        if (
-            self._array is None
-            and (result := self._trace.call(ufunc, self, other)) is not None
-            and self._absorb(result)
-        ):
-            return self
+        try:
+            result = self._trace.call(ufunc, self, other) if self._array is None else None
+            if result is not None and self._absorb(result):
+                return self
+        except ValueError:
+            pass  # The longer way finds NumPy's own error.
         if self._trace.attempt(call_ufunc_into, (self, ufunc, self, other), {}) is None:
             self._trace.fall_back(name_of(ufunc), getattr(operator, name), (self, other), {})
         return self

@@ -91,6 +91,16 @@ def test_the_unpicked_branch_contributes_zero(repeats):
     assert stegun.grad(slope)(x).tolist() == [0, 0, -1 / 32 - 1 / 16] * repeats
 
 
+def test_a_long_loop_has_the_bits_of_a_short_one():
+    def function(x, y):
+        inner = np.log(x * y + 1) / (x - y)
+        return np.where(x > 0.5, np.exp(inner * x) * y, np.sqrt(x - 0.25) / y) * (x + y)
+
+    x, y = np.linspace(0, 1, 50), np.linspace(2, 3, 50)
+    slopes = stegun.grad(function, (0, 1))
+    np.testing.assert_array_equal(slopes(np.tile(x, 100), np.tile(y, 100)), np.tile(slopes(x, y), 100))
+
+
 def test_ties_give_half_to_each_side():
     x = np.array([0.0, 1.0, 2.0, 3.0])
     assert stegun.grad(lambda x: np.maximum(x, 1))(x).tolist() == [0, 0.5, 1, 1]

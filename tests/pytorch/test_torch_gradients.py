@@ -40,11 +40,7 @@ def in_real_arguments(op):
 
 @each_op
 @pytest.mark.parametrize("dtype", ["float32", "float64"])
-def test_derivatives_match_arb(op, dtype, request):
-    if op.name == "rel_entr":
-        request.applymarker(
-            pytest.mark.xfail(reason="the slope in y overflows at a subnormal y", strict=True)
-        )
+def test_derivatives_match_arb(op, dtype):
     args, _, slopes = references.committed(op.name, dtype)
     assert len(slopes) == len(op.params) - (op.order is not None)
     tensors = [torch.tensor(np.asarray(arg), requires_grad=at in slopes) for at, arg in enumerate(args)]
@@ -109,6 +105,15 @@ def test_slopes_in_the_tails_at_ties_and_in_unpicked_branches():
     assert grad(st.sinc)(torch.tensor(0.0)) == 0
     assert grad(lambda x: st.clamp(x, 1.0))(torch.tensor(1.0)) == 0.5
     assert grad(lambda x: torch.where(x < 1, st.ndtri(x), x))(torch.tensor(2.0)) == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "pole", "mixed"), [("xlogy", 0, 1), ("xlog1py", -1, 1), ("rel_entr", 0, -1)]
+)
+def test_slopes_where_the_first_factor_is_zero(name, pole, mixed):
+    slope, zero = grad(getattr(st, name), 1), torch.tensor(0.0)
+    assert slope(zero, zero + pole) == slope(zero, zero + 3) == 0
+    assert grad(slope)(zero, zero + pole + 2) == mixed / 2
 
 
 def test_a_gradient_has_its_arguments_dtype():

@@ -55,7 +55,7 @@ macro_rules! logistic_ops {
             /// x ln(x / y) for positive x and y; 0 for x = 0 and y >= 0; otherwise inf.
             rel_entr(x, y) {
                 formula: logistic::rel_entr,
-                slopes: [rel_entr_slope_x(x, y), -chain(x, reciprocal(y))],
+                slopes: [rel_entr_slope_x(x, y), select(logical_and(equal(x, 0.0), equal(y, 0.0)), 0.0, -x / y)],
                 special: &[
                     (&[0.0, 0.0], 0.0),
                     (&[0.0, 2.0], 0.0),
@@ -69,7 +69,7 @@ macro_rules! logistic_ops {
             /// x ln y, and 0 where x is 0 and y is not NaN.
             xlogy(x, y) {
                 formula: logistic::xlogy,
-                slopes: [log(y), select(equal(x, 0.0), 0.0, x / y)],
+                slopes: [log(y), select(logical_and(equal(x, 0.0), equal(y, 0.0)), 0.0, x / y)],
                 special: &[
                     (&[0.0, 0.0], 0.0),
                     (&[0.0, -1.0], 0.0),
@@ -81,7 +81,7 @@ macro_rules! logistic_ops {
             /// x ln(1 + y), and 0 where x is 0 and y is not NaN.
             xlog1py(x, y) {
                 formula: logistic::xlog1py,
-                slopes: [log1p(y), select(equal(x, 0.0), 0.0, x / (1.0 + y))],
+                slopes: [log1p(y), select(logical_and(equal(x, 0.0), equal(y, -1.0)), 0.0, x / (1.0 + y))],
                 special: &[
                     (&[0.0, -1.0], 0.0),
                     (&[0.0, -2.0], 0.0),

@@ -148,6 +148,7 @@ impl<'a> Program<'a> {
         let (instructions, steps) = (&self.stage.instructions, &mut self.steps);
         let mut readers: Vec<usize> = steps.iter().map(|step| step.stores.len()).collect();
         steps.iter().flat_map(Step::operands).for_each(|&operand| readers[operand] += 1);
+        self.branches[TRUNK + 1..].iter().for_each(|branch| readers[branch.condition] += 1);
         let binary = |position: usize| match &instructions[position].action {
             Action::Apply { op, operands, .. } => match operands[..] {
                 [x] if **op == ops::square::OP => Some((&ops::multiply::OP, [x, x])),

@@ -1,7 +1,7 @@
 """Learns gamma-distributed lifetimes from a study that ended while a third of the units still ran.
 
-A unit that is still running contributes log `gammaincc(shape, rate * time)`. PyTorch has that function, but no
-derivative in the shape. Under `stegun.fuse`, the same code is one autograd node, and has it.
+A unit that is still running contributes log `gammaincc(shape, rate * time)`. PyTorch has that function, but
+no derivative in the shape. Under `stegun.fuse`, the same code is one autograd node, and has it.
 """
 
 import torch

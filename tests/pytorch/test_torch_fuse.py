@@ -122,6 +122,7 @@ def writes_to_what_it_has_read(x, y):
 BROKEN = [
     lambda x, y: (x * y).cumsum(0).exp(),
     lambda x, y: (x * y).sum(np.int64(0)),
+    lambda x, y: (x * y).trace(),
     lambda x, y: torch.cat([x * 2, (y + 1)[None]]) @ y.exp(),
     lambda x, y: x * 2 if (x * y).sum() > 1 else x,
     lambda x, y: (x * y)[x > 0.5] + (x + y).max(0).values.sum(),

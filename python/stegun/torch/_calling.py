@@ -44,9 +44,10 @@ def operand(function: str, value: Any) -> Operand:
     """A tensor, or one of Python's own numbers."""
     if isinstance(value, (Tensor, bool, int, float, complex)):
         return value
-    for kind, convert in ((numbers.Integral, int), (numbers.Real, float), (numbers.Complex, complex)):
-        if isinstance(value, kind):
-            return convert(value)
+    if isinstance(value, numbers.Integral):
+        return int(value)
+    if isinstance(value, numbers.Complex):
+        return float(value) if isinstance(value, numbers.Real) else complex(value)
     raise TypeError(f"{function}: expected a tensor or a number, not {type(value).__name__}")
 
 

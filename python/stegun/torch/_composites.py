@@ -1,7 +1,6 @@
 """The functions that reduce along an axis. Each is fused, computed in float64 and rounded once."""
 
 import operator
-from collections.abc import Sequence
 
 import torch
 from torch import Tensor
@@ -12,7 +11,7 @@ from stegun.torch._operator import apply
 from stegun.torch._promotion import floating
 from stegun.torch._tracer import run
 
-Axes = int | Sequence[int]
+Axes = int | list[int] | tuple[int, ...]
 
 
 def _result_dtype(function: str, input: Tensor) -> torch.dtype:

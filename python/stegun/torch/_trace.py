@@ -31,7 +31,7 @@ class Pending(Tensor):
     """A tensor with no data yet. When it is computed, the same Python object becomes a plain tensor."""
 
     value: Value
-    trace: "Trace"
+    maker: "Trace"
     # For a view: how to take it from its base, once that is computed.
     replay: Callable[[], Tensor] | None = None
     is_viewed = False
@@ -41,7 +41,7 @@ class Pending(Tensor):
     __torch_function__ = torch._C._disabled_torch_function_impl  # type: ignore[assignment]
 
     @classmethod
-    def __torch_dispatch__(cls, function: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+    def __torch_dispatch__(cls, function: Any, *_: Any, **__: Any) -> Any:  # type: ignore[override]
         raise RuntimeError(
             f"{function} got a tensor that is not computed: the fused call that made it failed, or is "
             "running on another thread or around an extension that it cannot see into"
@@ -61,7 +61,7 @@ class Trace:
         self._bypassed: list[weakref.ref[Tensor]] = []
 
     def _value(self, tensor: Tensor) -> Value:
-        if type(tensor) is Pending and tensor.trace is self:
+        if type(tensor) is Pending and tensor.maker is self:
             return tensor.value
         if id(tensor) not in self._inputs:
             if not is_plain(tensor) or tensor.is_complex() or not (tensor.is_cpu or tensor.is_cuda):
@@ -90,7 +90,7 @@ class Trace:
         for value in values:
             slots |= value.slots
         result: Any = Tensor._make_wrapper_subclass(Pending, node.shape, dtype=dtype, device=device)
-        result.value, result.trace = Value(node, detached, slots), self
+        result.value, result.maker = Value(node, detached, slots), self
         self._pending.append(weakref.ref(result))
         return result
 

@@ -38,7 +38,7 @@ def take_view(
     ]
 
     def build(node: Expr) -> Expr:
-        return node.view(distinct, phantom.storage_offset(), strides).broadcast_to(shape)
+        return node.view(distinct, int(phantom.storage_offset()), strides).broadcast_to(shape)
 
     is_detach = function.__name__ == "detach"
     with torch.set_grad_enabled(torch.is_grad_enabled() and not is_detach):

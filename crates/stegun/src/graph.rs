@@ -15,7 +15,7 @@
 
 use std::collections::HashMap;
 
-use stegun_graph::plan::{OutputOrder, Plan};
+use stegun_graph::plan::OutputOrder;
 pub use stegun_graph::{Expr, GraphError, Layout, Reduction, functions, gradients};
 use stegun_graph::{Kind, Shape, bytes_of, c_strides};
 
@@ -106,7 +106,7 @@ impl<'a> Inputs<'a> {
     /// Computes all the outputs together, sharing the work that they have in common.
     pub fn evaluate(&self, outputs: &[Expr]) -> Result<Vec<Output>, EvaluateError> {
         let strides = |input: &Expr| c_strides(input.shape(), input.dtype().size());
-        let plan = Plan::new(outputs, strides, OutputOrder::RowMajor);
+        let plan = executor::plan(outputs, strides, OutputOrder::RowMajor);
         let mut data = vec![std::ptr::null_mut(); plan.buffers.len()];
         for (pointer, buffer) in data.iter_mut().zip(&plan.buffers).filter(|(_, buffer)| buffer.is_input) {
             let given = buffer.expr.constant_bytes().or_else(|| Some(self.data.get(&buffer.expr.id())?.1));

@@ -129,8 +129,23 @@ pub enum OutputOrder {
 impl<'a> Plan<'a> {
     /// Plans `outputs`, given the strides in bytes of each input.
     pub fn new(outputs: &'a [Expr], input_strides: impl Fn(&Expr) -> Strides, order: OutputOrder) -> Self {
+        Self::with_cache(outputs, input_strides, order, 0)
+    }
+
+    /// As [`Plan::new`], for a processor that reads this many bytes back faster than it computes an `exp` of
+    /// each. Which stages there are then depends on the sizes, so this does not suit a compiler.
+    pub fn with_cache(
+        outputs: &'a [Expr],
+        input_strides: impl Fn(&Expr) -> Strides,
+        order: OutputOrder,
+        cache_bytes: usize,
+    ) -> Self {
         let listing = Listing::simplified(outputs);
-        lower::lower(&listing, &schedule::schedule(&listing, &input_strides, order), &input_strides)
+        lower::lower(
+            &listing,
+            &schedule::schedule(&listing, &input_strides, order, cache_bytes),
+            &input_strides,
+        )
     }
 }
 
@@ -143,7 +158,10 @@ impl Stage {
     }
 }
 
+/// The cost of an op that is a formula of many operations.
+const FORMULA_COST: usize = 12;
+
 #[inline]
 fn op_cost(op: &Op) -> usize {
-    if op.family == ops::add::OP.family { 1 } else { 12 }
+    if op.family == ops::add::OP.family { 1 } else { FORMULA_COST }
 }

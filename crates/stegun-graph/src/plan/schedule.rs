@@ -1,6 +1,6 @@
 //! Which nodes are written to memory, and when.
 
-use super::OutputOrder;
+use super::{FORMULA_COST, OutputOrder};
 use crate::{Entry, Expr, Kind, Listing, Strides, c_strides};
 
 /// The decisions about one node.
@@ -54,6 +54,7 @@ pub(super) fn schedule(
     listing: &Listing,
     input_strides: &impl Fn(&Expr) -> Strides,
     order: OutputOrder,
+    cache_bytes: usize,
 ) -> Vec<Slot> {
     let entries = &listing.entries;
     let mut slots = vec![Slot::default(); entries.len()];
@@ -81,14 +82,14 @@ pub(super) fn schedule(
         slots[output].row_major |= order == OutputOrder::RowMajor;
     }
     if slots.iter().any(|slot| slot.level > 0) {
-        store_costly_repeats(entries, &mut slots);
+        store_costly_repeats(entries, &mut slots, cache_bytes);
     }
     slots
 }
 
 /// Stores the nodes that several levels need and that cost too much to compute in each. That also bounds the
 /// repeated work, so that a plan is linear in the size of its graph.
-fn store_costly_repeats(entries: &[Entry], slots: &mut [Slot]) {
+fn store_costly_repeats(entries: &[Entry], slots: &mut [Slot], mut cache_bytes: usize) {
     let mut costs = vec![0usize; entries.len()];
     let mut largest_input = 0;
     for (position, Entry { expr, operands }) in entries.iter().enumerate() {
@@ -109,8 +110,14 @@ fn store_costly_repeats(entries: &[Entry], slots: &mut [Slot]) {
     let mut needs = vec![(usize::MAX, 0); entries.len()];
     for (position, Entry { expr, operands }) in entries.iter().enumerate().rev() {
         let (slot, (mut first, mut last)) = (&mut slots[position], needs[position]);
-        let limit = if expr.size() / 2 > largest_input { BROADCAST_RECOMPUTE_LIMIT } else { RECOMPUTE_LIMIT };
+        let bytes = expr.size() * expr.dtype().size();
+        let limit = match expr.size() {
+            _ if bytes <= cache_bytes => FORMULA_COST - 1,
+            size if size / 2 > largest_input => BROADCAST_RECOMPUTE_LIMIT,
+            _ => RECOMPUTE_LIMIT,
+        };
         if !slot.stored && first < last && costs[position] > limit {
+            cache_bytes = cache_bytes.checked_sub(bytes).unwrap_or(cache_bytes);
             *slot = Slot { stored: true, level: first, ..*slot };
         }
         if slot.stored {

@@ -19,7 +19,7 @@ fn plan(outputs: &[Expr], order: OutputOrder) -> Plan<'_> {
         Some(source) => source.strides.clone(),
         None => c_strides(input.shape(), input.dtype().size()),
     };
-    Plan::new(outputs, strides, order)
+    executor::plan(outputs, strides, order)
 }
 
 /// Computes the nodes together. `given` has the data of any declared inputs, by [`Expr::id`].

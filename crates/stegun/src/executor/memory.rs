@@ -11,8 +11,9 @@ use super::RunError;
 /// The alignment of every [`Memory`].
 pub const CACHE_LINE: usize = 64;
 
-/// The most bytes that are kept in all.
-const MAX_KEPT: usize = 64 << 20;
+/// The most bytes that are kept in all, and in one block.
+const MAX_KEPT: usize = 128 << 20;
+const MAX_KEPT_BLOCK: usize = MAX_KEPT / 2;
 
 /// Freed blocks. Nothing waits for the lock, since `fork` could leave it held.
 static KEPT: Mutex<Vec<Vec<u8>>> = Mutex::new(Vec::new());
@@ -53,7 +54,7 @@ impl Memory {
 
 impl Drop for Memory {
     fn drop(&mut self) {
-        if self.spare.capacity() >= Memory::LARGE
+        if (Memory::LARGE..=MAX_KEPT_BLOCK).contains(&self.spare.capacity())
             && let Ok(mut kept) = KEPT.try_lock()
             && kept.iter().chain([&self.spare]).map(Vec::capacity).sum::<usize>() <= MAX_KEPT
         {

@@ -13,7 +13,8 @@ mod tasks;
 use std::time::{Duration, Instant};
 
 pub use memory::{CACHE_LINE, Memory};
-use stegun_graph::plan::Plan;
+use stegun_graph::plan::{OutputOrder, Plan};
+use stegun_graph::{Expr, Strides};
 
 /// Why a plan did not finish.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -25,6 +26,14 @@ pub enum RunError {
     /// The caller asked to stop.
     #[error("interrupted")]
     Interrupted,
+}
+
+/// The bytes of temporaries that the last-level cache can be trusted to hold.
+const CACHE_BYTES: usize = 12 << 20;
+
+/// Plans `outputs` for this executor, given the strides in bytes of each input.
+pub fn plan(outputs: &[Expr], input_strides: impl Fn(&Expr) -> Strides, order: OutputOrder) -> Plan<'_> {
+    Plan::with_cache(outputs, input_strides, order, CACHE_BYTES)
 }
 
 /// How often a long run asks whether to stop.

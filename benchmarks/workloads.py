@@ -63,7 +63,7 @@ def item_response(ability: Array, slope: Array, hardness: Array, guess: Array, c
     """Psychometrics: each person's log-likelihood under the three-parameter normal ogive."""
     p = guess + (1 - guess) * special.ndtr(slope * (ability[:, np.newaxis] - hardness))
     p = np.clip(p, 1e-6, 1 - 1e-6)
-    return (special.xlogy(correct, p) + special.xlog1py(1 - correct, -p)).sum(axis=1)
+    return (special.xlogy(correct, p) + special.xlog1py(~correct, -p)).sum(axis=1)
 
 
 def _counts(n: int, rng: Rng) -> tuple[Array, ...]:

@@ -79,6 +79,13 @@ def test_gradients_nest():
     assert stegun.grad(lambda x: x * stegun.grad(lambda y: x + y)(x))(1.0) == 1
 
 
+def test_the_shift_in_logsumexp_adds_nothing_at_any_order():
+    x = np.array([2.0, 2.0, -1.0])
+    p = sc.softmax(x)
+    assert_same(stegun.grad(sc.logsumexp)(x), p)
+    assert_same(stegun.grad(lambda x: stegun.grad(sc.logsumexp)(x)[0])(x), p[0] * (np.eye(3)[0] - p))
+
+
 def test_the_value_and_the_gradient_share_one_loop():
     assert len(stegun.value_and_grad(lambda x: sc.log_ndtr(x * 2).sum()).explain(X).stages) == 1
 

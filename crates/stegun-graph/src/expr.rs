@@ -32,6 +32,8 @@ pub enum Kind {
     Scalar(ScalarBits),
     /// Its operand, as a distinct node to differentiate in.
     Variable,
+    /// Its operand, as a constant to any gradient.
+    Detached,
     /// An op of the table, on operands that broadcast, in a dtype that it has a kernel for.
     Apply(&'static Op),
     /// Its operand in another dtype.
@@ -142,6 +144,11 @@ impl Expr {
     /// The same value as a distinct node, so that a gradient in it counts only the uses of that node.
     pub fn variable(&self) -> Expr {
         self.derive(Kind::Variable, self.dtype(), self.shape())
+    }
+
+    /// The same value, as a constant to any gradient.
+    pub fn detached(&self) -> Expr {
+        self.derive(Kind::Detached, self.dtype(), self.shape())
     }
 
     /// Repeats the value to fill `shape`.

@@ -63,7 +63,7 @@ fn pull_back(node: &Expr, index: usize, cotangent: &Expr) -> Result<Option<Expr>
     let operand = &node.operands()[index];
     let filled = || cotangent.broadcast_to(node.shape());
     Ok(Some(match node.kind() {
-        Kind::Input(_) | Kind::Scalar(_) => return Ok(None),
+        Kind::Input(_) | Kind::Scalar(_) | Kind::Detached => return Ok(None),
         Kind::Variable | Kind::Cast => cotangent.cast(operand.dtype()),
         Kind::Broadcast => sum_to(cotangent.clone(), node.shape(), operand.shape())?,
         Kind::View(layout) => filled()?.scatter(operand.shape(), (**layout).clone())?,

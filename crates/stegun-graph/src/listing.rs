@@ -41,7 +41,7 @@ enum Recipe<'a> {
 #[inline]
 fn recipe(expr: &Expr) -> Option<Recipe<'_>> {
     Some(match expr.kind() {
-        Kind::Input(_) | Kind::Variable => return None,
+        Kind::Input(_) | Kind::Variable | Kind::Detached => return None,
         Kind::Scalar(bits) => Recipe::Scalar(*bits, expr.dtype()),
         Kind::Apply(op) => Recipe::Apply(*op),
         Kind::Cast => Recipe::Cast(expr.dtype()),
@@ -79,12 +79,12 @@ impl<'a> Listing<'a> {
         })
     }
 
-    /// Lists each distinct computation once, and leaves out variables. No value changes by a bit.
+    /// Lists each distinct computation once, and leaves out what only gradients read. No value changes by a bit.
     pub fn simplified(outputs: &'a [Expr]) -> Self {
         let mut known = FxHashMap::with_capacity_and_hasher(TYPICAL_NODES, FxBuildHasher);
         Self::walk(outputs, |entries, entry| {
             let (expr, next) = (entry.expr, entries.len());
-            if let Kind::Variable = expr.kind() {
+            if let Kind::Variable | Kind::Detached = expr.kind() {
                 return entry.operands[0];
             }
             let position = recipe(expr).map_or(next, |recipe| {

@@ -28,6 +28,7 @@ fn definition(Entry { expr, operands }: &Entry) -> String {
         }
         Kind::Scalar(bits) => bits.text(expr.dtype()),
         Kind::Variable => format!("variable({operands})"),
+        Kind::Detached => format!("detached({operands})"),
         Kind::Apply(op) => format!("{}({operands})", op.name),
         Kind::Cast => format!("cast({operands})"),
         Kind::Broadcast => format!("broadcast({operands})"),

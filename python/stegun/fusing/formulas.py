@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from stegun._core import ufunc
+from stegun._core import StandinBase, ufunc
 
 _LOG_ROOT_TAU = 0.9189385332046728
 _ROOT_TAU = math.sqrt(math.tau)
@@ -18,11 +18,18 @@ def _widened(x: Any) -> tuple[Any, np.dtype]:
     return x.astype(np.result_type(dtype, np.float64), copy=False), dtype
 
 
-def _shift(x: Any, axis: Any) -> Any:
-    """What to subtract so that no exponential overflows."""
+def _peak(x: Any, axis: Any) -> Any:
+    """What to subtract so that no exponential overflows. It cancels, so no gradient needs its slope."""
     if x.size == 0:
         return 0.0
     peak = np.max(np.real(x), axis=axis, keepdims=True)
+    if isinstance(peak, StandinBase) and peak._trace.differentiating:
+        return peak._trace.lazy(peak._trace.expr(peak).detached(), True)
+    return peak
+
+
+def _shift(x: Any, axis: Any) -> Any:
+    peak = _peak(x, axis)
     return np.where(np.isfinite(peak), peak, 0.0)
 
 
@@ -53,7 +60,7 @@ def logsumexp(
 
 def softmax(x: Any, axis: Any = None) -> Any:
     x, dtype = _widened(x)
-    terms = np.exp(x - (np.max(np.real(x), axis=axis, keepdims=True) if x.size else 0.0))
+    terms = np.exp(x - _peak(x, axis))
     return (terms / np.sum(terms, axis=axis, keepdims=True)).astype(dtype, copy=False)
 
 

@@ -177,7 +177,7 @@ impl Builder {
                 Operation::Constant(constant_text(value).ok_or(GraphError::Undeclared)?)
             }
             Kind::Apply(op) => Operation::Apply(op),
-            Kind::Variable | Kind::Cast => Operation::Cast,
+            Kind::Variable | Kind::Detached | Kind::Cast => Operation::Cast,
             Kind::Broadcast => Operation::Broadcast,
             Kind::View(layout) => Operation::View((**layout).clone()),
             Kind::Scatter(layout) => Operation::Scatter((**layout).clone()),

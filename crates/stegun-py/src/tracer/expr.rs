@@ -103,6 +103,10 @@ impl PyExpr {
         Self(self.0.variable())
     }
 
+    fn detached(&self) -> Self {
+        Self(self.0.detached())
+    }
+
     fn broadcast_to(&self, shape: Vec<usize>) -> PyResult<Self> {
         wrap(self.0.broadcast_to(&shape))
     }

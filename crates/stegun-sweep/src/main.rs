@@ -20,6 +20,11 @@ const TILE: usize = 1024;
 /// Infinity counts as the f32 after the largest.
 const BEYOND: f64 = (1u128 << 127) as f64 * 2.0;
 
+/// The most, relatively, by which a smooth reference falls below its least sample in a tile.
+const SAG: f64 = 1.0 / 1024.0;
+/// An error that passes the peak by fewer ULPs than this may be missed.
+const SLACK: f64 = 1.0 / 8192.0;
+
 /// A size with the position in its run in the low bits, so that one integer maximum finds both.
 #[derive(Clone, Copy, Default)]
 struct Peak(i64);
@@ -46,14 +51,20 @@ struct Summary {
     mismatches: u64,
 }
 
+/// The reciprocal of the spacing of f32 at a value.
+#[inline(always)]
+fn ulps_in_unit(value: f64) -> f64 {
+    let exponent = ((value.to_bits() >> 52) & 0x7ff).clamp(1023 - 126, 1023 + 127);
+    f64::from_bits((2 * 1023 + 23 - exponent) << 52)
+}
+
 /// The distance between a result and its reference, in absolute terms and in ULPs; None if their classes differ.
 #[inline(always)]
 fn errors(got: f32, want: f64) -> Option<(f64, f64)> {
     let rounded = want as f32;
     let same_special = (got.is_nan() & want.is_nan()) | (got.is_infinite() & (got == rounded));
     let distance = if same_special { 0.0 } else { (f64::from(got).clamp(-BEYOND, BEYOND) - want).abs() };
-    let exponent = ((want.to_bits() >> 52) & 0x7ff).clamp(1023 - 126, 1023 + 127);
-    let ulps = distance * f64::from_bits((2 * 1023 + 23 - exponent) << 52);
+    let ulps = distance * ulps_in_unit(want);
     let comparable = (got.is_finite() & rounded.is_finite()) | (ulps <= 1.0);
     let opposite_zeros = (got == rounded) & (got.to_bits() != rounded.to_bits());
     (comparable & !opposite_zeros).then_some((distance, ulps))
@@ -70,6 +81,18 @@ impl Summary {
             self.absolute.raise(distance, start + index as u32);
             self.mismatches += u64::from(errors.is_none());
         }
+    }
+
+    /// Whether results are so near a smooth reference, of which `values` are samples, that [`Summary::compare`]
+    /// would find nothing new. Most tiles are, and this is several times cheaper.
+    #[inline(always)]
+    fn covers(&self, got: &[f32], values: &[f64], want: impl Fn(usize) -> f64) -> bool {
+        let least = values.iter().fold(f64::INFINITY, |least, value| least.min(value.abs()));
+        let ulp = 1.0 / ulps_in_unit(least * (1.0 - SAG));
+        let limit = self.absolute.size().min(self.ulps.size() * ulp) + SLACK * ulp;
+        let is_near = |(index, &got): (usize, &f32)| (f64::from(got) - want(index)).abs() <= limit;
+        // A zero may have the wrong sign however near it is.
+        least * (1.0 - SAG) > limit && got.iter().enumerate().fold(true, |all, result| all & is_near(result))
     }
 }
 
@@ -102,7 +125,10 @@ fn compare_run(narrow: Kernel, wide: Kernel, first: u32) -> Summary {
                 summary.compare(start, &got[..if differences == 0 { 1 } else { TILE }], |_| value);
             }
             Shape::Parabola(coefficients) => {
-                summary.compare(start, got, |index| parabola(coefficients, index))
+                let want = |index| parabola(coefficients, index);
+                if !summary.covers(got, values, want) {
+                    summary.compare(start, got, want);
+                }
             }
             Shape::Rough => {
                 apply(wide, want, |index| start + index as u32);
@@ -144,6 +170,18 @@ mod tests {
         assert_eq!(ulps(f32::INFINITY, f64::from(f32::MAX)), Some(1.0));
         assert_eq!(ulps(f32::INFINITY, 1e300), Some(0.0));
         assert_eq!(ulps(f32::NAN, f64::NAN), Some(0.0));
+    }
+
+    #[test]
+    fn a_tile_is_skipped_only_if_it_holds_nothing_new() {
+        let mut summary = Summary::default();
+        summary.compare(0, &[3f32.next_up()], |_| 3.0);
+        let covers = |got: f32, want: f64| summary.covers(&[want as f32, got], &[want], |_| want);
+        assert!(covers(3f32.next_down(), 3.0));
+        assert!(!covers(3f32.next_up().next_up(), 3.0));
+        assert!(!covers(1.5f32.next_up().next_up(), 1.5), "more ULPs, though no further");
+        assert!(!covers(6f32.next_up(), 6.0), "further, though no more ULPs");
+        assert!(!covers(f32::NAN, 3.0) && !covers(f32::INFINITY, 3.0) && !covers(-0.0, 1e-60));
     }
 
     #[test]

@@ -1,5 +1,7 @@
 """Reverse mode through graphs. The slope of each single op is judged against Arb elsewhere."""
 
+import re
+
 import numpy as np
 import pytest
 import scipy.special as sc
@@ -25,6 +27,12 @@ def check_against_differences(function, args, position):
     assert (gradient.shape, gradient.dtype) == (args[position].shape, args[position].dtype)
     expected = sum((a - b).sum() for a, b in zip(up, down, strict=True)) / 2
     assert abs((gradient * step).sum() - expected) <= 1e-5 * np.abs(gradient * step).sum()
+
+
+def test_minus_signs_cancel_in_the_backward_pass():
+    gradient = stegun.grad(lambda x, y: (y * (1 - (2 - np.sin(x)))).sum())
+    assert_same(gradient(X, X), X * np.cos(X))
+    assert not {"negative", "multiply"} & set(re.findall(r"= (\w+)\(", str(gradient.explain(X, X))))
 
 
 def updated(x, y):

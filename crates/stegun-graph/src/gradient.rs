@@ -29,19 +29,19 @@ pub fn gradients(outputs: &[Expr], variables: &[Expr]) -> Result<Vec<Expr>, Grap
     }
 
     // A cotangent only has to broadcast to its node's shape, so that a uniform one stays a scalar.
-    let mut cotangents: Vec<Option<Expr>> = vec![None; entries.len()];
+    let mut cotangents: Vec<Option<Signed>> = vec![None; entries.len()];
     for &output in outputs.iter().filter(|&&output| varies[output]) {
-        accumulate(&mut cotangents[output], Expr::scalar(1.0, entries[output].expr.dtype()));
+        accumulate(&mut cotangents[output], Expr::scalar(1.0, entries[output].expr.dtype()).into());
     }
     for (position, entry) in entries.iter().enumerate().rev() {
         let Some(cotangent) = cotangents[position].take() else { continue };
         for (index, &operand) in entry.operands.iter().enumerate().filter(|&(_, &operand)| varies[operand]) {
-            if let Some(share) = pull_back(entry.expr, index, &cotangent)? {
-                accumulate(&mut cotangents[operand], share);
+            if let Some(share) = pull_back(entry.expr, index, &cotangent.value)? {
+                accumulate(&mut cotangents[operand], share.negate_if(cotangent.is_negated));
             }
         }
         if let Some(slot) = found.get_mut(&entry.expr.id()) {
-            *slot = Some(cotangent);
+            *slot = Some(cotangent.resolve());
         }
     }
     let gradient = |variable: &Expr| {
@@ -51,18 +51,45 @@ pub fn gradients(outputs: &[Expr], variables: &[Expr]) -> Result<Vec<Expr>, Grap
     variables.iter().map(gradient).collect()
 }
 
-fn accumulate(total: &mut Option<Expr>, share: Expr) {
+/// A value whose negation is put off. Pulling back is linear, so most minus signs cancel or become subtractions.
+#[derive(Clone)]
+struct Signed {
+    value: Expr,
+    is_negated: bool,
+}
+
+impl From<Expr> for Signed {
+    fn from(value: Expr) -> Signed {
+        Signed { value, is_negated: false }
+    }
+}
+
+impl Signed {
+    fn negate_if(self, condition: bool) -> Signed {
+        Signed { is_negated: self.is_negated != condition, ..self }
+    }
+
+    fn resolve(self) -> Expr {
+        if self.is_negated { -self.value } else { self.value }
+    }
+}
+
+fn accumulate(total: &mut Option<Signed>, share: Signed) {
     *total = Some(match total.take() {
-        Some(total) => total + share,
         None => share,
+        Some(total) => match (total.is_negated, share.is_negated) {
+            (false, true) => (total.value - share.value).into(),
+            (true, false) => (share.value - total.value).into(),
+            _ => Signed { value: total.value + share.value, ..total },
+        },
     });
 }
 
 /// The share of a node's cotangent that goes to one operand; `None` for zero.
-fn pull_back(node: &Expr, index: usize, cotangent: &Expr) -> Result<Option<Expr>, GraphError> {
+fn pull_back(node: &Expr, index: usize, cotangent: &Expr) -> Result<Option<Signed>, GraphError> {
     let operand = &node.operands()[index];
     let filled = || cotangent.broadcast_to(node.shape());
-    Ok(Some(match node.kind() {
+    let share = match node.kind() {
         Kind::Input(_) | Kind::Scalar(_) | Kind::Detached => return Ok(None),
         Kind::Variable | Kind::Cast => cotangent.cast(operand.dtype()),
         Kind::Broadcast => sum_to(cotangent.clone(), node.shape(), operand.shape())?,
@@ -73,7 +100,7 @@ fn pull_back(node: &Expr, index: usize, cotangent: &Expr) -> Result<Option<Expr>
             let spread =
                 if cotangent.shape().is_empty() { cotangent.clone() } else { filled()?.reshape(&kept)? };
             if *reduction == Reduction::Sum {
-                return Ok(Some(spread));
+                return Ok(Some(spread.into()));
             }
             // Tied extremes share the cotangent equally. A NaN extreme equals nothing, and gives NaN.
             let picked = equal(operand, node.reshape(&kept)?).cast(node.dtype());
@@ -87,11 +114,12 @@ fn pull_back(node: &Expr, index: usize, cotangent: &Expr) -> Result<Option<Expr>
             let mut share = rule.times(cotangent, term)?;
             if **op == ops::chain::OP && index == 1 {
                 // Where the first factor is 0 the product ignores the second, at every order.
-                share = select(equal(&node.operands()[0], 0.0), 0.0, share);
+                share.value = select(equal(&node.operands()[0], 0.0), 0.0, share.value);
             }
-            sum_to(share, node.shape(), operand.shape())?
+            return Ok(Some(Signed { value: sum_to(share.value, node.shape(), operand.shape())?, ..share }));
         }
-    }))
+    };
+    Ok(Some(share.into()))
 }
 
 /// The adjoint of broadcasting from `narrow` to `wide`.
@@ -114,24 +142,31 @@ struct Rule<'a> {
 }
 
 impl Rule<'_> {
-    fn times(&self, cotangent: &Expr, slope: Term) -> Result<Expr, GraphError> {
+    fn times(&self, cotangent: &Expr, slope: Term) -> Result<Signed, GraphError> {
         let dtype = cotangent.dtype();
-        Ok(match slope {
+        let product = match slope {
+            Term::Number(-1.0) => return Ok(Signed { value: cotangent.clone(), is_negated: true }),
+            Term::Call(op, &[term]) if *op == ops::negative::OP => {
+                return Ok(self.times(cotangent, term)?.negate_if(true));
+            }
             Term::Number(0.0) => Expr::scalar(0.0, dtype),
             Term::Number(1.0) => cotangent.clone(),
             Term::Number(factor) => cotangent * factor,
             // Choosing between products, not slopes, keeps an infinite cotangent out of a slope that is 0.
             Term::Call(op, &[mask, a, b]) if *op == ops::select::OP => {
-                select(self.build(mask, DType::Bool)?, self.times(cotangent, a)?, self.times(cotangent, b)?)
+                let (a, b) = (self.times(cotangent, a)?, self.times(cotangent, b)?);
+                select(self.build(mask, DType::Bool)?, a.resolve(), b.resolve())
             }
             _ => {
                 let slope = self.build(slope, dtype)?;
-                match cotangent.as_f64() {
-                    Some(1.0) => slope,
+                match (cotangent.as_f64(), slope.as_f64()) {
+                    (Some(1.0), _) => slope,
+                    (_, Some(1.0)) => cotangent.clone(),
                     _ => chain(cotangent, slope),
                 }
             }
-        })
+        };
+        Ok(product.into())
     }
 
     /// Builds a term as `wanted`: the op's dtype, bool for a mask, or f64 for an order.

@@ -57,6 +57,6 @@ pub fn merged_kernel(inner: &Op, outer: &Op, inner_is_first: bool, dtype: DType)
     }
     pairs!([ADD SUBTRACT MULTIPLY DIVIDE] [ADD SUBTRACT MULTIPLY DIVIDE SUBTRACT_FROM DIVIDE_INTO]);
     pairs!([ADD SUBTRACT MULTIPLY DIVIDE] [CHAIN CHAIN_INTO]);
-    pairs!([CHAIN] [ADD MULTIPLY CHAIN]);
+    pairs!([CHAIN] [ADD SUBTRACT SUBTRACT_FROM MULTIPLY CHAIN]);
     None
 }

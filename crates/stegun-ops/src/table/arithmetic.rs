@@ -26,7 +26,7 @@ macro_rules! arithmetic_ops {
             /// a / b.
             divide(a, b) {
                 loops: arithmetic::divide,
-                slopes: [reciprocal(b), -(a / b) / b],
+                slopes: [reciprocal(b), -(a / b / b)],
             }
             /// The floor of a / b. An integer divided by 0 gives 0.
             floor_divide(a, b) {

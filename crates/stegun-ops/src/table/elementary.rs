@@ -115,7 +115,7 @@ macro_rules! elementary_ops {
             /// The angle of the point (x, y), in [-π, π].
             arctan2(y, x) {
                 formula: elementary::arctan2,
-                slopes: [x / hypot(x, y) / hypot(x, y), -y / hypot(x, y) / hypot(x, y)],
+                slopes: [x / hypot(x, y) / hypot(x, y), -(y / hypot(x, y) / hypot(x, y))],
                 special: &[
                     (&[0.0, 0.0], 0.0),
                     (&[-0.0, 1.0], -0.0),

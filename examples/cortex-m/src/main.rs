@@ -16,8 +16,8 @@ extern "C" fn reset() -> ! {
 
 extern "C" fn main() -> ! {
     let (readings, mut scores) = (black_box([-3.0f32, 0.25, 0.5, 7.0]), [0.0f32; 4]);
-    let is_accepted =
-        out::clamp(&readings, 0.0, 1.0, &mut scores).is_ok() && out::logit(Arg::Out, Some(0.1), &mut scores).is_ok();
+    let is_accepted = out::clamp(&readings, 0.0, 1.0, &mut scores).is_ok()
+        && out::logit(Arg::Out, Some(0.1), &mut scores).is_ok();
     let expected = [-2.197_224_6, -1.098_612_3, 0.0, 2.197_224_4];
     exit(is_accepted && scores.iter().zip(expected).all(|(score, expected)| (score - expected).abs() < 1e-6))
 }

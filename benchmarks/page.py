@@ -151,7 +151,8 @@ def _worst_case(results: Mapping[str, Any]) -> str:
     return f"""## The slowest inputs
 
 The worst time found in each family, derivatives included, over a grid of zeros, subnormals, huge values,
-infinities, NaN and orders up to 100. Time grows linearly with a higher degree or order.
+infinities, NaN and orders up to 100, and over vectors that mix those with the tests' hard inputs. Time grows
+linearly with a higher degree or order.
 
 {_table(["Family", "f32, ns", "At", "f64, ns", "At"], rows)}"""
 

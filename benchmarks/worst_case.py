@@ -7,8 +7,10 @@ from typing import Any
 import numpy as np
 
 from stegun import _core
+from tools.accuracy import table
+from tools.truth import references
 
-SIZE = 512
+SIZE, LANES, MIXTURES = 512, 16, 128
 ORDERS = (1, 12, 100)
 _SIZES = (0, 1e-310, 1e-40, 1e-3, 0.5, 0.99, 1.1, 2.5, 9.5, 19.5, 30, 100, 730, 1e4, 1e8, 1e30, 1e300, np.inf)
 VALUES = (*_SIZES, *(-size for size in _SIZES), np.nan)
@@ -20,17 +22,30 @@ def _time(ufunc: np.ufunc, args: list[np.ndarray]) -> float:
     return (time.perf_counter() - start) / SIZE * 1e9
 
 
+def _hard_mixture(hard: list[np.ndarray], rng: np.random.Generator) -> list[np.ndarray]:
+    """A vector of the tests' inputs with an extreme value among them, repeated. It pays for every lane's path."""
+    chosen = rng.integers(0, len(hard[0]), LANES)
+    columns = [array[chosen] for array in hard]
+    for column in columns:
+        if column.dtype.kind == "f":
+            column[rng.integers(LANES)] = rng.choice(VALUES)
+    return [np.resize(column, SIZE) for column in columns]
+
+
 def _slowest(op: Any, dtype: str) -> tuple[float, str]:
-    """Tries each combination of values alone, and then all of them mixed within every vector."""
+    """Tries each combination of values alone, and then mixtures within every vector."""
     ufunc, rng = _core.ufunc(op.name), np.random.default_rng(0)
     values = VALUES if len(op.params) < 3 else VALUES[::3]
     choices = [ORDERS if index == op.order else values for index in range(len(op.params))]
-    cases = {
-        str(point): [np.full(SIZE, it).astype(dtype) for it in point] for point in itertools.product(*choices)
-    }
-    cases["(all mixed)"] = [rng.choice(choice, SIZE).astype(dtype) for choice in choices]
-    suspects = sorted(cases, key=lambda label: min(_time(ufunc, cases[label]) for _ in range(2)))[-5:]
-    return max((min(_time(ufunc, cases[label]) for _ in range(9)), f"{op.name}{label}") for label in suspects)
+    cases = [
+        (str(point), [np.full(SIZE, it).astype(dtype) for it in point])
+        for point in itertools.product(*choices)
+    ]
+    hard = list(references.committed(table.subject(op.name)[0], dtype).args)
+    cases += [("(mixed)", _hard_mixture(hard, rng)) for _ in range(MIXTURES)]
+    cases.append(("(mixed)", [rng.choice(choice, SIZE).astype(dtype) for choice in choices]))
+    suspects = sorted(cases, key=lambda case: min(_time(ufunc, case[1]) for _ in range(2)))[-5:]
+    return max((min(_time(ufunc, args) for _ in range(9)), f"{op.name}{label}") for label, args in suspects)
 
 
 @np.errstate(all="ignore")

@@ -1,14 +1,10 @@
 """The text of docs/accuracy.md."""
 
-import platform
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
 from itertools import groupby
-from pathlib import Path
 
-from stegun import _core
 from tools.markdown import heading, markdown_table
 
 from . import table
@@ -38,12 +34,6 @@ rest. The peers (NumPy {numpy}, SciPy {scipy}, PyTorch {torch}) are measured on 
 value is finite: a tenth as many where all f32 inputs are swept, and for `zeta` and `polygamma` only those
 above {lowest}, as the peers take time in proportion to a negative argument. *Wrong* counts results that are
 NaN or infinite when they should not be, the reverse, or zeros of the wrong sign.
-"""
-_TIMES = """\
-## Worst time an element
-
-The slowest mixture found of hard inputs, NaN, infinities and extreme values, in nanoseconds an element,
-on one core ({processor}, {level}). Time grows with a degree or order, which goes to 100 here.
 """
 
 
@@ -88,26 +78,11 @@ class Row:
         ]
 
 
-def _processor() -> str:
-    info = Path("/proc/cpuinfo")
-    model = re.search(r"model name\s*: (.*)", info.read_text()) if info.exists() else None
-    return model[1] if model else platform.processor() or platform.machine()
-
-
 def _family(name: str) -> str:
     return table.ops()[name].family
 
 
-def _time_rows(times: dict[str, dict[str, float]]) -> Iterable[list[str]]:
-    for family, group in groupby(times, _family):
-        names = list(group)
-        slowest = [max((times[name][dtype], name) for name in names) for dtype in table.FLOATS]
-        yield [heading(family), *(f"{time:.1f} (`{name}`)" for time, name in slowest)]
-
-
-def render(
-    rows: Sequence[Row], times: dict[str, dict[str, float]], points: tuple[int, int], unswept: Sequence[str]
-) -> str:
+def render(rows: Sequence[Row], points: tuple[int, int], unswept: Sequence[str]) -> str:
     skipped = (
         f" Not swept in this run, and sampled like the rest: `{'`, `'.join(unswept)}`." if unswept else ""
     )
@@ -124,6 +99,4 @@ def render(
     header = ["Op", "Dtype", "Bound", "Largest error", "At", "NumPy or SciPy", "PyTorch"]
     for family, group in groupby(rows, lambda row: _family(row.name)):
         parts += [f"## {heading(family)}\n", markdown_table(header, (row.cells() for row in group))]
-    parts.append(_TIMES.format(processor=_processor(), level=_core.simd_level()))
-    parts.append(markdown_table(["Family", *table.FLOATS], _time_rows(times)))
     return "\n".join(parts)

@@ -15,7 +15,7 @@ from tqdm import tqdm
 
 from tools.truth import references
 
-from . import cache, page, peers, sweep, table, timing
+from . import cache, page, peers, sweep, table
 from .page import Measured, Row
 
 _SWEPT_SHARE = 10  # where the sweep covers an op, a sample this many times smaller serves the peers
@@ -86,12 +86,8 @@ def main() -> None:
         rows = [row for group in tqdm(results, "Arb", len(names)) for row in group]
     for index in tqdm([i for i, row in enumerate(rows) if _is_swept(row.name, row.dtype, options)], "Sweep"):
         rows[index] = _with_sweep(rows[index], options.sweep_binary)
-    times = {
-        name: {dtype: timing.worst_nanoseconds(name, dtype) for dtype in table.FLOATS}
-        for name in tqdm(names, "Timing")
-    }
     unswept = [name for name in names if _is_unary(name) and not _is_swept(name, "float32", options)]
-    text = page.render(rows, times, (options.points, options.points // _SLOPE_SHARE), unswept)
+    text = page.render(rows, (options.points, options.points // _SLOPE_SHARE), unswept)
     if options.ops:
         print(text[text.index("## ") :])
     else:

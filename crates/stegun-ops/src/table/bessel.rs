@@ -80,7 +80,7 @@ macro_rules! bessel_ops {
                         - select(equal(x, 0.0), -2.0 / 3.0, 2.0 * spherical_bessel_j0_slope(x) / x),
                 ],
                 bounds: SLOPE_BOUNDS,
-                special: &[(&[0.0], -0.0)],
+                special: &[(&[0.0], -0.0), (&[INF], 0.0), (&[-INF], -0.0)],
             }
             /// The derivative of `airy_ai_prime`.
             airy_ai_prime_slope(x) {

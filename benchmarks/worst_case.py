@@ -23,7 +23,7 @@ def _time(ufunc: np.ufunc, args: list[np.ndarray]) -> float:
 
 
 def _hard_mixture(hard: list[np.ndarray], rng: np.random.Generator) -> list[np.ndarray]:
-    """A vector of the tests' inputs with an extreme value among them, repeated. It pays for every lane's path."""
+    """A vector of the tests' inputs and an extreme value, repeated. It pays for every lane's path."""
     chosen = rng.integers(0, len(hard[0]), LANES)
     columns = [array[chosen] for array in hard]
     for column in columns:

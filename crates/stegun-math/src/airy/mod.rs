@@ -80,7 +80,7 @@ airy! {
 }
 airy! {
     /// Ai''(x) = x Ai(x), which keeps its digits where Ai is subnormal.
-    ai_prime_slope(x) = AI.at(x).times(x),
+    ai_prime_slope(x) = x.eq(0.0).select(x, AI.at(x).times(x)),
     Far { derivatives: 2, growth: -1.0, weight: 0.5, right: AI_RIGHT, lag: 2 }
 }
 airy! {

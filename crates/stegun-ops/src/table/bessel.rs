@@ -87,7 +87,7 @@ macro_rules! bessel_ops {
                 formula: airy::ai_prime_slope,
                 slopes: [airy_ai(x) + chain(airy_ai_prime(x), x)],
                 bounds: SLOPE_BOUNDS,
-                special: &[(&[0.0], 0.0), (&[INF], 0.0), (&[-INF], NAN)],
+                special: &[(&[0.0], 0.0), (&[-0.0], -0.0), (&[INF], 0.0), (&[-INF], NAN)],
             }
         }
     };

@@ -58,7 +58,10 @@ in_double! {
         let twice_square = cos * cos * 2.0;
         let norm = rise.fma(rise, decay * twice_square * 2.0);
         let re = x.lt(0.0).select((twice_square - rise) / norm * decay, decay.fma(twice_square, rise) / norm);
-        [re, y.eq(0.0).select(y, sin * cos * 2.0 / norm * decay)]
+        // A part that underflows keeps its sign, which the half angle can lose.
+        let re = patch!(re, x.lt(-700.0), Angle::radians(y).cos().value() * decay);
+        let whole_sin = y.abs().lt(1e-100).select(y, sin * cos * 2.0);
+        [re, y.eq(0.0).select(y, whole_sin / norm * decay)]
     }
 }
 

@@ -1,5 +1,6 @@
 //! The Python extension, `stegun._core`.
 
+mod numpy_api;
 mod out_kernel;
 mod table;
 mod tracer;

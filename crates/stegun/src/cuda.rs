@@ -16,8 +16,8 @@
 
 pub use stegun_cuda::CudaError;
 use stegun_cuda::{Address, Device, Queue};
-use stegun_graph::c_strides;
 use stegun_graph::plan::{OutputOrder, Plan};
+use stegun_graph::{bytes_of, c_strides};
 
 use crate::graph::{EvaluateError, Expr, check_data, missing};
 use crate::{DType, Element};
@@ -63,11 +63,8 @@ impl Gpu {
     /// Copies a slice to the GPU.
     pub fn upload<T: Element>(self, data: &[T]) -> Result<Array, Error> {
         let array = self.allocate(T::DTYPE, data.len())?;
-        // SAFETY: an element has no padding, and the array has room for them all.
-        unsafe {
-            let bytes = std::slice::from_raw_parts(data.as_ptr().cast(), size_of_val(data));
-            self.0.upload(bytes, array.address, DEFAULT_STREAM)?;
-        }
+        // SAFETY: the array has room for them all.
+        unsafe { self.0.upload(bytes_of(data), array.address, DEFAULT_STREAM)? };
         Ok(array)
     }
 

@@ -1,14 +1,14 @@
 //! A NumPy allocator (NEP 49) over the executor's memory, which keeps large blocks for the next call.
 
 use std::ffi::c_void;
-use std::mem::transmute;
 use std::ptr::{self, NonNull};
 
-use pyo3::ffi::PyObject;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::PyCapsule;
 use stegun::executor::{CACHE_LINE, Memory};
+
+use crate::numpy_api::Api;
 
 /// What the cache line before an array's data holds.
 struct Header {
@@ -76,22 +76,17 @@ static HANDLER: Handler = {
     Handler { name, version: 1, context: 0, malloc, calloc, realloc, free }
 };
 
-type SetHandler = unsafe extern "C" fn(*mut PyObject) -> *mut PyObject;
-
 /// Runs `allocate` with this as NumPy's allocator. An array remembers the one that must free it.
 pub(super) fn with_kept_memory<T>(py: Python<'_>, allocate: impl FnOnce() -> PyResult<T>) -> PyResult<T> {
-    static PARTS: PyOnceLock<(SetHandler, Py<PyCapsule>)> = PyOnceLock::new();
-    let (set_handler, ours) = PARTS.get_or_try_init(py, || {
-        let api = py.import("numpy._core._multiarray_umath")?.getattr("_ARRAY_API")?;
-        let slots = api.cast::<PyCapsule>()?.pointer_checked(None)?.cast::<*const c_void>();
-        // SAFETY: `PyDataMem_SetHandler`, which the `numpy` crate lacks, has this slot. The handler is static.
-        unsafe {
-            let ours = PyCapsule::new_with_pointer(py, NonNull::from(&HANDLER).cast(), c"mem_handler")?;
-            PyResult::Ok((transmute::<*const c_void, SetHandler>(slots.add(304).read()), ours.unbind()))
-        }
+    static OURS: PyOnceLock<Py<PyCapsule>> = PyOnceLock::new();
+    let ours = OURS.get_or_try_init(py, || {
+        // SAFETY: the handler is static.
+        unsafe { PyCapsule::new_with_pointer(py, NonNull::from(&HANDLER).cast(), c"mem_handler") }
+            .map(Bound::unbind)
     })?;
+    let set_allocator = Api::get(py)?.set_allocator;
     // SAFETY: each call gets a handler's capsule, and returns a new reference to the one before, or null.
-    let swap = |handler| unsafe { Bound::from_owned_ptr_or_err(py, set_handler(handler)) };
+    let swap = |handler| unsafe { Bound::from_owned_ptr_or_err(py, set_allocator(handler)) };
     let theirs = swap(ours.as_ptr())?;
     let result = allocate();
     swap(theirs.as_ptr())?;

@@ -17,15 +17,10 @@ use crate::table;
 /// The tag of an input: the key of its tensor at each launch.
 struct Slot(usize);
 
-fn named(name: &str) -> PyResult<DType> {
-    DType::from_name(name)
-        .ok_or_else(|| PyTypeError::new_err(format!("stegun does not support dtype {name}")))
-}
-
 /// A node that reads the tensor in this slot.
 #[pyfunction]
 fn tensor_input(slot: usize, dtype: &str, shape: Vec<usize>) -> PyResult<PyExpr> {
-    Expr::input(Slot(slot), named(dtype)?, &shape).map(PyExpr).map_err(raise)
+    Expr::input(Slot(slot), table::dtype(dtype)?, &shape).map(PyExpr).map_err(raise)
 }
 
 /// A Python number, rounded once to a dtype.
@@ -43,22 +38,22 @@ fn tensor_constant(value: &Bound<'_, PyAny>, dtype: &str) -> PyResult<PyExpr> {
     } else {
         Expr::scalar(value.extract()?, DType::F64)
     };
-    Ok(PyExpr(exact.cast(named(dtype)?)))
+    Ok(PyExpr(exact.cast(table::dtype(dtype)?)))
 }
 
 /// A node in another dtype.
 #[pyfunction]
 fn tensor_cast(node: &PyExpr, dtype: &str) -> PyResult<PyExpr> {
-    Ok(PyExpr(node.0.cast(named(dtype)?)))
+    Ok(PyExpr(node.0.cast(table::dtype(dtype)?)))
 }
 
 /// For each parameter of an op the dtype that it takes, and then the result's, when the operands promote to
 /// `dtype` and the default float type is `float`.
 #[pyfunction]
 fn tensor_signature(op: &str, dtype: &str, float: &str) -> PyResult<Vec<&'static str>> {
-    let (op, given) = (table::find(op)?, named(dtype)?);
-    let dtype =
-        Promotion::ByCategory(named(float)?).resolve(op, op.params.iter().map(|_| Kind::Tensor(given)));
+    let (op, given) = (table::find(op)?, table::dtype(dtype)?);
+    let dtype = Promotion::ByCategory(table::dtype(float)?)
+        .resolve(op, op.params.iter().map(|_| Kind::Tensor(given)));
     let dtype = dtype.filter(|&dtype| op.compute_dtype(dtype).is_some());
     let dtype = dtype.ok_or_else(|| PyTypeError::new_err(format!("{} does not take {given}", op.name)))?;
     let operands = (0..op.params.len()).map(|param| op.operand_dtype(param, dtype));

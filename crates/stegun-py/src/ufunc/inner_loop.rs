@@ -6,7 +6,7 @@ use std::slice;
 use numpy::npyffi::npy_intp;
 use stegun_ops::{Call, DType, MAX_PARAMS, Op, Strided};
 
-use super::api::API;
+use crate::numpy_api::API;
 
 /// One loop of a ufunc: the op of each output, and the dtype that they are applied at.
 pub(super) struct Loop {

@@ -2,7 +2,6 @@
 //!
 //! NumPy keeps pointers to a ufunc's name, loops and types, so those are leaked. Each ufunc is made once.
 
-mod api;
 mod inner_loop;
 mod promoter;
 
@@ -71,7 +70,7 @@ fn create<'py>(
     let count = data.len();
     let functions: Vec<PyUFuncGenericFunction> = vec![Some(inner_loop); count];
     const NO_IDENTITY: c_int = -1;
-    api::Api::get(py)?;
+    crate::numpy_api::Api::get(py)?;
     // SAFETY: the arrays have `count` loops and are never freed. The result is a new reference or null.
     let ufunc = unsafe {
         let pointer = PY_UFUNC_API.PyUFunc_FromFuncAndData(

@@ -11,9 +11,9 @@ use pyo3::prelude::*;
 use pyo3::types::{PyCapsule, PyTuple};
 use stegun_ops::{Category, DType, Kind, Promotion, Signature};
 
-use super::api::Api;
 use super::inner_loop::{Loop, inner_loop};
 use super::{descriptor, type_numbers};
+use crate::numpy_api::Api;
 
 type Classes<'py> = Vec<Option<Bound<'py, PyAny>>>;
 

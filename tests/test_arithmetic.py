@@ -45,14 +45,6 @@ def loops(name):
     return [(name, np.dtype(types[ufunc.nin - 1]).name) for types in ufunc.types]
 
 
-@pytest.fixture(params=_core.simd_levels())
-def each_level(request):
-    before = _core.simd_level()
-    _core.set_simd_level(request.param)
-    yield
-    _core.set_simd_level(before)
-
-
 @pytest.mark.parametrize("name", ARITHMETIC)
 def test_results_are_numpys(name, each_level):
     ufunc = _core.ufunc(name)

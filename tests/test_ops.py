@@ -45,14 +45,6 @@ def assert_same_bits(got, want, args):
         pytest.fail(f"{got[at]!r} for {want[at]!r} at {[array[at].item() for array in args]}")
 
 
-@pytest.fixture(params=_core.simd_levels())
-def simd_level(request):
-    """A function that moves to each level in turn."""
-    before = _core.simd_level()
-    yield lambda: _core.set_simd_level(request.param)
-    _core.set_simd_level(before)
-
-
 @every_kernel
 def test_within_bound_of_the_reference(name, dtype):
     assert table.subject(name)[0] in TRUTHS, "add a truth to tools/truth, then run python -m tools.truth OP"

@@ -4,17 +4,10 @@ import numpy as np
 import pytest
 
 import stegun
-from stegun import _core, special
+from stegun import special
 
+pytestmark = pytest.mark.usefixtures("each_level")
 NOISE = np.random.default_rng(0).normal(size=40_000)
-
-
-@pytest.fixture(params=_core.simd_levels(), autouse=True)
-def each_level(request):
-    before = _core.simd_level()
-    _core.set_simd_level(request.param)
-    yield
-    _core.set_simd_level(before)
 
 
 def on_rows(x, column, row):

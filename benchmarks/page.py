@@ -7,6 +7,8 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+from tools.markdown import markdown_table
+
 from . import plots
 from .timing import ROUNDS, mean_ratio
 
@@ -21,9 +23,7 @@ def _number(value: float | None) -> str:
 
 def _table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
     cells = [[cell if isinstance(cell, str) else _number(cell) for cell in row] for row in rows]
-    return "\n".join(
-        f"| {' | '.join(row)} |" for row in [header, ["---"] + ["--:"] * (len(header) - 1), *cells]
-    )
+    return markdown_table(header, cells, "--:").rstrip()
 
 
 def _ratios(rows: Rows, slow: str, fast: str) -> dict[str, float]:

@@ -8,7 +8,6 @@ import argparse
 import multiprocessing
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 from tqdm import tqdm
@@ -48,8 +47,8 @@ def _worst(*measured: Measured) -> Measured:
     return max(measured, key=lambda m: (m.wrong, m.error))
 
 
-def _with_sweep(row: Row, binary: Path | None) -> Row:
-    swept = Measured.of(sweep.every_f32(row.name, binary))
+def _with_sweep(row: Row) -> Row:
+    swept = Measured.of(sweep.every_f32(row.name))
     return Row(row.name, row.dtype, _worst(row.ours, swept), row.peers)
 
 
@@ -69,7 +68,6 @@ def _parse() -> argparse.Namespace:
     parser.add_argument("ops", nargs="?", type=lambda text: text.split(","), help="with commas; default: all")
     parser.add_argument("--points", type=int, default=100_000, help="for each op and dtype")
     parser.add_argument("--no-sweep", action="store_true", help="sample f32 where no sweep is cached")
-    parser.add_argument("--sweep-binary", type=Path, help="a stegun-sweep that is already built")
     options = parser.parse_args()
     if options.points < 100:
         parser.error("--points must be at least 100")
@@ -85,7 +83,7 @@ def main() -> None:
         results = pool.map(partial(_sampled, options=options), names)
         rows = [row for group in tqdm(results, "Arb", len(names)) for row in group]
     for index in tqdm([i for i, row in enumerate(rows) if _is_swept(row.name, row.dtype, options)], "Sweep"):
-        rows[index] = _with_sweep(rows[index], options.sweep_binary)
+        rows[index] = _with_sweep(rows[index])
     unswept = [name for name in names if _is_unary(name) and not _is_swept(name, "float32", options)]
     text = page.render(rows, (options.points, options.points // _SLOPE_SHARE), unswept)
     if options.ops:

@@ -19,7 +19,6 @@ from tools.truth.definition import Order
 from . import cache, table
 from .judge import Verdict, as_truth, judge
 
-_CARGO_RUN = ("cargo", "run", "--quiet", "--release", "--package", "stegun-sweep", "--")
 _BATCH = 64
 _RESOLUTION = 5e-4  # of a reported error, in ULPs
 _RUN = 1 << 16  # inputs for each line of the sweep's output
@@ -79,14 +78,14 @@ def is_cached(name: str) -> bool:
     return _file(name).exists()
 
 
-def _runs(name: str, binary: Path | None) -> np.ndarray:
+def _runs(name: str) -> np.ndarray:
     """The lines of crates/stegun-sweep, as rows."""
-    command = [str(binary.resolve()), name] if binary else [*_CARGO_RUN, name]
+    command = ["cargo", "run", "--quiet", "--release", "--package", "stegun-sweep", "--", name]
     output = subprocess.run(command, cwd=references.ROOT, check=True, stdout=subprocess.PIPE, text=True)
     return np.loadtxt(output.stdout.splitlines())
 
 
-def every_f32(name: str, binary: Path | None) -> Verdict:
+def every_f32(name: str) -> Verdict:
     """All 2^32 inputs of a one-argument op.
 
     Each run of 2^16 floats has two suspects: its largest error in plain ULPs, and its largest absolute
@@ -95,7 +94,7 @@ def every_f32(name: str, binary: Path | None) -> Verdict:
     if is_cached(name):
         with np.load(_file(name)) as saved:
             return table.against_arb(name, [saved["worst"]])
-    runs = _runs(name, binary)
+    runs = _runs(name)
     if len(mismatched := np.flatnonzero(runs[:, 3])):
         inputs = (mismatched[0] * _RUN + np.arange(_RUN)).astype(np.uint32).view(np.float32)
         verdict = _against_f64(name, [inputs])

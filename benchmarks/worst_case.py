@@ -50,7 +50,7 @@ def _slowest(op: Any, dtype: str) -> tuple[float, str]:
 
 @np.errstate(all="ignore")
 def measure() -> dict[str, Any]:
-    ops = [op for op in _core.ops() if op.family != "arithmetic"]
+    ops = [op for op in _core.ops() if op.family != "arithmetic" and not op.parts]
     return {
         family: {
             dtype: max(_slowest(op, dtype) for op in ops if op.family == family)

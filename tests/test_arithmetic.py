@@ -9,7 +9,7 @@ from stegun import _core
 INTEGERS = [f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)]
 FLOATS = ["float16", "float32", "float64"]
 DTYPES = ["bool", *INTEGERS, *FLOATS, "complex64", "complex128"]
-ARITHMETIC = [op.name for op in _core.ops() if op.family == "arithmetic"]
+ARITHMETIC = [op.name for op in _core.ops() if op.family == "arithmetic" and not op.parts]
 OTHER_NAMES = {
     "clamp": lambda x, low, high: np.minimum(np.maximum(x, low), high),
     "select": np.where,

@@ -17,7 +17,7 @@ from tools import stubs
 
 add, subtract, divide, sqrt = map(_core.ufunc, ["add", "subtract", "divide", "sqrt"])
 OPS = _core.ops()
-FORMULAS = [op for op in OPS if op.family != "arithmetic"]
+FORMULAS = [op for op in OPS if op.family != "arithmetic" and not op.parts]
 NUMBERS = list("?bhilqBHILQefdFD")
 X = np.random.default_rng(0).uniform(0.1, 9, (37, 41))
 

@@ -32,14 +32,16 @@ def _entry(op: Any) -> str:
     facts = []
     if op.aliases:
         facts.append(f"Also named {', '.join(f'`{alias}`' for alias in op.aliases)}.")
-    if op.family != "arithmetic":
+    if op.parts:
+        facts.append(f"Its results are {', '.join(f'`{part}`' for part in op.parts)}.")
+    elif op.family != "arithmetic":
         facts.append("Within {:g} ULP in f32 and {:g} in f64.".format(*op.bounds))
     if op.has_complex:
         facts.append("Takes complex input.")
     if op.special:
         values = (f"`({', '.join(map(_number, args))})` gives {_number(value)}" for args, value in op.special)
         facts.append(f"Special values: {'; '.join(values)}.")
-    title = f"### `{op.name}({', '.join(op.params)})`{'' if hasattr(special, op.name) else ', in graphs'}"
+    title = f"### `{op.name}({', '.join(op.params)})`{'' if op.visibility == 'special' else ', in graphs'}"
     return (
         "\n\n".join(filter(None, [title, inspect.cleandoc(op.doc), "\n".join(f"- {f}" for f in facts)]))
         + "\n"
@@ -47,7 +49,7 @@ def _entry(op: Any) -> str:
 
 
 def render() -> str:
-    ops = [op for op in _core.ops() if "_slope" not in op.name]
+    ops = [op for op in _core.ops() if op.visibility != "internal"]
     parts = [_INTRODUCTION]
     for family, group in groupby(sorted(ops, key=lambda op: op.family == "arithmetic"), lambda op: op.family):
         parts += [f"## {heading(family)}\n", *map(_entry, group)]

@@ -10,6 +10,7 @@ import numpy as np
 
 _PACKAGE = Path(__file__).parents[1] / "python" / "stegun"
 STUBS = {"stegun.special": _PACKAGE / "special.pyi", "stegun.torch": _PACKAGE / "torch" / "__init__.pyi"}
+_WIDTH = 110
 _IMPORTS = {
     "stegun.special": ["import numpy as np", ""],
     "stegun.torch": ["from torch import Tensor", "", "from stegun.torch._calling import Operand"],
@@ -19,10 +20,11 @@ _IMPORTS = {
 def _declaration(name: str, member: Callable[..., Any]) -> str:
     if isinstance(member, np.ufunc):
         return f"{name}: np.ufunc"
-    operands = "".join(
-        f"{param}: Operand, " for param in inspect.signature(member).parameters if param != "out"
-    )
-    return f"def {name}({operands}*, out: Tensor | None = None) -> Tensor: ..."
+    signature = inspect.signature(member)
+    *operands, out = (f"{it.name}: {it.annotation}" for it in signature.parameters.values())
+    parameters, ending = f"{', '.join(operands)}, *, {out} = None", f") -> {signature.return_annotation}: ..."
+    line = f"def {name}({parameters}{ending}"
+    return line if len(line) <= _WIDTH else f"def {name}(\n    {parameters}\n{ending}"
 
 
 def render(module_name: str) -> str:

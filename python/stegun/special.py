@@ -11,16 +11,6 @@ from stegun.fusing import log_softmax, logsumexp, softmax
 
 __all__ = ["kaiser_window", "log_softmax", "logsumexp", "softmax"]
 
-# NumPy's own functions are left to NumPy, except those that `torch.special` also has.
-_BORROWED = {"clamp", "exp2", "expm1", "log1p"}
-# These serve `kaiser_window` and `airy`.
-_PARTS = {"kaiser", "airy_ai_prime", "airy_bi", "airy_bi_prime"}
-
-
-def _is_special(op: _core.Op) -> bool:
-    plain = op.family == "arithmetic" or isinstance(getattr(_np, op.name, None), _np.ufunc)
-    return op.name in _BORROWED or not (plain or op.name in _PARTS or "_slope" in op.name)
-
 
 def _export(name: str, ufunc: _np.ufunc) -> None:
     globals()[name] = ufunc
@@ -30,8 +20,7 @@ def _export(name: str, ufunc: _np.ufunc) -> None:
 
 
 for _op in _core.ops():
-    if _is_special(_op):
-        for _name in (_op.name, *_op.aliases):
-            _export(_name, _core.ufunc(_name))
-_export("airy", _core.ufunc("airy"))
-_export("round", _core.ufunc("rint"))
+    # An op that is NumPy's is left to NumPy, except under a name that SciPy gives it.
+    _own = [_op.name, *_op.aliases] if _op.visibility == "special" else []
+    for _name in dict.fromkeys([*_own, *_op.scipy]):
+        _export(_name, _core.ufunc(_op.name))

@@ -13,6 +13,7 @@ bessel_j1: np.ufunc
 bessel_y0: np.ufunc
 bessel_y1: np.ufunc
 betaln: np.ufunc
+cbrt: np.ufunc
 chebyshev_polynomial_t: np.ufunc
 chebyshev_polynomial_u: np.ufunc
 chebyshev_polynomial_v: np.ufunc
@@ -94,6 +95,7 @@ __all__ = [
     "bessel_y0",
     "bessel_y1",
     "betaln",
+    "cbrt",
     "chebyshev_polynomial_t",
     "chebyshev_polynomial_u",
     "chebyshev_polynomial_v",

@@ -17,7 +17,7 @@ import stegun
 from benchmarks.workloads import WORKLOADS
 from stegun import _core
 
-OPS = {name: op for op in _core.ops() for name in (op.name, *op.aliases)}
+OPS = {name: op for op in _core.ops() if not op.parts for name in (op.name, *op.aliases)}
 DTYPES = [bool, np.int8, np.uint16, np.int64, np.float16, np.float32, np.float64]
 
 

@@ -14,7 +14,7 @@ import stegun.torch as st
 from stegun import _core, special
 from stegun.torch._promotion import promote
 
-OPS = [op for op in _core.ops() if op.name in st.__all__ and op.family != "arithmetic"]
+OPS = [op for op in _core.ops() if op.name in st.__all__ and op.family != "arithmetic" and not op.parts]
 INTEGERS = [torch.bool, torch.uint8, torch.int8, torch.int16, torch.int32, torch.int64]
 FLOATS = [torch.float16, torch.bfloat16, torch.float32, torch.float64]
 X = torch.linspace(0.1, 0.9, 12, dtype=torch.float64).reshape(3, 4)

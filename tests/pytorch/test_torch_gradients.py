@@ -13,7 +13,7 @@ from tools.accuracy import table
 from tools.accuracy.judge import judge
 from tools.truth import references
 
-OPS = [op for op in _core.ops() if op.name in st.__all__ and op.family != "arithmetic"]
+OPS = [op for op in _core.ops() if op.name in st.__all__ and op.name in table.formulas()]
 # These have one derivative in their first argument.
 ONCE = {"gammainc", "gammaincc", "gammaincinv", "zeta"}
 each_op = pytest.mark.parametrize("op", OPS, ids=lambda op: op.name)

@@ -8,6 +8,7 @@ import numpy as np
 import scipy.special
 import torch
 
+from stegun import _core
 from tools.truth.references import Reference
 
 from . import table
@@ -15,29 +16,33 @@ from .judge import Verdict, judge
 
 Peer = Callable[..., Any]
 
-_AIRY_OUTPUTS = ("airy_ai", "airy_ai_prime", "airy_bi", "airy_bi_prime")
+# The table names no function of SciPy's for these, as its arguments or its result's dtype differ.
+_NEARLY: dict[str, Peer] = {
+    "lambertw": scipy.special.lambertw,
+    "spherical_bessel_j0": lambda x: scipy.special.spherical_jn(0, x),
+}
 # Both peers take a step for each unit of a negative argument of these, so they are spared the large ones.
 _UNBOUNDED_TIME = ("zeta", "polygamma")
 LOWEST_ARGUMENT = -1000
 
 
-def _lookup(name: str, *modules: Any) -> Peer | None:
-    names = [name, *table.ops()[name].aliases]
-    return next((getattr(m, word) for m in modules for word in names if hasattr(m, word)), None)
+def _lookup(names: Sequence[str], *modules: Any) -> Peer | None:
+    return next((getattr(m, name) for m in modules for name in names if hasattr(m, name)), None)
 
 
 def _scipy(name: str, dtype: str) -> Peer | None:
+    op = table.ops()[name]
     if dtype in table.COMPLEX_BOUNDS:  # SciPy's versions of these ops take no complex input
-        return _lookup(name, np)
-    if name in _AIRY_OUTPUTS:
-        return lambda x: scipy.special.airy(x)[_AIRY_OUTPUTS.index(name)]
-    if name == "spherical_bessel_j0":
-        return lambda x: scipy.special.spherical_jn(0, x)
-    return None if name == "kaiser" else _lookup(name, scipy.special, np)
+        return _lookup(op.numpy, np)
+    for whole in _core.ops():
+        if name in whole.parts and whole.scipy:
+            function, index = getattr(scipy.special, whole.scipy[0]), whole.parts.index(name)
+            return lambda *args: function(*args)[index]
+    return _NEARLY.get(name) or _lookup(op.scipy, scipy.special) or _lookup(op.numpy, np)
 
 
 def _torch(name: str) -> Peer | None:
-    function = _lookup(name, torch.special, torch)
+    function = _lookup(table.ops()[name].torch, torch.special, torch)
     return function and (
         lambda *args: function(*(x if isinstance(x, int) else torch.from_numpy(x) for x in args)).numpy()
     )

@@ -20,7 +20,8 @@ BESSEL_ZERO_BOUND = 8  # in plain ULPs
 
 @cache
 def ops() -> dict[str, Any]:
-    return {op.name: op for op in _core.ops()}
+    """The ops of one result. Those of several have the bits of their parts."""
+    return {op.name: op for op in _core.ops() if not op.parts}
 
 
 def formulas() -> list[str]:
@@ -35,12 +36,8 @@ def dtypes(name: str) -> tuple[str, ...]:
 
 def subject(name: str) -> tuple[str, int | None]:
     """The truth that an op computes, and the argument in which it is differentiated, if any."""
-    function, is_slope, param = name.partition("_slope")
-    if name in TRUTHS or not is_slope or function not in TRUTHS:
-        return name, None
-    if param:
-        return function, list(ops()[name].params).index(param.removeprefix("_"))
-    return function, TRUTHS[function].real_arguments[0]
+    op = ops()[name]
+    return (op.slope_of[0], op.params.index(op.slope_of[1])) if op.slope_of else (name, None)
 
 
 def bound(name: str, dtype: str) -> float:

@@ -1,7 +1,7 @@
 //! The text of `stegun.h`.
 
 use stegun_ops::out::MAX_RANK;
-use stegun_ops::{DType, Op, all_ops};
+use stegun_ops::{DType, Entry, Op, Visibility, entries};
 
 use crate::{status, types};
 
@@ -16,12 +16,21 @@ pub fn header() -> String {
         dtypes = dtypes.concat(),
         statuses = status::DECLARATION,
         structs = types::DECLARATIONS,
-        ops = all_ops().filter(|op| op.name != "logit").map(prototype).collect::<String>(),
+        ops = entries().filter(is_generated).map(|entry| prototype(entry.op)).collect::<String>(),
     )
+}
+
+/// The template declares `logit`, which has an optional argument.
+fn is_generated(Entry { op, facts }: &&Entry) -> bool {
+    op.name != "logit" && (op.parts.is_empty() || facts.visibility != Visibility::Internal)
 }
 
 fn prototype(op: &Op) -> String {
     let doc = op.doc.trim_end().replace("*/", "* /").replace("/*", "/ *").replace('\n', "\n *");
     let inputs: String = op.params.iter().map(|param| format!("const StegunInput *{param}, ")).collect();
-    format!("\n/*{doc} */\nStegunStatus stegun_{}({inputs}StegunOutput *out, StegunError *error);\n", op.name)
+    let outs: String = match op.parts {
+        [] => "StegunOutput *out, ".into(),
+        parts => parts.iter().map(|part| format!("StegunOutput *{}, ", part.name)).collect(),
+    };
+    format!("\n/*{doc} */\nStegunStatus stegun_{}({inputs}{outs}StegunError *error);\n", op.name)
 }

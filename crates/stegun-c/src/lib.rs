@@ -31,7 +31,23 @@ unsafe fn call(
     kernel: impl FnOnce(&[Arg], Out) -> Result<Shape, Error>,
 ) -> Status {
     // SAFETY: the caller's promise.
-    let (out, error) = unsafe { (out.as_mut(), error.as_mut()) };
+    unsafe { call_each(op, inputs, [("out", out)], error, |args, [out]| kernel(args, out)) }
+}
+
+/// [`call`] with any number of outputs, each under its name.
+///
+/// # Safety
+/// As for [`call`].
+#[inline(always)]
+unsafe fn call_each<const M: usize>(
+    op: &Op,
+    inputs: &[*const StegunInput],
+    outs: [(&'static str, *mut StegunOutput); M],
+    error: *mut StegunError,
+    kernel: impl FnOnce(&[Arg], [Out; M]) -> Result<Shape, Error>,
+) -> Status {
+    // SAFETY: the caller's promise.
+    let error = unsafe { error.as_mut() };
     if inputs.len() > MAX_PARAMS {
         let problem = Problem::Count { given: inputs.len(), taken: op.params.len() };
         return refuse(error, Error { op: op.name, argument: "arguments", problem });
@@ -44,20 +60,24 @@ unsafe fn call(
             Err(flaw) => return flaw.report(error, op.name, op.params.get(param).unwrap_or(&"arguments")),
         }
     }
-    let Some(out) = out else {
-        return refuse(error, Error { op: op.name, argument: "out", problem: Problem::Missing });
-    };
-    // SAFETY: the caller's promise.
-    let target = match unsafe { out.to_out() } {
-        Ok(target) => target,
-        Err(flaw) => return flaw.report(error, op.name, "out"),
-    };
-    match &kernel(&args[..inputs.len()], target) {
-        Ok(shape) if out.is_bounded != 0 => out.set_shape(shape),
-        Ok(_) => {}
-        Err(refusal) => return refuse(error, *refusal),
+    let mut targets = core::array::from_fn(|_| Out::from(&mut [0u8; 0]));
+    for (target, (argument, out)) in targets.iter_mut().zip(outs) {
+        // SAFETY: the caller's promise.
+        match unsafe { out.as_ref().map(|out| out.to_out()) } {
+            Some(Ok(out)) => *target = out,
+            Some(Err(flaw)) => return flaw.report(error, op.name, argument),
+            None => return refuse(error, Error { op: op.name, argument, problem: Problem::Missing }),
+        }
     }
-    Status::Ok
+    match &kernel(&args[..inputs.len()], targets) {
+        Ok(shape) => {
+            // SAFETY: the caller's promise, and the kernel is done with them.
+            let outs = outs.iter().filter_map(|(_, out)| unsafe { out.as_mut() });
+            outs.filter(|out| out.is_bounded != 0).for_each(|out| out.set_shape(shape));
+            Status::Ok
+        }
+        Err(refusal) => refuse(error, *refusal),
+    }
 }
 
 /// The one copy of [`call`] that all the ops with `N` arguments share.
@@ -88,21 +108,12 @@ unsafe fn call_clamp(
 }
 
 /// Names no op but its own, so that a program links only those that it calls.
-macro_rules! entry_points {
-    ($family:ident: $($(#[doc = $doc:literal])* $name:ident($($param:ident $(: $order:ident)?),+) $facts:tt)*) => {
-        $(entry_point!($name($($param),+));)*
-    };
-}
-
 macro_rules! entry_point {
-    (clamp $params:tt) => {
-        entry_point!(clamp $params, call_clamp);
+    ($section:tt $(#[doc = $doc:literal])* clamp $params:tt $body:tt) => {
+        entry_point!(@call_clamp clamp $params);
     };
-    (logit $params:tt) => {};
-    ($name:ident($($param:ident),+)) => {
-        entry_point!($name($($param),+), call_plain);
-    };
-    ($name:ident($($param:ident),+), $call:ident) => {
+    ($section:tt $(#[doc = $doc:literal])* logit $params:tt $body:tt) => {};
+    (@$call:ident $name:ident($($param:ident $(: $kind:ident)?),+)) => {
         const _: () = {
             #[unsafe(export_name = concat!("stegun_", stringify!($name)))]
             unsafe extern "C" fn entry($($param: *const StegunInput,)+ out: *mut StegunOutput, error: *mut StegunError) -> Status {
@@ -111,8 +122,22 @@ macro_rules! entry_point {
             }
         };
     };
+    ($section:tt $(#[doc = $doc:literal])* $name:ident $params:tt $body:tt) => {
+        entry_point!(@call_plain $name $params);
+    };
+    (($family:ident Internal $defaults:tt) $($several:tt)*) => {};
+    ($section:tt $(#[doc = $doc:literal])* $name:ident($($param:ident $(: $kind:ident)?),+) -> ($($part:ident),+) $body:tt) => {
+        const _: () = {
+            #[unsafe(export_name = concat!("stegun_", stringify!($name)))]
+            unsafe extern "C" fn entry($($param: *const StegunInput,)+ $($part: *mut StegunOutput,)+ error: *mut StegunError) -> Status {
+                let (op, outs) = (&ops::$name::OP, [$((stringify!($part), $part)),+]);
+                // SAFETY: the header's contract.
+                unsafe { call_each(op, &[$($param),+], outs, error, |args, mut outs| out::apply_joint(op, args, &mut outs)) }
+            }
+        };
+    };
 }
-stegun_ops::families!(entry_points);
+stegun_ops::families!(entry_point);
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn stegun_logit(
@@ -141,7 +166,11 @@ unsafe extern "C" fn stegun_apply(
     unsafe {
         let name = if name.is_null() { c"" } else { CStr::from_ptr(name) };
         let Some(op) = name.to_str().ok().and_then(stegun_ops::find_op) else {
-            return fail(error.as_mut(), Status::BadArgument, format_args!("no op is named {name:?}"));
+            return fail(
+                error.as_mut(),
+                Status::BadArgument,
+                format_args!("no op of one result is named {name:?}"),
+            );
         };
         call(op, list(inputs, count), out, error, |args, out| out::apply_optional(op, args, out))
     }

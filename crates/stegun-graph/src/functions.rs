@@ -52,18 +52,25 @@ fn call<const N: usize>(op: &'static Op, arguments: [Argument; N]) -> Expr {
     }
 }
 
-macro_rules! define_functions {
-    ($family:ident: $($(#[doc = $doc:literal])* $name:ident($($param:ident $(: $order:ident)?),+) $body:tt)*) => {
-        $(
-            $(#[doc = $doc])*
-            #[track_caller]
-            pub fn $name($($param: impl Into<Argument>),+) -> Expr {
-                call(&ops::$name::OP, [$($param.into()),+])
-            }
-        )*
+macro_rules! define_function {
+    ($section:tt $(#[doc = $doc:literal])* $name:ident($($param:ident $(: $kind:ident)?),+) $body:tt) => {
+        $(#[doc = $doc])*
+        #[track_caller]
+        pub fn $name($($param: impl Into<Argument>),+) -> Expr {
+            call(&ops::$name::OP, [$($param.into()),+])
+        }
+    };
+    (($family:ident Internal $defaults:tt) $($several:tt)*) => {};
+    ($section:tt $(#[doc = $doc:literal])* $name:ident($($param:ident $(: $kind:ident)?),+) -> ($($part:ident),+) $body:tt) => {
+        $(#[doc = $doc])*
+        #[track_caller]
+        pub fn $name($($param: impl Into<Argument>),+) -> [Expr; [$(stringify!($part)),+].len()] {
+            let arguments = [$($param.into()),+];
+            [$(call(&ops::$part::OP, arguments.clone())),+]
+        }
     };
 }
-stegun_ops::families!(define_functions);
+stegun_ops::families!(define_function);
 
 macro_rules! operators {
     ($($Trait:ident $method:ident $function:ident),*) => {$(

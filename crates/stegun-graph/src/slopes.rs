@@ -14,14 +14,62 @@ pub(crate) enum Term {
     NotOffered,
 }
 
+/// What an entry says of its op's derivatives.
+#[allow(dead_code, reason = "only a `composed` entry makes the second")]
+enum Rule {
+    /// One for each parameter that is not an order. `None` is `flat()`.
+    Slopes(Vec<Option<Term>>),
+    Composed(Term),
+}
+
 /// The partial derivative of `op` in a parameter, or `None` where it is piecewise constant.
 pub(crate) fn slope(op: &Op, param: usize) -> Option<Term> {
-    static SLOPES: LazyLock<FxHashMap<&str, Vec<Term>>> = LazyLock::new(rules::all);
-    if op.order == Some(param) {
-        return None;
+    static SLOPES: LazyLock<FxHashMap<&str, Vec<Option<Term>>>> = LazyLock::new(|| {
+        let rules = rules::all();
+        let slopes = |op: &Op| (0..op.params.len()).map(|param| rules.slope(op, param)).collect();
+        stegun_ops::all_ops().map(|op| (op.name, slopes(op))).collect()
+    });
+    SLOPES[op.name][param]
+}
+
+struct Rules(FxHashMap<&'static str, Rule>);
+
+impl Rules {
+    fn slope(&self, op: &Op, param: usize) -> Option<Term> {
+        match &self.0[op.name] {
+            _ if op.is_order(param) => None,
+            Rule::Slopes(slopes) => slopes[(0..param).filter(|&earlier| !op.is_order(earlier)).count()],
+            Rule::Composed(term) => self.derive(*term, param),
+        }
     }
-    let position = param - usize::from(op.order.is_some_and(|order| order < param));
-    SLOPES[op.name].get(position).copied()
+
+    /// The chain rule.
+    fn derive(&self, term: Term, param: usize) -> Option<Term> {
+        let Term::Call(op, arguments) = term else {
+            return matches!(term, Term::Param(index) if index == param).then_some(Term::Number(1.0));
+        };
+        let share = |(index, &argument)| {
+            let (inner, outer) = (self.derive(argument, param)?, self.slope(op, index)?.at(arguments));
+            Some(match (inner, outer) {
+                (Term::Number(1.0), term) | (term, Term::Number(1.0)) => term,
+                _ => call(&ops::chain::OP, [inner, outer]),
+            })
+        };
+        arguments.iter().enumerate().filter_map(share).reduce(|sum, share| sum + share)
+    }
+}
+
+impl Term {
+    /// The term with these in place of its parameters.
+    fn at(self, arguments: &[Term]) -> Term {
+        match self {
+            Term::Param(index) => arguments[index],
+            Term::Call(op, terms) => {
+                Term::Call(op, Vec::leak(terms.iter().map(|term| term.at(arguments)).collect()))
+            }
+            Term::Number(_) | Term::NotOffered => self,
+        }
+    }
 }
 
 /// Templates are built once and kept for good, which lets a rule use a term twice without cloning it.
@@ -66,39 +114,53 @@ impl std::ops::Neg for Term {
 mod rules {
     use core::f64::consts::*;
 
-    use super::{FxHashMap, Term, call, ops};
+    use super::{FxHashMap, Rule, Rules, Term, call, ops};
+
+    /// An item of `slopes`.
+    struct Slope(Option<Term>);
+
+    impl<T: Into<Term>> From<T> for Slope {
+        fn from(term: T) -> Slope {
+            Slope(Some(term.into()))
+        }
+    }
+
+    fn flat() -> Slope {
+        Slope(None)
+    }
 
     fn none() -> Term {
         Term::NotOffered
     }
 
-    macro_rules! define_functions {
-        ($family:ident: $($(#[doc = $doc:literal])* $name:ident($($param:ident $(: $order:ident)?),+) $body:tt)*) => {
-            $(
-                fn $name($($param: impl Into<Term>),+) -> Term {
-                    call(&ops::$name::OP, [$($param.into()),+])
-                }
-            )*
+    macro_rules! define_function {
+        ($section:tt $(#[doc = $doc:literal])* $name:ident($($param:ident $(: $kind:ident)?),+) $body:tt) => {
+            fn $name($($param: impl Into<Term>),+) -> Term {
+                call(&ops::$name::OP, [$($param.into()),+])
+            }
         };
+        ($($several:tt)*) => {};
     }
-    stegun_ops::families!(define_functions);
+    stegun_ops::families!(define_function);
 
-    pub(super) fn all() -> FxHashMap<&'static str, Vec<Term>> {
+    pub(super) fn all() -> Rules {
         let mut table = FxHashMap::default();
+        macro_rules! rule {
+            (composed: $term:expr, $($rest:tt)*) => {
+                Rule::Composed($term)
+            };
+            ($source:ident: $code:expr, [$($slope:expr),* $(,)?], $fields:tt) => {
+                Rule::Slopes(vec![$(Slope::from($slope).0),*])
+            };
+        }
         macro_rules! insert {
-            ($family:ident: $(
-                $(#[doc = $doc:literal])*
-                $name:ident($($param:ident $(: $order:ident)?),+) {
-                    $source:ident: $code:path,
-                    slopes: [$($slope:expr),* $(,)?],
-                    $($field:ident: $value:expr,)*
-                }
-            )*) => {$({
+            ($section:tt $(#[doc = $doc:literal])* $name:ident($($param:ident $(: $kind:ident)?),+) { $($body:tt)* }) => {{
                 let [$($param),+] = std::array::from_fn(Term::Param);
-                table.insert(stringify!($name), vec![$(Term::from($slope)),*]);
-            })*};
+                table.insert(stringify!($name), rule!($($body)*));
+            }};
+            ($($several:tt)*) => {};
         }
         stegun_ops::families!(insert);
-        table
+        Rules(table)
     }
 }

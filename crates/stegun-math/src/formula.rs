@@ -2,10 +2,10 @@
 
 use crate::Lanes;
 
-/// A real function of up to three arguments.
-pub trait Formula {
-    /// Takes each argument in turn, and gives the result.
-    fn eval<L: Lanes>(arguments: &mut impl Arguments<L>) -> L;
+/// A real function with `M` results.
+pub trait Formula<const M: usize> {
+    /// Takes each argument in turn, and gives the results.
+    fn eval<L: Lanes>(arguments: &mut impl Arguments<L>) -> [L; M];
 }
 
 /// The arguments of a [`Formula`], in order.

@@ -36,8 +36,7 @@ impl Call {
         let mut result = Tile::new();
         let mut operands = [Operand { data: core::ptr::null(), uniform: false }; MAX_PARAMS];
         let operands = &mut operands[..inputs.len().min(MAX_PARAMS)];
-        let widest = self.operands.iter().fold(self.result.size(), |widest, dtype| widest.max(dtype.size()));
-        let most = Tile::BYTES >> widest.trailing_zeros();
+        let most = Tile::capacity(self.operands, self.result);
 
         let mut start = range.start;
         while start < range.end {

@@ -1,18 +1,30 @@
 //! Turns a formula into kernels: one for each SIMD level and width.
 
+use core::array;
+
 use stegun_math::{ComplexFormula, Element, Formula, Target};
 
 use crate::{BLOCK, Operand};
 
 #[inline(always)]
-pub(crate) unsafe fn real<S: Target, F: Formula, T: Element, const N: usize>(
+pub(crate) unsafe fn real<S: Target, F: Formula<1>, T: Element, const N: usize>(
     inputs: &[Operand],
     out: *mut u8,
     blocks: usize,
 ) {
-    let inputs = core::array::from_fn(|index| (inputs[index].data, inputs[index].uniform));
-    // SAFETY: `for_level!` picks only a supported level, and the rest is the contract of `Kernel`.
-    unsafe { S::map::<F, T, N>(inputs, out, blocks * BLOCK) }
+    // SAFETY: the caller's promise.
+    unsafe { joint::<S, F, T, N, 1>(inputs, &[out], blocks) }
+}
+
+#[inline(always)]
+pub(crate) unsafe fn joint<S: Target, F: Formula<M>, T: Element, const N: usize, const M: usize>(
+    inputs: &[Operand],
+    outs: &[*mut u8],
+    blocks: usize,
+) {
+    let inputs = array::from_fn(|index| (inputs[index].data, inputs[index].uniform));
+    // SAFETY: `for_level!` picks only a supported level, and the rest is the contract of `JointKernel`.
+    unsafe { S::map::<F, T, N, M>(inputs, array::from_fn(|index| outs[index]), blocks * BLOCK) }
 }
 
 #[inline(always)]
@@ -21,11 +33,17 @@ pub(crate) unsafe fn complex<S: Target, F: ComplexFormula, T: Element>(
     out: *mut u8,
     blocks: usize,
 ) {
-    // SAFETY: as for `real`.
+    // SAFETY: as for `joint`.
     unsafe { S::map_complex::<F, T>((inputs[0].data, inputs[0].uniform), out, blocks * BLOCK) }
 }
 
 macro_rules! argument {
+    (type $lanes:ident) => {
+        $lanes
+    };
+    (type $lanes:ident Order) => {
+        <$lanes as stegun_math::Lanes>::Wide
+    };
     ($arguments:ident) => {
         $arguments.real()
     };
@@ -37,28 +55,47 @@ macro_rules! argument {
 /// The kernel of a driver above at the current level. The wrapper, which is not generic over the formula,
 /// puts each op's code in that op's module, so that ops compile in parallel.
 macro_rules! instance {
-    ($driver:ident::<$($parameter:tt),+>) => {{
-        unsafe fn run<S: stegun_math::Target>(inputs: &[$crate::Operand], out: *mut u8, blocks: usize) {
+    ($driver:ident::<$($parameter:tt),+>, $out:ty) => {{
+        unsafe fn run<S: stegun_math::Target>(inputs: &[$crate::Operand], out: $out, blocks: usize) {
             // SAFETY: the caller's promise.
             unsafe { $crate::formula::$driver::<S, $($parameter),+>(inputs, out, blocks) }
         }
-        Some($crate::simd::for_level!(|S| run::<S>, run::<stegun_math::Portable>))
+        let kernel: unsafe fn(&[$crate::Operand], $out, usize) =
+            $crate::simd::for_level!(|S| run::<S>, run::<stegun_math::Portable>);
+        Some(kernel)
     }};
 }
 
-/// Defines `Real`, the formula as a type, and `kernel`.
-macro_rules! kernels {
-    ($code:path, [$($complex:ident)?], $($param:ident $(: $order:ident)?),+) => {
+/// Defines `formula`, a function over lanes `L`, and `Real`, which is that as a type with `RESULTS` results.
+macro_rules! real_formula {
+    (($($param:ident $(: $kind:ident)?),+) -> $result:ty, $as_array:path, $body:block) => {
+        const ARITY: usize = [$(stringify!($param)),+].len();
+
+        #[inline(always)]
+        pub(crate) fn formula<L: stegun_math::Lanes>($($param: $crate::formula::argument!(type L $($kind)?)),+) -> $result $body
+
         #[doc(hidden)]
         pub struct Real;
 
-        impl stegun_math::Formula for Real {
+        impl stegun_math::Formula<RESULTS> for Real {
             #[inline(always)]
-            fn eval<L: stegun_math::Lanes>(arguments: &mut impl stegun_math::Arguments<L>) -> L {
-                use stegun_math::families::*;
-                $code($($crate::formula::argument!(arguments $($order)?)),+)
+            fn eval<L: stegun_math::Lanes>(arguments: &mut impl stegun_math::Arguments<L>) -> [L; RESULTS] {
+                $as_array(formula::<L>($($crate::formula::argument!(arguments $($kind)?)),+))
             }
         }
+    };
+}
+
+#[inline(always)]
+pub(crate) fn alone<L>(result: L) -> [L; 1] {
+    [result]
+}
+
+/// Defines `kernel`, for a formula of one result.
+macro_rules! kernels {
+    ([$($complex:ident)?], $params:tt $body:block) => {
+        const RESULTS: usize = 1;
+        $crate::formula::real_formula!($params -> L, $crate::formula::alone, $body);
 
         $(
             #[doc(hidden)]
@@ -73,11 +110,34 @@ macro_rules! kernels {
         )?
 
         fn kernel(dtype: $crate::DType) -> Option<$crate::Kernel> {
-            const ARITY: usize = [$(stringify!($param)),+].len();
             match dtype {
-                $crate::DType::F32 => $crate::formula::instance!(real::<Real, f32, ARITY>),
-                $crate::DType::F64 => $crate::formula::instance!(real::<Real, f64, ARITY>),
+                $crate::DType::F32 => $crate::formula::instance!(real::<Real, f32, ARITY>, *mut u8),
+                $crate::DType::F64 => $crate::formula::instance!(real::<Real, f64, ARITY>, *mut u8),
                 _ => $crate::formula::complex_kernel!(dtype $($complex)?),
+            }
+        }
+    };
+}
+
+/// Defines `joint_kernel`, for an op with these parts and perhaps a formula.
+macro_rules! joint_kernels {
+    ([], $params:tt, $parts:expr) => {
+        fn joint_kernel(_: $crate::DType) -> Option<$crate::JointKernel> {
+            None
+        }
+    };
+    ([$code:expr], ($($param:ident $(: $kind:ident)?),+), $parts:expr) => {
+        const RESULTS: usize = $parts.len();
+        $crate::formula::real_formula!(($($param $(: $kind)?),+) -> [L; RESULTS], core::convert::identity, {
+            use stegun_math::families::*;
+            $code($($param),+)
+        });
+
+        fn joint_kernel(dtype: $crate::DType) -> Option<$crate::JointKernel> {
+            match dtype {
+                $crate::DType::F32 => $crate::formula::instance!(joint::<Real, f32, ARITY, RESULTS>, &[*mut u8]),
+                $crate::DType::F64 => $crate::formula::instance!(joint::<Real, f64, ARITY, RESULTS>, &[*mut u8]),
+                _ => None,
             }
         }
     };
@@ -89,11 +149,11 @@ macro_rules! complex_kernel {
     };
     ($dtype:ident $name:ident) => {
         match $dtype {
-            $crate::DType::C64 => $crate::formula::instance!(complex::<Complex, f32>),
-            $crate::DType::C128 => $crate::formula::instance!(complex::<Complex, f64>),
+            $crate::DType::C64 => $crate::formula::instance!(complex::<Complex, f32>, *mut u8),
+            $crate::DType::C128 => $crate::formula::instance!(complex::<Complex, f64>, *mut u8),
             _ => None,
         }
     };
 }
 
-pub(crate) use {argument, complex_kernel, instance, kernels};
+pub(crate) use {argument, complex_kernel, instance, joint_kernels, kernels, real_formula};

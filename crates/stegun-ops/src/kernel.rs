@@ -18,3 +18,9 @@ pub struct Operand {
 /// Every pointer is valid for the blocks that it stands for, in the dtype that the kernel was chosen for.
 /// `out` is exactly an input of the same element size, or overlaps none.
 pub type Kernel = unsafe fn(inputs: &[Operand], out: *mut u8, blocks: usize);
+
+/// Computes `blocks` blocks of every result of an op, each with the bits that its part gives.
+///
+/// # Safety
+/// As for [`Kernel`], with one output for each part. No two outputs overlap.
+pub type JointKernel = unsafe fn(inputs: &[Operand], outs: &[*mut u8], blocks: usize);

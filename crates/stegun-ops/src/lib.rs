@@ -11,6 +11,7 @@ mod call;
 mod cast;
 mod dtype;
 mod formula;
+mod joint_call;
 mod kernel;
 mod loops;
 mod op;
@@ -23,11 +24,14 @@ mod table;
 pub use call::{Call, MAX_PARAMS};
 pub use cast::cast_kernel;
 pub use dtype::{Category, DType, Element};
-pub use kernel::{BLOCK, Kernel, Operand};
+pub use joint_call::{JointCall, MAX_RESULTS};
+pub use kernel::{BLOCK, JointKernel, Kernel, Operand};
 #[doc(hidden)]
 pub use loops::merged::merged_kernel;
 pub use op::{Op, Signature};
 pub use promote::{Kind, Promotion};
 pub use simd::SimdLevel;
 pub use strided::{Strided, pad};
-pub use table::{all_ops, find_op, ops};
+#[doc(hidden)]
+pub use table::{Entry, Facts, Visibility, entries};
+pub use table::{all_ops, find_op, joint_ops, ops};

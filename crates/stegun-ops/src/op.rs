@@ -1,6 +1,6 @@
 //! What the op table states about one op.
 
-use crate::{DType, Kernel};
+use crate::{DType, JointKernel, Kernel};
 
 /// How the dtypes of an op's operands and result follow from the one dtype that it is applied at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,8 +31,10 @@ pub struct Op {
     /// Parameter names.
     pub params: &'static [&'static str],
     /// The parameter that is a degree, order or branch. It takes no part in promotion, has no derivative,
-    /// and reaches every kernel as f64.
+    /// and reaches every kernel as f64. Where there are several this is the first: see [`Op::is_order`].
     pub order: Option<usize>,
+    /// A bit for each parameter that is an order.
+    pub(crate) orders: u8,
     /// The dtypes of the operands and the result.
     pub signature: Signature,
     /// The largest error in f32 and in f64, in ULPs.
@@ -42,6 +44,11 @@ pub struct Op {
     /// The kernel for operands of a dtype at the current SIMD level. Half types have none unless the
     /// result depends on their format: see [`Op::compute_dtype`].
     pub kernel: fn(DType) -> Option<Kernel>,
+    /// For an op of several results, the ops that give one each, from the same parameters. It then has no
+    /// `kernel` of its own.
+    pub parts: &'static [&'static Op],
+    /// A kernel that gives all the `parts` for less work than theirs do, where there is one.
+    pub joint_kernel: fn(DType) -> Option<JointKernel>,
 }
 
 impl Op {
@@ -52,23 +59,37 @@ impl Op {
         doc: "",
         params: &[],
         order: None,
+        orders: 0,
         signature: Signature::Float,
         bounds: [2.0, 2.0],
         special: &[],
         kernel: |_| None,
+        parts: &[],
+        joint_kernel: |_| None,
     };
+
+    /// Whether this is the op's name or one of its aliases.
+    pub fn is_named(&self, name: &str) -> bool {
+        self.name == name || self.aliases.contains(&name)
+    }
+
+    /// Whether a parameter is a degree, order or branch.
+    #[inline]
+    pub fn is_order(&self, param: usize) -> bool {
+        param < 8 && self.orders >> param & 1 == 1
+    }
 
     /// Whether a parameter takes the dtype that the op is applied at. An order or a condition does not.
     pub fn promotes(&self, param: usize) -> bool {
-        self.order != Some(param) && (self.signature, param) != (Signature::Select, 0)
+        !self.is_order(param) && (self.signature, param) != (Signature::Select, 0)
     }
 
     /// The dtype of a parameter when the op is applied at `dtype`.
     pub fn operand_dtype(&self, param: usize, dtype: DType) -> DType {
-        match self.order {
-            _ if self.promotes(param) => dtype,
-            Some(order) if order == param => DType::F64,
-            _ => DType::Bool,
+        match self.promotes(param) {
+            true => dtype,
+            false if self.is_order(param) => DType::F64,
+            false => DType::Bool,
         }
     }
 
@@ -80,7 +101,11 @@ impl Op {
     /// The dtype whose kernel serves `dtype`: itself, or the 32-bit type for a half type. `None` if the op
     /// cannot be applied at `dtype`.
     pub fn compute_dtype(&self, dtype: DType) -> Option<DType> {
-        [dtype, dtype.widened()].into_iter().find(|&dtype| (self.kernel)(dtype).is_some())
+        let is_served = |&dtype: &DType| match self.parts {
+            [] => (self.kernel)(dtype).is_some(),
+            parts => parts.iter().all(|part| (part.kernel)(dtype).is_some()),
+        };
+        [dtype, dtype.widened()].into_iter().find(is_served)
     }
 }
 

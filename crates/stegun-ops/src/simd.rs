@@ -88,19 +88,19 @@ macro_rules! for_level {
             #[cfg(target_arch = "x86_64")]
             $crate::SimdLevel::Avx512 => {
                 type $isa = fearless_simd::x86::Avx512;
-                $vector as $crate::Kernel
+                $vector
             }
             #[cfg(target_arch = "x86_64")]
             $crate::SimdLevel::Avx2 => {
                 type $isa = fearless_simd::x86::Avx2;
-                $vector as $crate::Kernel
+                $vector
             }
             #[cfg(target_arch = "aarch64")]
             $crate::SimdLevel::Neon => {
                 type $isa = fearless_simd::aarch64::Neon;
-                $vector as $crate::Kernel
+                $vector
             }
-            _ => $portable as $crate::Kernel,
+            _ => $portable,
         }
     };
 }

@@ -3,7 +3,7 @@
 use core::mem::MaybeUninit;
 
 use crate::cast::convert;
-use crate::{BLOCK, DType, Operand};
+use crate::{BLOCK, DType, MAX_PARAMS, Operand};
 
 /// Scratch space for whole blocks. A microcontroller's stack gets the least that holds any one block.
 pub(crate) struct Tile(MaybeUninit<[CacheLine; Tile::BYTES / 64]>);
@@ -17,6 +17,13 @@ impl Tile {
     #[inline(always)]
     pub(crate) const fn new() -> Tile {
         Tile(MaybeUninit::uninit())
+    }
+
+    /// How many elements a tile holds, whichever of these dtypes they have.
+    #[inline(always)]
+    pub(crate) fn capacity(operands: [DType; MAX_PARAMS], result: DType) -> usize {
+        let widest = operands.iter().fold(result.size(), |widest, dtype| widest.max(dtype.size()));
+        Tile::BYTES >> widest.trailing_zeros()
     }
 
     pub(crate) fn data(&mut self) -> *mut u8 {

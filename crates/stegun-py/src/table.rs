@@ -2,7 +2,7 @@
 
 use pyo3::exceptions::{PyImportError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
-use stegun_ops::{DType, SimdLevel};
+use stegun_ops::{DType, Entry, SimdLevel, Visibility};
 
 /// One entry of the op table.
 #[pyclass(frozen, get_all, module = "stegun._core")]
@@ -11,7 +11,14 @@ struct Op {
     aliases: &'static [&'static str],
     family: &'static str,
     params: &'static [&'static str],
+    kinds: Vec<&'static str>,
     order: Option<usize>,
+    parts: Vec<&'static str>,
+    visibility: &'static str,
+    numpy: &'static [&'static str],
+    scipy: &'static [&'static str],
+    torch: &'static [&'static str],
+    slope_of: Option<(&'static str, &'static str)>,
     bounds: (f64, f64),
     special: Vec<(Vec<f64>, f64)>,
     has_complex: bool,
@@ -30,7 +37,12 @@ pub(crate) fn doc(op: &stegun_ops::Op) -> String {
     op.doc.lines().map(|line| line.strip_prefix(' ').unwrap_or(line)).collect::<Vec<_>>().join("\n")
 }
 
-/// The op with this name or alias.
+/// The op with this name or alias, of any number of results.
+pub(crate) fn find_any(name: &str) -> PyResult<&'static stegun_ops::Op> {
+    stegun_ops::joint_ops().find(|op| op.is_named(name)).map_or_else(|| find(name), Ok)
+}
+
+/// The op of one result with this name or alias.
 pub(crate) fn find(name: &str) -> PyResult<&'static stegun_ops::Op> {
     stegun_ops::find_op(name).ok_or_else(|| PyValueError::new_err(format!("no op is named {name:?}")))
 }
@@ -44,18 +56,42 @@ pub(crate) fn dtype(name: &str) -> PyResult<DType> {
 /// Every entry of the op table.
 #[pyfunction]
 fn ops() -> Vec<Op> {
-    let describe = |op: &'static stegun_ops::Op| Op {
+    let describe = |&Entry { op, facts }: &Entry| Op {
         name: op.name,
         aliases: op.aliases,
         family: op.family,
         params: op.params,
+        kinds: (0..op.params.len()).map(|param| kind(op, param)).collect(),
         order: op.order,
+        parts: op.parts.iter().map(|part| part.name).collect(),
+        visibility: match facts.visibility {
+            Visibility::Special => "special",
+            Visibility::Graph => "graph",
+            Visibility::Internal => "internal",
+        },
+        numpy: facts.numpy,
+        scipy: facts.scipy,
+        torch: facts.torch,
+        slope_of: facts.slope_of,
         bounds: op.bounds.into(),
         special: op.special.iter().map(|&(args, result)| (args.to_vec(), result)).collect(),
-        has_complex: op.compute_dtype(DType::C128).is_some(),
+        has_complex: has_complex(op),
         doc: doc(op),
     };
-    stegun_ops::all_ops().map(describe).collect()
+    stegun_ops::entries().map(describe).collect()
+}
+
+fn has_complex(op: &stegun_ops::Op) -> bool {
+    op.compute_dtype(DType::C128).is_some()
+}
+
+fn kind(op: &stegun_ops::Op, param: usize) -> &'static str {
+    match op.promotes(param) {
+        true if has_complex(op) => "complex",
+        true => "real",
+        false if op.is_order(param) => "order",
+        false => "condition",
+    }
 }
 
 /// The SIMD levels that this processor supports, slowest first.

@@ -14,7 +14,7 @@
 #![allow(clippy::result_large_err, reason = "it is the error of the out kernels")]
 
 use ndarray::{Array, ArrayBase, ArrayRef, Data, Dimension};
-use stegun_ops::out::{Arg, Error, Out, apply};
+use stegun_ops::out::{Arg, Error, Out, apply, apply_joint};
 use stegun_ops::{Op, ops};
 
 use crate::{Float, threaded};
@@ -28,11 +28,28 @@ impl<'a, T: Float, D: Dimension, S: Data<Elem = T>> Operand<'a, T, D> for &'a Ar
 
 fn collect<T: Float, D: Dimension>(op: &Op, args: &[Arg]) -> Result<Array<T, D>, Error> {
     let mut elements = Vec::new();
-    let shape = apply(op, args, threaded(Out::growable(&mut elements).promoted_to(T::DTYPE)))?;
+    let shape = apply(op, args, growable(&mut elements))?;
+    Ok(shaped(elements, &shape))
+}
+
+fn collect_each<T: Float, D: Dimension, const M: usize>(
+    op: &Op,
+    args: &[Arg],
+) -> Result<[Array<T, D>; M], Error> {
+    let mut results = [const { Vec::new() }; M];
+    let shape = apply_joint(op, args, &mut results.each_mut().map(growable))?;
+    Ok(results.map(|elements| shaped(elements, &shape)))
+}
+
+fn growable<T: Float>(elements: &mut Vec<T>) -> Out<'_> {
+    threaded(Out::growable(elements).promoted_to(T::DTYPE))
+}
+
+fn shaped<T, D: Dimension>(elements: Vec<T>, shape: &[usize]) -> Array<T, D> {
     let mut dimension = D::zeros(D::NDIM.unwrap_or(shape.len()));
     let mut lengths = shape.iter().rev();
     dimension.slice_mut().iter_mut().rev().for_each(|slot| *slot = lengths.next().copied().unwrap_or(1));
-    Ok(Array::from_shape_vec(dimension, elements).expect("every array has dimension D"))
+    Array::from_shape_vec(dimension, elements).expect("every array has dimension D")
 }
 
 /// A degree or order: a number, or a reference to an array of any real dtype with dimension `D`.
@@ -48,14 +65,23 @@ macro_rules! parameter_type {
     ($life:lifetime Order) => { impl Order<$life, D> };
 }
 
-macro_rules! define_functions {
-    ($family:ident: $($(#[doc = $doc:literal])* $name:ident($($param:ident $(: $order:ident)?),+) $facts:tt)*) => {$(
+macro_rules! define_function {
+    ($section:tt $(#[doc = $doc:literal])* $name:ident($($param:ident $(: $kind:ident)?),+) $body:tt) => {
         $(#[doc = $doc])*
         pub fn $name<'a, T: Float, D: Dimension>(
-            $($param: parameter_type!('a $($order)?)),+
+            $($param: parameter_type!('a $($kind)?)),+
         ) -> Result<Array<T, D>, Error> {
             collect(&ops::$name::OP, &[$($param.into()),+])
         }
-    )*};
+    };
+    (($family:ident Internal $defaults:tt) $($several:tt)*) => {};
+    ($section:tt $(#[doc = $doc:literal])* $name:ident($($param:ident $(: $kind:ident)?),+) -> ($($part:ident),+) $body:tt) => {
+        $(#[doc = $doc])*
+        pub fn $name<'a, T: Float, D: Dimension>(
+            $($param: parameter_type!('a $($kind)?)),+
+        ) -> Result<[Array<T, D>; [$(stringify!($part)),+].len()], Error> {
+            collect_each(&ops::$name::OP, &[$($param.into()),+])
+        }
+    };
 }
-stegun_ops::formula_families!(define_functions);
+stegun_ops::formula_families!(define_function);

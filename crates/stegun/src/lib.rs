@@ -32,7 +32,7 @@ mod threads;
 pub mod tracing;
 
 pub use scalar::*;
-pub use stegun_ops::{Category, DType, Element, Op, Signature, SimdLevel, all_ops, find_op, out};
+pub use stegun_ops::{Category, DType, Element, Op, Signature, SimdLevel, all_ops, find_op, joint_ops, out};
 pub use threads::{num_threads, set_num_threads, split, threaded};
 
 #[cfg(doctest)]

@@ -18,10 +18,11 @@ macro_rules! argument {
 #[test]
 fn every_formula_gives_the_same_on_scalars_and_arrays() {
     macro_rules! check {
-        ($family:ident: $($(#[doc = $doc:literal])* $name:ident($($param:ident $(: $order:ident)?),+) $facts:tt)*) => {$(
-            check!(f32 $name($($param $(: $order)?),+));
-            check!(f64 $name($($param $(: $order)?),+));
-        )*};
+        ($section:tt $(#[doc = $doc:literal])+ $name:ident $params:tt $body:tt) => {
+            check!(f32 $name $params);
+            check!(f64 $name $params);
+        };
+        ($section:tt $(#[doc = $doc:literal])+ $name:ident $params:tt -> $($several:tt)*) => {};
         ($type:ident $name:ident($($param:ident $(: $order:ident)?),+)) => {
             let x: Array1<$type> = array![-2.5, -0.25, 0.0, 0.3, 1.75, 40.0];
             let whole = stegun::array::$name($(argument!(&x $(, $order)?)),+).unwrap();

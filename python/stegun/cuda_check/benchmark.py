@@ -52,7 +52,7 @@ def milliseconds(function: Callable[..., Any], *args: Tensor) -> float:
 
 
 def one_argument_names() -> list[str]:
-    names = [op.name for op in stegun._core.ops() if len(op.params) == 1]
+    names = [op.name for op in stegun._core.ops() if len(op.params) == 1 and not op.parts]
     return [name for name in names if hasattr(torch.special, name) and name in stegun.torch.__all__]
 
 

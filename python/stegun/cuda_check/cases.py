@@ -19,6 +19,8 @@ _EDGES = [0, 1, 2, 0.5, 3, 7, 63, 64, 2.0**31, 2.0**63, 2.0**64, 1e-40, 1e-310, 
 
 def operand_dtypes(op: _core.Op, dtype: torch.dtype) -> list[str] | None:
     """The dtypes of the op's operands, if it computes at this dtype."""
+    if op.parts:  # a kernel calls them singly
+        return None
     try:
         *operands, _ = _core.tensor_signature(op.name, name_of(dtype), "float32")
     except TypeError:

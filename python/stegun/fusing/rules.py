@@ -45,7 +45,7 @@ class AsOp:
 as_op = cache(AsOp)
 
 
-_OPS = {name: op for op in _core.ops() for name in (op.name, *op.aliases)}
+_OPS = {name: op for op in _core.ops() if not op.parts for name in (op.name, *op.aliases)}
 
 
 def _is_ours(ufunc: Any) -> bool:

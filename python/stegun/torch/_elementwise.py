@@ -1,5 +1,6 @@
 """The element-wise functions, with PyTorch's signatures."""
 
+import inspect
 import math
 import operator
 from collections.abc import Callable
@@ -9,12 +10,12 @@ import torch
 from torch import Tensor
 
 from stegun import _core
-from stegun.torch._calling import Operand, call, check_order, operand, takes_synonyms
+from stegun.torch._calling import Operand, call, check_order, deliver, operand, takes_synonyms
 from stegun.torch._handlers import spells_out
 from stegun.torch._promotion import OPS, floating, promote
 
 # What the compiler may have to read while it traces a call: plain data, by op.
-_ORDERS = {name: op.order for name, op in OPS.items()}
+_KINDS = {name: op.kinds for name, op in OPS.items()}
 _TAKES_COMPLEX = {name for name, op in OPS.items() if op.has_complex}
 
 
@@ -26,31 +27,53 @@ def _float_dtype(name: str, values: list[Operand]) -> torch.dtype:
 
 
 def _formula(name: str, arguments: list[Any], out: Tensor | None) -> Tensor:
-    values, order = [operand(name, value) for value in arguments], _ORDERS[name]
-    if order is not None:
-        check_order(name, values[order])
-    dtype = _float_dtype(name, [it for at, it in enumerate(values) if at != order])
-    return call(name, name, values, dtype, out)
+    values, promoted = [operand(name, value) for value in arguments], []
+    for value, kind in zip(values, _KINDS[name], strict=True):
+        if kind == "order":
+            check_order(name, value)
+        else:
+            promoted.append(value)
+    return call(name, name, values, _float_dtype(name, promoted), out)
 
 
-def from_table(op: _core.Op) -> Callable[..., Tensor]:
-    """The function of an op whose signature follows from its parameters."""
-    name = op.name
+def _several(name: str, parts: list[str], arguments: list[Any], out: Any) -> tuple[Tensor, ...]:
+    outs = [None] * len(parts) if out is None else out
+    if not isinstance(outs, (tuple, list)) or len(outs) != len(parts):
+        raise TypeError(f"{name}: out must be a tuple of {len(parts)} tensors")
+    # Any output may be an input, so none is written until all the results are known.
+    results = [_formula(part, arguments, None) for part in parts]
+    return tuple(deliver(name, result, it) for result, it in zip(results, outs, strict=True))
 
-    def unary(input: Operand, *, out: Tensor | None = None) -> Tensor:
-        return _formula(name, [input], out)
 
-    def binary(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
-        return _formula(name, [input, other], out)
+def _parameters(op: _core.Op) -> list[str]:
+    """PyTorch's names for one or two parameters, and otherwise the table's."""
+    if len(op.params) > 2:
+        return op.params
+    reals = iter(["input", "other"])
+    return ["n" if kind == "order" else next(reals) for kind in op.kinds]
 
-    def with_order(input: Operand, n: Operand, *, out: Tensor | None = None) -> Tensor:
-        return _formula(name, [input, n], out)
 
-    function: Any = {(1, None): unary, (2, None): binary, (2, 1): with_order}[len(op.params), op.order]
+def from_table(op: _core.Op) -> Callable[..., Any]:
+    """The function of an op whose signature follows from its parameters and results."""
+    name, parts, names = op.name, op.parts, _parameters(op)
+
+    def function(*args: Operand, out: Any = None, **kwargs: Operand) -> Any:
+        if len(args) + len(kwargs) != len(names) or any(it not in names[len(args) :] for it in kwargs):
+            raise TypeError(f"{name} takes the arguments ({', '.join(names)})")
+        arguments = [*args, *(kwargs[it] for it in names[len(args) :])]
+        return _several(name, parts, arguments, out) if parts else _formula(name, arguments, out)
+
+    result = f"tuple[{', '.join(['Tensor'] * len(parts))}]" if parts else "Tensor"
+    named = inspect.Parameter.POSITIONAL_OR_KEYWORD
+    parameters = [inspect.Parameter(it, named, annotation="Operand") for it in names]
+    out = inspect.Parameter(
+        "out", inspect.Parameter.KEYWORD_ONLY, default=None, annotation=f"{result} | None"
+    )
+    vars(function)["__signature__"] = inspect.Signature([*parameters, out], return_annotation=result)
     function.__name__ = function.__qualname__ = name
     function.__module__ = "stegun.torch"
     function.__doc__ = f"{op.doc}\n\nThe arguments are ({', '.join(op.params)})."
-    return takes_synonyms(function)
+    return takes_synonyms(function) if "input" in names else function
 
 
 @takes_synonyms

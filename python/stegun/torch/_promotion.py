@@ -9,7 +9,7 @@ from torch import Tensor
 from stegun import _core
 from stegun.torch._launch import Number, is_host_scalar, name_of
 
-OPS = {name: op for op in _core.ops() for name in (op.name, *op.aliases)}
+OPS = {name: op for op in _core.ops() if not op.parts for name in (op.name, *op.aliases)}
 
 _WIDENED = {torch.float16: torch.float32, torch.bfloat16: torch.float32, torch.complex32: torch.complex64}
 _COMPLEX = {torch.float16: torch.complex32, torch.float64: torch.complex128}

@@ -17,7 +17,7 @@ pub(super) fn define(op: &Op, dtype: DType, unit: &mut Unit) -> Option<String> {
                 _ => tracer!(formula $name),
             }
         };
-        (formula $name:ident) => {
+        ($source:ident $name:ident) => {
             match dtype {
                 DType::F32 => real::<stegun_ops::ops::$name::Real, false>,
                 _ => real::<stegun_ops::ops::$name::Real, true>,
@@ -26,11 +26,13 @@ pub(super) fn define(op: &Op, dtype: DType, unit: &mut Unit) -> Option<String> {
     }
     let mut found: Option<fn() -> String> = None;
     macro_rules! find {
-        ($family:ident: $($(#[doc = $doc:literal])* $name:ident $params:tt { $source:ident $($rest:tt)* })*) => {
-            $(if op.name == stringify!($name) {
+        ($section:tt $(#[doc = $doc:literal])* $name:ident $params:tt { $source:ident $($rest:tt)* }) => {
+            if op.name == stringify!($name) {
                 found = Some(tracer!($source $name));
-            })*
+            }
         };
+        // A kernel calls the parts of an op singly.
+        ($($several:tt)*) => {};
     }
     stegun_ops::formula_families!(find);
 
@@ -55,8 +57,8 @@ impl<const DOUBLE: bool> Arguments<Symbol<DOUBLE>> for Parameters {
     }
 }
 
-fn real<F: Formula, const DOUBLE: bool>() -> String {
-    F::eval::<Symbol<DOUBLE>>(&mut Parameters(0)).to_string()
+fn real<F: Formula<1>, const DOUBLE: bool>() -> String {
+    F::eval::<Symbol<DOUBLE>>(&mut Parameters(0))[0].to_string()
 }
 
 fn complex<F: ComplexFormula, const DOUBLE: bool>() -> String {

@@ -51,15 +51,15 @@ trait Stored: Lanes {
 
 /// Something that runs formulas: an [`Isa`], or [`Portable`].
 pub trait Target {
-    /// Computes `count` elements of `out`. An input is an address and whether it is uniform, in which
+    /// Computes `count` elements of each output. An input is an address and whether it is uniform, in which
     /// case every step reads the same 16 elements.
     ///
     /// # Safety
     /// The processor has this instruction set. `count` is a multiple of 16, and the pointers are valid for
-    /// as many `T` (`f64` for an order). `out` is exactly an input, or overlaps none.
-    unsafe fn map<F: Formula, T: Element, const N: usize>(
+    /// as many `T` (`f64` for an order). An output is exactly an input, or overlaps nothing.
+    unsafe fn map<F: Formula<M>, T: Element, const N: usize, const M: usize>(
         inputs: [(*const u8, bool); N],
-        out: *mut u8,
+        outs: [*mut u8; M],
         count: usize,
     );
 
@@ -81,19 +81,19 @@ macro_rules! target {
     ([$($generics:tt)*] $target:ty, $single:ty, $double:ty $(, $paired:ty)?) => {
         impl<$($generics)*> Target for $target {
             #[inline(always)]
-            unsafe fn map<F: Formula, T: Element, const N: usize>(
+            unsafe fn map<F: Formula<M>, T: Element, const N: usize, const M: usize>(
                 inputs: [(*const u8, bool); N],
-                out: *mut u8,
+                outs: [*mut u8; M],
                 count: usize,
             ) {
                 // SAFETY: the caller's promise.
                 unsafe {
                     if T::DOUBLE {
-                        map::<$double, F, N>(inputs, out, count)
+                        map::<$double, F, N, M>(inputs, outs, count)
                     } $(else if const { N == 1 && <$paired>::COUNT <= MAX_LANES } {
-                        map::<$paired, F, N>(inputs, out, count)
+                        map::<$paired, F, N, M>(inputs, outs, count)
                     })? else {
-                        map::<$single, F, N>(inputs, out, count)
+                        map::<$single, F, N, M>(inputs, outs, count)
                     }
                 }
             }
@@ -148,9 +148,9 @@ impl<L: Stored<Wide: Stored>, const N: usize> Arguments<L> for Cursor<L, N> {
 }
 
 #[inline(always)]
-unsafe fn map<L: Stored<Wide: Stored>, F: Formula, const N: usize>(
+unsafe fn map<L: Stored<Wide: Stored>, F: Formula<M>, const N: usize, const M: usize>(
     inputs: [(*const u8, bool); N],
-    out: *mut u8,
+    outs: [*mut u8; M],
     count: usize,
 ) {
     L::enabled(
@@ -159,8 +159,11 @@ unsafe fn map<L: Stored<Wide: Stored>, F: Formula, const N: usize>(
             let mut cursor = Cursor::<L, N> { inputs, next: 0, lanes: PhantomData };
             for step in 0..count / L::COUNT {
                 cursor.next = 0;
-                // SAFETY: the caller's promise.
-                unsafe { F::eval(&mut cursor).store(out.add(step * size_of::<L>())) };
+                let results = F::eval(&mut cursor);
+                for index in 0..M {
+                    // SAFETY: the caller's promise.
+                    unsafe { results[index].store(outs[index].add(step * size_of::<L>())) };
+                }
             }
         },
     )

@@ -76,4 +76,6 @@ pub enum Problem {
     Overlap(Shape),
     #[error("its strides make shape {0} overlap itself")]
     SelfOverlap(Shape),
+    #[error("it overlaps another output")]
+    SharedOutput,
 }

@@ -1,67 +1,63 @@
 //! The last step of an out kernel: arranging checked tensors in long rows, and running the op.
 
+use core::ops::Range;
 use core::{array, slice};
 
-use super::tensor::Extent;
-use super::{MAX_RANK, Splitter, Tensor};
-use crate::{Call, MAX_PARAMS, Strided};
+use super::checks::Checked;
+use super::{MAX_RANK, Splitter};
+use crate::{MAX_PARAMS, Strided};
 
-/// # Safety
-/// As for [`Call::run`], once the inputs are broadcast to `out`, which is not empty.
+/// Has `work` cover the outputs, which are not empty. The inputs come first, and the outputs from slot `MAX_PARAMS`.
+/// A slot that is not needed repeats the first output.
 #[inline]
-pub(super) unsafe fn run(
-    call: &Call,
-    inputs: &[(Tensor, Extent)],
-    out: (&Tensor, &Extent),
+pub(super) fn run<const SLOTS: usize>(
+    slots: [&Checked; SLOTS],
     splitter: Option<Splitter>,
+    work: impl Fn(&[Strided; SLOTS], Range<usize>) + Sync,
 ) {
-    let count = out.1.count;
-    let is_flat = |extent: &Extent| extent.count == 1 || (extent.contiguous && extent.count == count);
+    let count = slots[MAX_PARAMS].extent.count;
+    let is_flat = |&&Checked { extent, .. }: &&Checked| {
+        extent.count == 1 || (extent.contiguous && extent.count == count)
+    };
     let (axes, steps);
-    let (shape, strides): (&[usize], [&[isize]; MAX_PARAMS + 1]) =
-        if is_flat(out.1) && inputs.iter().all(|(_, extent)| is_flat(extent)) {
-            steps = array::from_fn::<_, { MAX_PARAMS + 1 }, _>(|slot| match inputs.get(slot) {
-                Some((_, extent)) if extent.count == 1 => 0,
-                Some((tensor, _)) => tensor.dtype.size() as isize,
-                None => out.0.dtype.size() as isize,
-            });
-            (slice::from_ref(&count), steps.each_ref().map(slice::from_ref))
-        } else {
-            axes = Axes::merged(inputs, out.0);
-            let rank = axes.rank.min(MAX_RANK);
-            (&axes.shape[..rank], axes.strides.each_ref().map(|strides| &strides[..rank]))
-        };
-    let arrays: [_; MAX_PARAMS + 1] = array::from_fn(|slot| {
-        let tensor = inputs.get(slot).map_or(out.0, |(tensor, _)| tensor);
+    let (shape, strides): (&[usize], [&[isize]; SLOTS]) = if slots.iter().all(is_flat) {
+        steps = slots.map(|slot| if slot.extent.count == 1 { 0 } else { slot.tensor.dtype.size() as isize });
+        (slice::from_ref(&count), steps.each_ref().map(slice::from_ref))
+    } else {
+        axes = Axes::merged(slots);
+        let rank = axes.rank.min(MAX_RANK);
+        (&axes.shape[..rank], axes.strides.each_ref().map(|strides| &strides[..rank]))
+    };
+    let arrays = array::from_fn(|slot| {
+        let tensor = &slots[slot].tensor;
         Strided { data: tensor.data.cast_mut(), dtype: tensor.dtype, shape, strides: strides[slot] }
     });
-    let (inputs, out) = (&arrays[..inputs.len().min(MAX_PARAMS)], &arrays[MAX_PARAMS]);
-    // SAFETY: the caller's promise. A splitter's ranges are disjoint.
-    let work = |range| unsafe { call.run(inputs, out, range) };
+    let work = |range| work(&arrays, range);
     match splitter {
         Some(split) => split(count, &work),
         None => work(0..count),
     }
 }
 
-/// A shape, and the strides of each input. The slots after the inputs hold those of the output.
-#[derive(Default)]
-struct Axes {
+/// A shape, and the strides of each slot.
+struct Axes<const SLOTS: usize> {
     rank: usize,
     shape: [usize; MAX_RANK],
-    strides: [[isize; MAX_RANK]; MAX_PARAMS + 1],
+    strides: [[isize; MAX_RANK]; SLOTS],
 }
 
-impl Axes {
-    /// The axes in the output's memory order, with neighbours joined wherever every tensor allows.
-    fn merged(inputs: &[(Tensor, Extent)], out: &Tensor) -> Axes {
-        let mut pending = [(1, [0; MAX_PARAMS + 1]); MAX_RANK];
-        pending.iter_mut().zip(out.axes()).for_each(|(axis, (length, _))| axis.0 = length);
-        for slot in 0..=MAX_PARAMS {
-            let tensor = inputs.get(slot).map_or(out, |(tensor, _)| tensor);
+impl<const SLOTS: usize> Axes<SLOTS> {
+    /// The axes in the first output's memory order, with neighbours joined wherever every tensor allows.
+    fn merged(slots: [&Checked; SLOTS]) -> Self {
+        let mut pending = [(1, [0; SLOTS]); MAX_RANK];
+        pending
+            .iter_mut()
+            .zip(slots[MAX_PARAMS].tensor.axes())
+            .for_each(|(axis, (length, _))| axis.0 = length);
+        for (slot, Checked { tensor, .. }) in slots.into_iter().enumerate() {
             pending.iter_mut().zip(tensor.axes()).for_each(|(axis, (_, stride))| axis.1[slot] = stride);
         }
-        let mut axes = Axes::default();
+        let mut axes = Axes { rank: 0, shape: [0; MAX_RANK], strides: [[0; MAX_RANK]; SLOTS] };
         while let Some(outermost) =
             pending.iter_mut().filter(|axis| axis.0 > 1).max_by_key(|axis| axis.1[MAX_PARAMS].unsigned_abs())
         {

@@ -1,24 +1,26 @@
 //! An out kernel under the name of each op.
 
-use super::{Arg, Error, Out, Shape, apply};
+use super::{Arg, Error, Out, Shape, apply, apply_joint};
 use crate::ops;
-
-macro_rules! define_functions {
-    ($family:ident: $($(#[doc = $doc:literal])* $name:ident($($param:ident $(: $order:ident)?),+) $facts:tt)*) => {
-        $(define_function!($name($($param),+) $($doc)*);)*
-    };
-}
 
 macro_rules! define_function {
     // These two have optional arguments.
-    (clamp $($rest:tt)*) => {};
-    (logit $($rest:tt)*) => {};
-    ($name:ident($($param:ident),+) $($doc:literal)*) => {
+    ($section:tt $(#[doc = $doc:literal])* clamp $($rest:tt)*) => {};
+    ($section:tt $(#[doc = $doc:literal])* logit $($rest:tt)*) => {};
+    ($section:tt $(#[doc = $doc:literal])* $name:ident($($param:ident $(: $kind:ident)?),+) $body:tt) => {
         $(#[doc = $doc])*
         #[inline]
         pub fn $name<'a, 'b>($($param: impl Into<Arg<'a>>,)+ out: impl Into<Out<'b>>) -> Result<Shape, Error> {
             apply(&ops::$name::OP, &[$($param.into()),+], out.into())
         }
     };
+    (($family:ident Internal $defaults:tt) $($several:tt)*) => {};
+    ($section:tt $(#[doc = $doc:literal])* $name:ident($($param:ident $(: $kind:ident)?),+) -> ($($part:ident),+) $body:tt) => {
+        $(#[doc = $doc])*
+        #[inline]
+        pub fn $name<'a, 'b>($($param: impl Into<Arg<'a>>,)+ $($part: impl Into<Out<'b>>),+) -> Result<Shape, Error> {
+            apply_joint(&ops::$name::OP, &[$($param.into()),+], &mut [$($part.into()),+])
+        }
+    };
 }
-crate::families!(define_functions);
+crate::families!(define_function);

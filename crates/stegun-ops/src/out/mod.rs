@@ -24,10 +24,12 @@
 //! ```
 #![allow(clippy::result_large_err, reason = "an error holds its shapes, and boxing them would allocate")]
 
+mod checks;
 mod error;
 mod execute;
 mod flat;
 mod functions;
+mod joint;
 #[cfg(feature = "ndarray")]
 mod ndarray;
 mod optional;
@@ -39,6 +41,7 @@ mod tensor;
 
 pub use error::{Error, Problem};
 pub use functions::*;
+pub use joint::apply_joint;
 pub use optional::{apply_optional, clamp, logit};
 pub use scalar::Scalar;
 pub use shape::{MAX_RANK, Shape};
@@ -46,7 +49,7 @@ pub use target::{Out, Splitter};
 pub use tensor::{Arg, Tensor};
 
 use crate::{Call, DType, Kind, MAX_PARAMS, Op, Promotion};
-use target::Storage;
+use checks::Checked;
 
 /// The largest degree or order. A scalar above it is refused, and an element above it gives NaN.
 pub const MAX_ORDER: u32 = stegun_math::MAX_ORDER;
@@ -59,13 +62,7 @@ pub fn apply(op: &Op, args: &[Arg], mut out: Out) -> Result<Shape, Error> {
 
 /// Borrowing `out` spares a small call the copies of it.
 fn apply_to(op: &Op, args: &[Arg], out: &mut Out) -> Result<Shape, Error> {
-    if args.len() != op.params.len() || args.len() > MAX_PARAMS {
-        return Err(Error::new(
-            op,
-            "arguments",
-            Problem::Count { given: args.len(), taken: op.params.len() },
-        ));
-    }
+    checks::count(op, args)?;
     if flat::try_apply(op, args, out).is_some() {
         return Ok(Shape::truncated(out.tensor.shape()));
     }
@@ -92,64 +89,19 @@ fn promote(op: &Op, args: &[Arg], out: &Out, float: DType) -> Result<DType, Erro
 /// Promotes, checks, resizes and computes.
 #[inline(never)]
 fn apply_general(op: &Op, args: &[Arg], out: &mut Out) -> Result<Shape, Error> {
-    let float = if out.tensor.dtype == DType::F64 { DType::F64 } else { DType::F32 };
-    let dtype = promote(op, args, out, float)?;
-    let at_out = |problem| Error::new(op, "out", problem);
-    let Some(call) = Call::new(op, dtype) else {
-        let widest = args.iter().position(|arg| arg.kind(out).category() == dtype.category());
-        return Err(Error::at(op, widest.unwrap_or(0), Problem::Unsupported(dtype)));
-    };
-    let (result, target) = (op.result_dtype(dtype), out.tensor.dtype);
-    if result.category() > target.category() {
-        return Err(at_out(Problem::Cast { from: result, to: target }));
-    }
-
-    let mut shape = Shape::SCALAR;
-    let mut inputs = [(Tensor::NONE, tensor::Extent::EMPTY); MAX_PARAMS];
-    for (param, (arg, input)) in args.iter().zip(&mut inputs).enumerate() {
-        let at_param = |problem| Error::at(op, param, problem);
-        let tensor = match arg {
-            Arg::Tensor(tensor) => *tensor,
-            Arg::Scalar(scalar) => {
-                check_scalar(op, param, dtype, scalar).map_err(at_param)?;
-                scalar.as_tensor()
-            }
-            Arg::Out if matches!(out.storage, Storage::Static) => out.tensor,
-            Arg::Out => return Err(at_param(Problem::NoShape)),
-            Arg::Absent => return Err(at_param(Problem::Missing)),
-        };
-        if tensor.dtype.is_complex() && !op.operand_dtype(param, dtype).is_complex() {
-            return Err(at_param(Problem::Unsupported(tensor.dtype)));
-        }
-        *input = (tensor, tensor.extent().map_err(at_param)?);
-        shape.broadcast(tensor.shape()).map_err(at_param)?;
-    }
-    let inputs = &inputs[..args.len().min(MAX_PARAMS)];
-
-    // Growing is the one step that changes `out`. Nothing can fail after it, as a borrowed `Vec` overlaps nothing.
-    let target = out.resize(&shape).map_err(at_out)?;
-    let extent = target.extent().map_err(at_out)?;
-    if extent.count > 0 {
-        if !extent.contiguous && overlap::with_itself(&target) {
-            return Err(at_out(Problem::SelfOverlap(shape)));
-        }
-        for (param, (input, input_extent)) in inputs.iter().enumerate() {
-            if overlap::in_part((input, input_extent), (&target, &extent)) {
-                return Err(Error::at(op, param, Problem::Overlap(Shape::truncated(input.shape()))));
-            }
-        }
-        // SAFETY: every tensor lies within its memory and broadcasts to `target`, which overlaps nothing in part.
-        unsafe { execute::run(&call, inputs, (&target, &extent), out.splitter) };
+    let (dtype, call) = checks::kernel(op, args, out, Call::new)?;
+    checks::cast(op, dtype, out).map_err(|problem| Error::new(op, "out", problem))?;
+    let (mut shape, mut inputs) = (Shape::SCALAR, [Checked::NONE; MAX_PARAMS]);
+    let inputs = checks::inputs(op, args, dtype, out, &mut shape, &mut inputs)?;
+    let target = checks::target(op, "out", out, &shape, inputs)?;
+    if target.extent.count > 0 {
+        let slots: [_; MAX_PARAMS + 1] = core::array::from_fn(|slot| inputs.get(slot).unwrap_or(&target));
+        let arity = inputs.len().min(MAX_PARAMS);
+        execute::run(slots, out.splitter, |arrays, range| {
+            // SAFETY: every tensor lies within its memory and broadcasts to `target`, which overlaps nothing in
+            // part. A splitter's ranges are disjoint.
+            unsafe { call.run(&arrays[..arity], &arrays[MAX_PARAMS], range) }
+        });
     }
     Ok(shape)
-}
-
-fn check_scalar(op: &Op, param: usize, dtype: DType, scalar: &Scalar) -> Result<(), Problem> {
-    if op.order == Some(param) && scalar.real() > f64::from(MAX_ORDER) {
-        Err(Problem::OrderTooLarge(*scalar))
-    } else if op.promotes(param) && !scalar.fits(dtype) {
-        Err(Problem::Unrepresentable { value: *scalar, dtype })
-    } else {
-        Ok(())
-    }
 }

@@ -3,7 +3,7 @@
 //! Sharing a byte is a bounded linear equation in the indices, and a search solves it exactly, so the columns of one
 //! matrix count as apart. The problem is hard in general: a layout that outlasts the search counts as overlapping.
 
-use super::tensor::Extent;
+use super::checks::Checked;
 use super::{MAX_RANK, Tensor};
 
 const SEARCH_STEPS: u32 = 100_000;
@@ -92,19 +92,31 @@ pub(super) fn with_itself(tensor: &Tensor) -> bool {
 
 /// Whether a valid input shares memory with a valid, non-empty output without being exactly it.
 #[inline]
-pub(super) fn in_part(input: (&Tensor, &Extent), out: (&Tensor, &Extent)) -> bool {
-    let (read, written) = (input.1.bytes(), out.1.bytes());
-    read.start < written.end && written.start < read.end && !is_same(input, out) && {
-        let mut sum = Sum::default();
-        input.0.axes().chain(out.0.axes()).for_each(|axis| _ = sum.add(axis));
-        // Count the input's elements up from its lowest byte, and the output's down from its highest.
-        let high = written.end - 1 - read.start;
-        let low = high.saturating_sub(input.0.dtype.size() + out.0.dtype.size() - 2);
-        reaches(sum.terms(), low, high, &mut { SEARCH_STEPS })
-    }
+pub(super) fn in_part(input: &Checked, out: &Checked) -> bool {
+    may_meet(input, out) && !is_same(input, out) && meet(input, out)
 }
 
-fn is_same(input: (&Tensor, &Extent), out: (&Tensor, &Extent)) -> bool {
-    (input.0.data, input.0.dtype, input.1.count) == (out.0.data, out.0.dtype, out.1.count)
-        && input.0.axes().zip(out.0.axes()).all(|(a, b)| a == b)
+/// Whether a valid tensor shares any memory with a valid, non-empty output.
+pub(super) fn at_all(other: &Checked, out: &Checked) -> bool {
+    may_meet(other, out) && meet(other, out)
+}
+
+#[inline(always)]
+fn may_meet(a: &Checked, b: &Checked) -> bool {
+    let (a, b) = (a.extent.bytes(), b.extent.bytes());
+    a.start < b.end && b.start < a.end
+}
+
+fn meet(input: &Checked, out: &Checked) -> bool {
+    let mut sum = Sum::default();
+    input.tensor.axes().chain(out.tensor.axes()).for_each(|axis| _ = sum.add(axis));
+    // Count the input's elements up from its lowest byte, and the output's down from its highest.
+    let high = out.extent.bytes().end - 1 - input.extent.bytes().start;
+    let low = high.saturating_sub(input.tensor.dtype.size() + out.tensor.dtype.size() - 2);
+    reaches(sum.terms(), low, high, &mut { SEARCH_STEPS })
+}
+
+fn is_same(input: &Checked, out: &Checked) -> bool {
+    let place = |it: &Checked| (it.tensor.data, it.tensor.dtype, it.extent.count);
+    place(input) == place(out) && input.tensor.axes().zip(out.tensor.axes()).all(|(a, b)| a == b)
 }

@@ -25,14 +25,20 @@ pub(super) enum Storage<'a> {
 }
 
 pub(super) trait Grow {
+    /// Makes room for this length, and changes no element.
+    fn reserve(&mut self, length: usize) -> Option<()>;
     /// Takes this length, or stays as it is if there is no memory.
     fn grow(&mut self, length: usize) -> Option<*mut u8>;
 }
 
 #[cfg(feature = "alloc")]
 impl<T: Element> Grow for alloc::vec::Vec<T> {
+    fn reserve(&mut self, length: usize) -> Option<()> {
+        self.try_reserve(length.saturating_sub(self.len())).ok()
+    }
+
     fn grow(&mut self, length: usize) -> Option<*mut u8> {
-        self.try_reserve(length.saturating_sub(self.len())).ok()?;
+        Grow::reserve(self, length)?;
         self.resize(length, T::default());
         Some(self.as_mut_ptr().cast())
     }
@@ -107,6 +113,18 @@ impl<'a> Out<'a> {
     #[inline]
     fn with(tensor: Tensor<'a>, storage: Storage<'a>) -> Out<'a> {
         Out { tensor, storage, dtype: None, splitter: None }
+    }
+
+    pub(super) fn is_growable(&self) -> bool {
+        matches!(self.storage, Storage::Growable(_))
+    }
+
+    /// Gets a growable output the memory for this shape, so that `resize` cannot fail.
+    pub(super) fn reserve(&mut self, result: &Shape) -> Result<(), Problem> {
+        match &mut self.storage {
+            Storage::Growable(storage) => storage.reserve(count(result)?).ok_or(Problem::Allocation(*result)),
+            _ => Ok(()),
+        }
     }
 
     /// The tensor that a result of this shape goes into.

@@ -2,12 +2,13 @@
 #[macro_export]
 macro_rules! bessel_ops {
     ($then:ident) => {
-        $then! { bessel:
+        $crate::section! { $then, bessel, Special { torch: &[NAME] }:
             /// The Bessel function J₀. It is 0 at the infinities, where SciPy gives NaN.
             bessel_j0(x) {
                 formula: bessel::j0,
                 slopes: [-bessel_j1(x)],
                 aliases: &["j0"],
+                scipy: &["j0"],
                 special: &[(&[0.0], 1.0), (&[INF], 0.0), (&[-INF], 0.0)],
             }
             /// The Bessel function J₁. It is 0 at the infinities, where SciPy gives NaN.
@@ -15,6 +16,7 @@ macro_rules! bessel_ops {
                 formula: bessel::j1,
                 slopes: [bessel_j1_slope(x)],
                 aliases: &["j1"],
+                scipy: &["j1"],
                 special: &[(&[0.0], 0.0), (&[-0.0], -0.0), (&[INF], 0.0), (&[-INF], -0.0)],
             }
             /// The Bessel function Y₀, for x ≥ 0. It is 0 at infinity, where SciPy gives NaN.
@@ -22,6 +24,7 @@ macro_rules! bessel_ops {
                 formula: bessel::y0,
                 slopes: [-bessel_y1(x)],
                 aliases: &["y0"],
+                scipy: &["y0"],
                 special: &[(&[0.0], -INF), (&[-0.0], -INF), (&[INF], 0.0), (&[-1.0], NAN)],
             }
             /// The Bessel function Y₁, for x ≥ 0. It is 0 at infinity, where SciPy gives NaN.
@@ -29,6 +32,7 @@ macro_rules! bessel_ops {
                 formula: bessel::y1,
                 slopes: [select(equal(x, 0.0), -bessel_y1(x), bessel_y0(x) - bessel_y1(x) / x)],
                 aliases: &["y1"],
+                scipy: &["y1"],
                 special: &[(&[0.0], -INF), (&[-0.0], -INF), (&[INF], 0.0), (&[-1.0], NAN)],
             }
             /// The spherical Bessel function j₀(x) = sin(x) / x.
@@ -37,12 +41,20 @@ macro_rules! bessel_ops {
                 slopes: [spherical_bessel_j0_slope(x)],
                 special: &[(&[0.0], 1.0), (&[INF], 0.0), (&[-INF], 0.0)],
             }
+            /// The Airy functions and their derivatives: Ai, Ai', Bi and Bi'. They are NaN below -1e9.
+            airy(x) {
+                parts: [airy_ai, airy_ai_prime, airy_bi, airy_bi_prime],
+                scipy: &[NAME],
+                torch: &[],
+            }
             /// The Airy function Ai. It is NaN below -1e9.
             airy_ai(x) {
                 formula: airy::ai,
                 slopes: [airy_ai_prime(x)],
                 special: &[(&[INF], 0.0), (&[-2e9], NAN), (&[-INF], NAN)],
             }
+        }
+        $crate::section! { $then, bessel, Graph {}:
             /// The derivative of Ai. It is NaN below -1e9.
             airy_ai_prime(x) {
                 formula: airy::ai_prime,
@@ -61,6 +73,8 @@ macro_rules! bessel_ops {
                 slopes: [x * airy_bi(x)],
                 special: &[(&[INF], INF), (&[-2e9], NAN), (&[-INF], NAN)],
             }
+        }
+        $crate::section! { $then, bessel, Internal { bounds: SLOPE_BOUNDS }:
             /// The derivative of `bessel_j1`.
             bessel_j1_slope(x) {
                 formula: bessel::j1_slope,
@@ -69,7 +83,7 @@ macro_rules! bessel_ops {
                     $crate::order_one_curvature!(x, -1.0),
                     (bessel_j1(x) / x - bessel_j1_slope(x)) / x - bessel_j1(x),
                 )],
-                bounds: SLOPE_BOUNDS,
+                slope_of: Some(("bessel_j1", "x")),
                 special: &[(&[0.0], 0.5), (&[INF], 0.0), (&[-INF], 0.0)],
             }
             /// The derivative of `spherical_bessel_j0`.
@@ -79,14 +93,14 @@ macro_rules! bessel_ops {
                     -spherical_bessel_j0(x)
                         - select(equal(x, 0.0), -2.0 / 3.0, 2.0 * spherical_bessel_j0_slope(x) / x),
                 ],
-                bounds: SLOPE_BOUNDS,
+                slope_of: Some(("spherical_bessel_j0", "x")),
                 special: &[(&[0.0], -0.0), (&[INF], 0.0), (&[-INF], -0.0)],
             }
             /// The derivative of `airy_ai_prime`.
             airy_ai_prime_slope(x) {
                 formula: airy::ai_prime_slope,
                 slopes: [airy_ai(x) + chain(airy_ai_prime(x), x)],
-                bounds: SLOPE_BOUNDS,
+                slope_of: Some(("airy_ai_prime", "x")),
                 special: &[(&[0.0], 0.0), (&[-0.0], -0.0), (&[INF], 0.0), (&[-INF], NAN)],
             }
         }

@@ -2,7 +2,7 @@
 #[macro_export]
 macro_rules! elementary_ops {
     ($then:ident) => {
-        $then! { elementary:
+        $crate::section! { $then, elementary, Graph { numpy: &[NAME], torch: &[NAME] }:
             /// The exponential, e^x.
             exp(x) {
                 formula: elementary::exp,
@@ -42,6 +42,8 @@ macro_rules! elementary_ops {
             power(x, y) {
                 formula: elementary::power,
                 slopes: [chain(y, power(x, y - 1.0)), chain(power(x, y), log(x))],
+                numpy: &[NAME, "float_power"],
+                torch: &["pow", "__pow__"],
                 special: &[
                     (&[10.0, 2.0], 100.0),
                     (&[-2.0, 3.0], -8.0),
@@ -63,6 +65,9 @@ macro_rules! elementary_ops {
             cbrt(x) {
                 formula: elementary::cbrt,
                 slopes: [reciprocal(3.0 * square(cbrt(x)))],
+                visibility: Special,
+                scipy: &[NAME],
+                torch: &[],
                 special: &[(&[0.0], 0.0), (&[-0.0], -0.0), (&[27.0], 3.0), (&[-INF], -INF)],
             }
             /// √(x² + y²). It is infinite if either argument is, even beside a NaN.
@@ -93,6 +98,7 @@ macro_rules! elementary_ops {
             arcsin(x) {
                 formula: elementary::arcsin,
                 slopes: [reciprocal(sqrt((1.0 - x) * (1.0 + x)))],
+                torch: &[NAME, "asin"],
                 special: &[
                     (&[0.0], 0.0),
                     (&[-0.0], -0.0),
@@ -104,18 +110,21 @@ macro_rules! elementary_ops {
             arccos(x) {
                 formula: elementary::arccos,
                 slopes: [-reciprocal(sqrt((1.0 - x) * (1.0 + x)))],
+                torch: &[NAME, "acos"],
                 special: &[(&[1.0], 0.0), (&[-1.0], core::f64::consts::PI), (&[2.0], NAN)],
             }
             /// The inverse tangent.
             arctan(x) {
                 formula: elementary::arctan,
                 slopes: [reciprocal(hypot(x, 1.0)) / hypot(x, 1.0)],
+                torch: &[NAME, "atan"],
                 special: &[(&[0.0], 0.0), (&[-0.0], -0.0), (&[INF], core::f64::consts::FRAC_PI_2)],
             }
             /// The angle of the point (x, y), in [-π, π].
             arctan2(y, x) {
                 formula: elementary::arctan2,
                 slopes: [x / hypot(x, y) / hypot(x, y), -(y / hypot(x, y) / hypot(x, y))],
+                torch: &[NAME, "atan2"],
                 special: &[
                     (&[0.0, 0.0], 0.0),
                     (&[-0.0, 1.0], -0.0),
@@ -147,18 +156,21 @@ macro_rules! elementary_ops {
             arcsinh(x) {
                 formula: elementary::arcsinh,
                 slopes: [reciprocal(hypot(x, 1.0))],
+                torch: &[NAME, "asinh"],
                 special: &[(&[0.0], 0.0), (&[-0.0], -0.0), (&[INF], INF), (&[-INF], -INF)],
             }
             /// The inverse hyperbolic cosine, from 1.
             arccosh(x) {
                 formula: elementary::arccosh,
                 slopes: [reciprocal(sqrt(x - 1.0)) / sqrt(x + 1.0)],
+                torch: &[NAME, "acosh"],
                 special: &[(&[1.0], 0.0), (&[INF], INF), (&[0.5], NAN), (&[-INF], NAN)],
             }
             /// The inverse hyperbolic tangent, on [-1, 1].
             arctanh(x) {
                 formula: elementary::arctanh,
                 slopes: [reciprocal((1.0 - x) * (1.0 + x))],
+                torch: &[NAME, "atanh"],
                 special: &[(&[0.0], 0.0), (&[-0.0], -0.0), (&[1.0], INF), (&[-1.0], -INF), (&[2.0], NAN)],
             }
             /// Degrees to radians.
@@ -166,6 +178,7 @@ macro_rules! elementary_ops {
                 formula: elementary::deg2rad,
                 slopes: [deg2rad(1.0)],
                 aliases: &["radians"],
+                numpy: &[NAME, "radians"],
                 special: &[(&[0.0], 0.0), (&[-0.0], -0.0), (&[INF], INF)],
             }
             /// Radians to degrees.
@@ -173,6 +186,7 @@ macro_rules! elementary_ops {
                 formula: elementary::rad2deg,
                 slopes: [rad2deg(1.0)],
                 aliases: &["degrees"],
+                numpy: &[NAME, "degrees"],
                 special: &[(&[0.0], 0.0), (&[-0.0], -0.0), (&[INF], INF)],
             }
         }

@@ -2,11 +2,12 @@
 #[macro_export]
 macro_rules! gamma_ops {
     ($then:ident) => {
-        $then! { gamma_family:
+        $crate::section! { $then, gamma_family, Special { scipy: &[NAME], torch: &[NAME] }:
             /// Γ(x). It is NaN at the negative integers.
             gamma(x) {
                 formula: gamma::gamma,
                 slopes: [gamma_slope(x)],
+                torch: &[],
                 special: &[
                     (&[1.0], 1.0),
                     (&[5.0], 24.0),
@@ -21,12 +22,14 @@ macro_rules! gamma_ops {
             gammaln(x) {
                 formula: gamma::gammaln,
                 slopes: [digamma(x)],
+                torch: &[NAME, "lgamma"],
                 special: &[(&[1.0], 0.0), (&[2.0], 0.0), (&[0.0], INF), (&[-3.0], INF), (&[INF], INF), (&[-INF], INF)],
             }
             /// ln |Γ(a) Γ(b) / Γ(a + b)|.
             betaln(a, b) {
                 formula: gamma::betaln,
                 slopes: [betaln_slope_a(a, b), betaln_slope_a(b, a)],
+                torch: &[],
                 bounds: PARAMETRIC_BOUNDS,
                 special: &[
                     (&[1.0, 1.0], 0.0),
@@ -44,6 +47,8 @@ macro_rules! gamma_ops {
                 formula: gamma::digamma,
                 slopes: [digamma_slope(x)],
                 aliases: &["psi"],
+                scipy: &[NAME, "psi"],
+                torch: &[NAME, "psi"],
                 special: &[(&[0.0], -INF), (&[-0.0], INF), (&[-1.0], NAN), (&[INF], INF), (&[-INF], NAN)],
             }
             /// The nth derivative of `digamma`, for an integer n from 0 to 2^20. For n from 1, a pole gives inf if n
@@ -85,6 +90,7 @@ macro_rules! gamma_ops {
             gammainc(a, x) {
                 formula: gamma::gammainc,
                 slopes: [gammainc_slope_a(a, x), gammainc_slope_x(a, x)],
+                torch: &[NAME, "igamma"],
                 bounds: PARAMETRIC_BOUNDS,
                 special: &[
                     (&[1.0, 0.0], 0.0),
@@ -100,6 +106,7 @@ macro_rules! gamma_ops {
             gammaincc(a, x) {
                 formula: gamma::gammaincc,
                 slopes: [-gammainc_slope_a(a, x), -gammainc_slope_x(a, x)],
+                torch: &[NAME, "igammac"],
                 bounds: PARAMETRIC_BOUNDS,
                 special: &[
                     (&[1.0, 0.0], 1.0),
@@ -114,6 +121,7 @@ macro_rules! gamma_ops {
             gammaincinv(a, p) {
                 formula: gamma::gammaincinv,
                 slopes: [gammaincinv_slope_a(a, p), gammaincinv_slope_p(a, p)],
+                torch: &[],
                 bounds: PARAMETRIC_BOUNDS,
                 special: &[
                     (&[2.0, 0.0], 0.0),
@@ -129,6 +137,7 @@ macro_rules! gamma_ops {
             multigammaln(a, d: Order) {
                 formula: gamma::multigammaln,
                 slopes: [multigammaln_slope(a, d)],
+                torch: &[NAME, "mvlgamma"],
                 bounds: PARAMETRIC_BOUNDS,
                 special: &[
                     (&[2.0, 1.0], 0.0),
@@ -138,10 +147,13 @@ macro_rules! gamma_ops {
                     (&[2.0, 1.5], NAN),
                 ],
             }
+        }
+        $crate::section! { $then, gamma_family, Internal { bounds: PARAMETRIC_SLOPE_BOUNDS }:
             /// The derivative of `gamma`.
             gamma_slope(x) {
                 formula: gamma::gamma_slope,
                 slopes: [gamma_slope(x) * digamma(x) + gamma(x) * digamma_slope(x)],
+                slope_of: Some(("gamma", "x")),
                 bounds: SLOPE_BOUNDS,
                 special: &[(&[0.0], -INF), (&[INF], INF)],
             }
@@ -149,13 +161,14 @@ macro_rules! gamma_ops {
             betaln_slope_a(a, b) {
                 formula: gamma::betaln_slope_a,
                 slopes: [digamma_slope(a) - digamma_slope(a + b), -digamma_slope(a + b)],
-                bounds: PARAMETRIC_SLOPE_BOUNDS,
+                slope_of: Some(("betaln", "a")),
                 special: &[(&[0.0, 1.0], -INF), (&[1.0, INF], -INF)],
             }
             /// The derivative of `digamma`.
             digamma_slope(x) {
                 formula: gamma::digamma_slope,
                 slopes: [polygamma(2.0, x)],
+                slope_of: Some(("digamma", "x")),
                 bounds: SLOPE_BOUNDS,
                 special: &[(&[0.0], INF), (&[-2.0], INF), (&[INF], 0.0)],
             }
@@ -163,21 +176,21 @@ macro_rules! gamma_ops {
             zeta_slope_s(s, q) {
                 formula: gamma::zeta_slope_s,
                 slopes: [none(), -zeta(s + 1.0, q) - s * zeta_slope_s(s + 1.0, q)],
-                bounds: PARAMETRIC_SLOPE_BOUNDS,
+                slope_of: Some(("zeta", "s")),
                 special: &[(&[1.0, 2.0], -INF), (&[2.0, INF], -0.0), (&[2.0, -1.5], NAN)],
             }
             /// The derivative of `zeta` in q.
             zeta_slope_q(s, q) {
                 formula: gamma::zeta_slope_q,
                 slopes: [-zeta(s + 1.0, q) - s * zeta_slope_s(s + 1.0, q), -s * zeta_slope_q(s + 1.0, q)],
-                bounds: PARAMETRIC_SLOPE_BOUNDS,
+                slope_of: Some(("zeta", "q")),
                 special: &[(&[2.0, 0.0], -INF), (&[2.0, INF], -0.0)],
             }
             /// The derivative of `gammainc` in a.
             gammainc_slope_a(a, x) {
                 formula: gamma::gammainc_slope_a,
                 slopes: [none(), chain(gammainc_slope_x(a, x), log(x) - digamma(a))],
-                bounds: PARAMETRIC_SLOPE_BOUNDS,
+                slope_of: Some(("gammainc", "a")),
                 special: &[(&[1.0, 0.0], -0.0), (&[1.0, INF], -0.0)],
             }
             /// The derivative of `gammainc` in x: the density of the gamma distribution.
@@ -191,7 +204,7 @@ macro_rules! gamma_ops {
                         gammainc_slope_x(a, x) * (chain(a - 1.0, reciprocal(x)) - 1.0),
                     ),
                 ],
-                bounds: PARAMETRIC_SLOPE_BOUNDS,
+                slope_of: Some(("gammainc", "x")),
                 special: &[(&[0.5, 0.0], INF), (&[1.0, 0.0], 1.0), (&[2.0, 0.0], 0.0), (&[2.0, INF], 0.0)],
             }
             /// The derivative of `gammaincinv` in a.
@@ -203,7 +216,7 @@ macro_rules! gamma_ops {
                         * (digamma(a) - log(gammaincinv(a, p))
                             + gammaincinv_slope_a(a, p) * (1.0 - (a - 1.0) / gammaincinv(a, p))),
                 ],
-                bounds: PARAMETRIC_SLOPE_BOUNDS,
+                slope_of: Some(("gammaincinv", "a")),
                 special: &[(&[2.0, 0.0], 0.0), (&[INF, 0.5], 1.0)],
             }
             /// The derivative of `gammaincinv` in p.
@@ -215,7 +228,7 @@ macro_rules! gamma_ops {
                             + gammaincinv_slope_a(a, p) * (1.0 - (a - 1.0) / gammaincinv(a, p))),
                     square(gammaincinv_slope_p(a, p)) * (1.0 - (a - 1.0) / gammaincinv(a, p)),
                 ],
-                bounds: PARAMETRIC_SLOPE_BOUNDS,
+                slope_of: Some(("gammaincinv", "p")),
                 special: &[(&[0.5, 0.0], 0.0), (&[1.0, 0.0], 1.0), (&[2.0, 0.0], INF), (&[2.0, 1.0], INF)],
             }
             /// The derivative of `multigammaln`.
@@ -228,7 +241,7 @@ macro_rules! gamma_ops {
                         - (4.0 * a - 2.0 - 2.0 * d) * digamma_slope(2.0 * a + 1.0 - d)
                         + 0.5 * (digamma_slope(a + 1.0) - digamma_slope(a + 1.0 - 0.5 * d)),
                 ],
-                bounds: PARAMETRIC_SLOPE_BOUNDS,
+                slope_of: Some(("multigammaln", "a")),
                 special: &[(&[1.0, 3.0], -INF), (&[INF, 3.0], INF)],
             }
         }

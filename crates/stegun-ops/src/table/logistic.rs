@@ -2,23 +2,26 @@
 #[macro_export]
 macro_rules! logistic_ops {
     ($then:ident) => {
-        $then! { logistic:
+        $crate::section! { $then, logistic, Special { scipy: &[NAME], torch: &[NAME] }:
             /// 2^x.
             exp2(x) {
                 analytic: logistic::exp2,
                 slopes: [core::f64::consts::LN_2 * exp2(x)],
+                numpy: &[NAME],
                 special: &[(&[0.0], 1.0), (&[10.0], 1024.0), (&[INF], INF), (&[-INF], 0.0)],
             }
             /// e^x - 1, accurate near 0.
             expm1(x) {
                 formula: logistic::expm1,
                 slopes: [exp(x)],
+                numpy: &[NAME],
                 special: &[(&[0.0], 0.0), (&[-0.0], -0.0), (&[INF], INF), (&[-INF], -1.0)],
             }
             /// ln(1 + x), accurate near 0.
             log1p(x) {
                 formula: logistic::log1p,
                 slopes: [reciprocal(1.0 + x)],
+                numpy: &[NAME],
                 special: &[(&[0.0], 0.0), (&[-0.0], -0.0), (&[-1.0], -INF), (&[INF], INF), (&[-2.0], NAN)],
             }
             /// The logistic function, 1 / (1 + e^-x).
@@ -26,12 +29,14 @@ macro_rules! logistic_ops {
                 analytic: logistic::expit,
                 slopes: [expit_slope(x)],
                 aliases: &["sigmoid"],
+                torch: &[NAME, "sigmoid"],
                 special: &[(&[0.0], 0.5), (&[INF], 1.0), (&[-INF], 0.0)],
             }
             /// ln expit(x), accurate in both tails.
             log_expit(x) {
                 formula: logistic::log_expit,
                 slopes: [expit(-x)],
+                torch: &[],
                 special: &[(&[INF], -0.0), (&[-INF], -INF)],
             }
             /// The log-odds, ln(p / (1 - p)), on [0, 1].
@@ -44,6 +49,7 @@ macro_rules! logistic_ops {
             sinc(x) {
                 analytic: logistic::sinc,
                 slopes: [sinc_slope(x)],
+                numpy: &[NAME],
                 special: &[(&[0.0], 1.0), (&[3.0], 0.0), (&[INF], 0.0), (&[-INF], 0.0)],
             }
             /// -x ln x; 0 at 0, and -inf below.
@@ -56,6 +62,7 @@ macro_rules! logistic_ops {
             rel_entr(x, y) {
                 formula: logistic::rel_entr,
                 slopes: [rel_entr_slope_x(x, y), select(logical_and(equal(x, 0.0), equal(y, 0.0)), 0.0, -x / y)],
+                torch: &[],
                 special: &[
                     (&[0.0, 0.0], 0.0),
                     (&[0.0, 2.0], 0.0),
@@ -96,6 +103,8 @@ macro_rules! logistic_ops {
             lambertw(x, k: Order) {
                 formula: logistic::lambertw,
                 slopes: [lambertw_slope(x, k)],
+                scipy: &[],
+                torch: &[],
                 special: &[
                     (&[0.0, 0.0], 0.0),
                     (&[-0.0, 0.0], -0.0),
@@ -106,11 +115,13 @@ macro_rules! logistic_ops {
                     (&[1.0, 1.0], NAN),
                 ],
             }
+        }
+        $crate::section! { $then, logistic, Internal { bounds: SLOPE_BOUNDS }:
             /// The derivative of `expit`.
             expit_slope(x) {
                 formula: logistic::expit_slope,
                 slopes: [-expit_slope(x) * tanh(0.5 * x)],
-                bounds: SLOPE_BOUNDS,
+                slope_of: Some(("expit", "x")),
                 special: &[(&[0.0], 0.25), (&[INF], 0.0), (&[-INF], 0.0)],
             }
             /// The derivative of `sinc`.
@@ -120,21 +131,21 @@ macro_rules! logistic_ops {
                     -core::f64::consts::PI.powi(2) * sinc(x)
                         - select(equal(x, 0.0), core::f64::consts::PI.powi(2) / -1.5, 2.0 * sinc_slope(x) / x),
                 ],
-                bounds: SLOPE_BOUNDS,
+                slope_of: Some(("sinc", "x")),
                 special: &[(&[INF], 0.0), (&[-INF], -0.0)],
             }
             /// The derivative of `rel_entr` in x.
             rel_entr_slope_x(x, y) {
                 formula: logistic::rel_entr_slope_x,
                 slopes: [reciprocal(x), -reciprocal(y)],
-                bounds: SLOPE_BOUNDS,
+                slope_of: Some(("rel_entr", "x")),
                 special: &[(&[2.0, 2.0], 1.0), (&[0.0, 2.0], -INF)],
             }
             /// The derivative of `lambertw`.
             lambertw_slope(x, k: Order) {
                 formula: logistic::lambertw_slope,
                 slopes: [-square(lambertw_slope(x, k)) * (2.0 + lambertw(x, k)) / (1.0 + lambertw(x, k))],
-                bounds: SLOPE_BOUNDS,
+                slope_of: Some(("lambertw", "x")),
                 special: &[(&[0.0, 0.0], 1.0), (&[INF, 0.0], 0.0), (&[0.0, -1.0], -INF)],
             }
         }

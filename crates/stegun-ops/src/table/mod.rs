@@ -1,37 +1,54 @@
 //! The op table: the only place where a fact about an op is stated.
 //!
 //! A family is a macro that hands its entries to another macro, so each crate expands the columns that it
-//! needs. That macro matches
+//! needs. Its entries stand in sections, and a section states what they have in common:
 //!
 //! ```text
-//! ($family:ident: $(
-//!     $(#[doc = $doc:literal])*
-//!     $name:ident($($param:ident $(: $order:ident)?),+) {
-//!         $source:ident: $code:path,
-//!         slopes: [$($slope:expr),* $(,)?],
-//!         $($field:ident: $value:expr,)*
+//! $crate::section! { $then, normal, Special { scipy: &[NAME], torch: &[NAME] }:
+//!     /// Definition, domain and conventions.
+//!     erf(x) {
+//!         formula: normal::erf,
+//!         slopes: [erf_slope(x)],
+//!         special: &[(&[0.0], 0.0)],
 //!     }
-//! )*)
+//! }
 //! ```
 //!
-//! `$source` is `formula` (a function over `Lanes` in `stegun_math`), `analytic` (one with a namesake in
-//! `stegun_math`'s `complex`) or `loops` (a function that picks a kernel
-//! by dtype). `slopes` has the partial derivative in each parameter that is not an `Order`, written with
-//! the table's own ops, operators and float literals; an op with no slopes is piecewise constant, and `none()`
-//! marks a derivative that is not offered. The remaining fields are those of [`Op`].
+//! A parameter is real unless it is marked `n: Order`. The body starts with how the op is computed:
+//!
+//! | Body | Meaning |
+//! |---|---|
+//! | `formula: f, slopes: [..]` | A function over `Lanes` in `stegun_math` |
+//! | `analytic: f, slopes: [..]` | One that has a namesake in `stegun_math`'s `complex` |
+//! | `loops: f, slopes: [..]` | A function that picks a kernel by dtype |
+//! | `composed: expression` | Other formulas and operators, with literals on the right. The slopes follow. |
+//! | `formula: f, results: { a { slopes: [..], .. } b { .. } }` | `f` gives an array, and each result becomes an op |
+//! | `parts: [a, b]` | Several results, each an op that has an entry |
+//! | `parts: [a, b], joint: f` | The same, and `f` gives their bits for less work |
+//!
+//! `slopes` has the partial derivative in each parameter that is not an order, written with the table's own ops,
+//! operators and float literals. `flat()` says that the op is piecewise constant in a parameter, and `none()`
+//! that a derivative is not offered. The remaining fields are those of [`Facts`]. `check` has the rules that an
+//! entry must keep for the crate to build.
 
 mod arithmetic;
 mod bessel;
+mod check;
+mod define;
 mod elementary;
+mod entry;
 mod gamma;
 mod logistic;
 mod modified_bessel;
 mod normal;
 mod polynomial;
+mod section;
+
+pub use entry::{Entry, Facts, Visibility};
 
 use crate::Op;
 
-/// Invokes a macro once for each family whose ops are formulas.
+/// Invokes a macro once for each op of the families that are formulas. `section!` says what it is given.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! formula_families {
@@ -46,7 +63,7 @@ macro_rules! formula_families {
     };
 }
 
-/// Invokes a macro once for each family.
+/// Invokes a macro once for each op.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! families {
@@ -56,105 +73,53 @@ macro_rules! families {
     };
 }
 
-macro_rules! define_ops {
-    ($family:ident: $(
-        $(#[doc = $doc:literal])*
-        $name:ident($($param:ident $(: $order:ident)?),+) {
-            $source:ident: $code:path,
-            slopes: [$($slope:expr),* $(,)?],
-            $($field:ident: $value:expr,)*
-        }
-    )*) => {
-        $(
-            $(#[doc = $doc])*
-            pub mod $name {
-                #[allow(unused_imports)]
-                use $crate::table::values::*;
-
-                $crate::table::kernel_source!($source, $name, $code, $($param $(: $order)?),+);
-
-                /// The table's entry.
-                pub static OP: $crate::Op = $crate::Op {
-                    name: stringify!($name),
-                    family: stringify!($family),
-                    doc: concat!($($doc, "\n"),*),
-                    params: &[$(stringify!($param)),+],
-                    order: $crate::table::order_position(&[$(concat!($(stringify!($order))?)),+]),
-                    kernel,
-                    $($field: $value,)*
-                    ..$crate::Op::DEFAULT
-                };
-            }
-        )*
-
-        #[doc(hidden)]
-        pub mod $family {
-            pub(crate) static OPS: &[&$crate::Op] = &[$(&super::$name::OP),*];
-        }
-    };
-}
-
-macro_rules! kernel_source {
-    (loops, $name:ident, $code:path, $($params:tt)*) => {
-        fn kernel(dtype: $crate::DType) -> Option<$crate::Kernel> {
-            use $crate::loops::*;
-            $code(dtype)
-        }
-    };
-    (formula, $name:ident, $code:path, $($params:tt)*) => {
-        $crate::formula::kernels!($code, [], $($params)*);
-    };
-    (analytic, $name:ident, $code:path, $($params:tt)*) => {
-        $crate::formula::kernels!($code, [$name], $($params)*);
-    };
-}
-pub(crate) use kernel_source;
-
-/// Short names for the values of entries.
-pub(crate) mod values {
-    #![allow(dead_code)]
-    pub use crate::Signature::{Predicate, Same, Select};
-    pub const INF: f64 = f64::INFINITY;
-    pub const NAN: f64 = f64::NAN;
-    /// The bounds of a one-argument function's derivative.
-    pub const SLOPE_BOUNDS: [f64; 2] = [8.0, 8.0];
-    /// The bounds of a special function with a parameter, and of its derivatives.
-    pub const PARAMETRIC_BOUNDS: [f64; 2] = [2.0, 32.0];
-    pub const PARAMETRIC_SLOPE_BOUNDS: [f64; 2] = [8.0, 256.0];
-}
-
-pub(crate) const fn order_position(kinds: &[&str]) -> Option<usize> {
-    let mut index = 0;
-    while index < kinds.len() {
-        if !kinds[index].is_empty() {
-            return Some(index);
-        }
-        index += 1;
-    }
-    None
-}
-
 /// One module an op, so that a linker keeps only those that a program names.
 pub mod ops {
-    crate::families!(define_ops);
+    use super::define::define_op;
+    crate::families!(define_op);
 }
 
-/// Every op. Calling this links them all.
-pub fn all_ops() -> impl Iterator<Item = &'static Op> {
-    let mut families: [&[&Op]; 16] = [&[]; 16];
-    let mut slots = families.iter_mut();
+const COUNT: usize = {
+    let mut count = 0;
+    macro_rules! count {
+        ($($entry:tt)*) => {
+            count += 1;
+        };
+    }
+    crate::families!(count);
+    count
+};
+
+static ENTRIES: [&Entry; COUNT] = {
+    let (mut entries, mut count) = ([&ops::add::ENTRY; COUNT], 0);
     macro_rules! list {
-        ($family:ident: $($entries:tt)*) => {
-            if let Some(slot) = slots.next() {
-                *slot = ops::$family::OPS;
-            }
+        ($section:tt $(#[doc = $doc:literal])* $name:ident $($rest:tt)*) => {
+            entries[count] = &ops::$name::ENTRY;
+            count += 1;
         };
     }
     crate::families!(list);
-    families.into_iter().flatten().copied()
+    assert!(count == COUNT);
+    entries
+};
+
+/// Every entry of the table, in its order. Calling this links every op.
+#[doc(hidden)]
+pub fn entries() -> impl Iterator<Item = &'static Entry> {
+    ENTRIES.iter().copied()
 }
 
-/// The op with this name or alias. Calling this links every op.
+/// Every op that has one result. Calling this links every op.
+pub fn all_ops() -> impl Iterator<Item = &'static Op> {
+    entries().map(|entry| entry.op).filter(|op| op.parts.is_empty())
+}
+
+/// Every op that has several results, and so has [`Op::parts`]. Calling this links every op.
+pub fn joint_ops() -> impl Iterator<Item = &'static Op> {
+    entries().map(|entry| entry.op).filter(|op| !op.parts.is_empty())
+}
+
+/// The op of one result with this name or alias. Calling this links every op.
 pub fn find_op(name: &str) -> Option<&'static Op> {
-    all_ops().find(|op| op.name == name || op.aliases.contains(&name))
+    all_ops().find(|op| op.is_named(name))
 }

@@ -12,13 +12,15 @@ macro_rules! order_one_curvature {
 #[macro_export]
 macro_rules! modified_bessel_ops {
     ($then:ident) => {
-        $then! { modified_bessel:
+        $crate::section! { $then, modified_bessel, Special { scipy: &[NAME], torch: &[NAME] }:
             /// The modified Bessel function I₀. It is finite up to |x| = 713.98, where SciPy and PyTorch
             /// overflow from 709.8.
             i0(x) {
                 formula: modified_bessel::i0,
                 slopes: [i1(x)],
                 aliases: &["modified_bessel_i0"],
+                numpy: &[NAME],
+                torch: &[NAME, "modified_bessel_i0"],
                 special: &[(&[0.0], 1.0), (&[INF], INF), (&[-INF], INF)],
             }
             /// exp(-|x|) I₀(x).
@@ -32,6 +34,7 @@ macro_rules! modified_bessel_ops {
                 formula: modified_bessel::i1,
                 slopes: [i1_slope(x)],
                 aliases: &["modified_bessel_i1"],
+                torch: &[NAME, "modified_bessel_i1"],
                 special: &[(&[0.0], 0.0), (&[-0.0], -0.0), (&[INF], INF), (&[-INF], -INF)],
             }
             /// exp(-|x|) I₁(x).
@@ -45,6 +48,7 @@ macro_rules! modified_bessel_ops {
                 formula: modified_bessel::k0,
                 slopes: [-modified_bessel_k1(x)],
                 aliases: &["k0"],
+                scipy: &["k0"],
                 special: &[(&[0.0], INF), (&[-0.0], INF), (&[INF], 0.0), (&[-1.0], NAN)],
             }
             /// The modified Bessel function K₁, for x ≥ 0.
@@ -52,6 +56,7 @@ macro_rules! modified_bessel_ops {
                 formula: modified_bessel::k1,
                 slopes: [-modified_bessel_k0(x) - modified_bessel_k1(x) / absolute(x)],
                 aliases: &["k1"],
+                scipy: &["k1"],
                 special: &[(&[0.0], INF), (&[-0.0], INF), (&[INF], 0.0), (&[-1.0], NAN)],
             }
             /// exp(x) K₀(x), for x ≥ 0.
@@ -59,6 +64,7 @@ macro_rules! modified_bessel_ops {
                 formula: modified_bessel::k0e,
                 slopes: [scaled_modified_bessel_k0_slope(x)],
                 aliases: &["k0e"],
+                scipy: &["k0e"],
                 special: &[(&[0.0], INF), (&[INF], 0.0), (&[-1.0], NAN)],
             }
             /// exp(x) K₁(x), for x ≥ 0.
@@ -66,8 +72,11 @@ macro_rules! modified_bessel_ops {
                 formula: modified_bessel::k1e,
                 slopes: [scaled_modified_bessel_k1_slope(x)],
                 aliases: &["k1e"],
+                scipy: &["k1e"],
                 special: &[(&[0.0], INF), (&[INF], 0.0), (&[-1.0], NAN)],
             }
+        }
+        $crate::section! { $then, modified_bessel, Internal {}:
             /// The Kaiser window of shape `beta` at a `position` from 0 to `last`: I₀(β √(1 - t²)) / I₀(β),
             /// where t = 2 position / last - 1. A window of one point is 1.
             kaiser(position, last, beta) {
@@ -87,6 +96,7 @@ macro_rules! modified_bessel_ops {
                     $crate::order_one_curvature!(x, 1.0),
                     i1(x) + (i1(x) / x - i1_slope(x)) / x,
                 )],
+                slope_of: Some(("i1", "x")),
                 bounds: SLOPE_BOUNDS,
                 special: &[(&[0.0], 0.5), (&[INF], INF), (&[-INF], INF)],
             }
@@ -94,6 +104,7 @@ macro_rules! modified_bessel_ops {
             i0e_slope(x) {
                 formula: modified_bessel::i0e_slope,
                 slopes: [i1e_slope(x) - sign(x) * i0e_slope(x)],
+                slope_of: Some(("i0e", "x")),
                 bounds: SLOPE_BOUNDS,
                 special: &[(&[0.0], 0.0), (&[INF], -0.0), (&[-INF], 0.0)],
             }
@@ -105,6 +116,7 @@ macro_rules! modified_bessel_ops {
                     exp(-absolute(x)) * $crate::order_one_curvature!(x, 1.0) - i1e(x),
                     (i1e(x) / x - i1e_slope(x) - absolute(i1e(x))) / x,
                 ) - 2.0 * sign(x) * i1e_slope(x)],
+                slope_of: Some(("i1e", "x")),
                 bounds: SLOPE_BOUNDS,
                 special: &[(&[0.0], 0.5), (&[INF], -0.0), (&[-INF], -0.0)],
             }
@@ -112,6 +124,7 @@ macro_rules! modified_bessel_ops {
             scaled_modified_bessel_k0_slope(x) {
                 formula: modified_bessel::k0e_slope,
                 slopes: [scaled_modified_bessel_k0_slope(x) - scaled_modified_bessel_k1_slope(x)],
+                slope_of: Some(("scaled_modified_bessel_k0", "x")),
                 bounds: SLOPE_BOUNDS,
                 special: &[(&[0.0], -INF), (&[INF], -0.0), (&[-1.0], NAN)],
             }
@@ -122,6 +135,7 @@ macro_rules! modified_bessel_ops {
                     (1.0 - 1.0 / x) * scaled_modified_bessel_k1_slope(x) - scaled_modified_bessel_k0_slope(x)
                         + scaled_modified_bessel_k1(x) / x / x,
                 ],
+                slope_of: Some(("scaled_modified_bessel_k1", "x")),
                 bounds: SLOPE_BOUNDS,
                 special: &[(&[0.0], -INF), (&[INF], -0.0), (&[-1.0], NAN)],
             }

@@ -2,7 +2,7 @@
 #[macro_export]
 macro_rules! normal_ops {
     ($then:ident) => {
-        $then! { normal:
+        $crate::section! { $then, normal, Special { scipy: &[NAME], torch: &[NAME] }:
             /// The error function: 2/√π times the integral of exp(-t²) from 0 to x.
             erf(x) {
                 formula: normal::erf,
@@ -31,6 +31,7 @@ macro_rules! normal_ops {
             erfcinv(z) {
                 formula: normal::erfcinv,
                 slopes: [erfcinv_slope(z)],
+                torch: &[],
                 special: &[(&[1.0], 0.0), (&[0.0], INF), (&[2.0], -INF), (&[-0.5], NAN), (&[2.5], NAN)],
             }
             /// The standard normal distribution function, Φ(x).
@@ -51,53 +52,55 @@ macro_rules! normal_ops {
                 slopes: [log_ndtr_slope(x)],
                 special: &[(&[INF], -0.0), (&[-INF], -INF)],
             }
+        }
+        $crate::section! { $then, normal, Internal { bounds: SLOPE_BOUNDS }:
             /// The derivative of `erf`.
             erf_slope(x) {
                 formula: normal::erf_slope,
                 slopes: [-2.0 * chain(erf_slope(x), x)],
-                bounds: SLOPE_BOUNDS,
+                slope_of: Some(("erf", "x")),
                 special: &[(&[INF], 0.0), (&[-INF], 0.0)],
             }
             /// The derivative of `erfcx`.
             erfcx_slope(x) {
                 formula: normal::erfcx_slope,
                 slopes: [2.0 * (erfcx(x) + chain(erfcx_slope(x), x))],
-                bounds: SLOPE_BOUNDS,
+                slope_of: Some(("erfcx", "x")),
                 special: &[(&[INF], -0.0), (&[-INF], -INF)],
             }
             /// The derivative of `erfinv`.
             erfinv_slope(y) {
                 formula: normal::erfinv_slope,
                 slopes: [2.0 * erfinv(y) * square(erfinv_slope(y))],
-                bounds: SLOPE_BOUNDS,
+                slope_of: Some(("erfinv", "y")),
                 special: &[(&[1.0], INF), (&[-1.0], INF), (&[2.0], NAN)],
             }
             /// The derivative of `erfcinv`.
             erfcinv_slope(z) {
                 formula: normal::erfcinv_slope,
                 slopes: [2.0 * erfcinv(z) * square(erfcinv_slope(z))],
-                bounds: SLOPE_BOUNDS,
+                slope_of: Some(("erfcinv", "z")),
                 special: &[(&[0.0], -INF), (&[2.0], -INF), (&[3.0], NAN)],
             }
             /// The standard normal density.
             ndtr_slope(x) {
                 formula: normal::ndtr_slope,
                 slopes: [-chain(ndtr_slope(x), x)],
-                bounds: SLOPE_BOUNDS,
+                slope_of: Some(("ndtr", "x")),
                 special: &[(&[INF], 0.0), (&[-INF], 0.0)],
             }
             /// The derivative of `ndtri`.
             ndtri_slope(p) {
                 formula: normal::ndtri_slope,
                 slopes: [ndtri(p) * square(ndtri_slope(p))],
-                bounds: SLOPE_BOUNDS,
+                slope_of: Some(("ndtri", "p")),
                 special: &[(&[0.0], INF), (&[1.0], INF), (&[2.0], NAN)],
             }
             /// The derivative of `log_ndtr`.
             log_ndtr_slope(x) {
                 formula: normal::log_ndtr_slope,
                 slopes: [-chain(log_ndtr_slope(x), x + log_ndtr_slope(x))],
-                bounds: SLOPE_BOUNDS,
+                slope_of: Some(("log_ndtr", "x")),
                 special: &[(&[INF], 0.0), (&[-INF], INF)],
             }
         }

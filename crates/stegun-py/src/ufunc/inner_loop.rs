@@ -1,24 +1,26 @@
 //! The loop that NumPy calls on each run of elements.
 
 use std::ffi::{c_char, c_void};
+use std::iter::repeat_n;
+use std::ops::Range;
 use std::slice;
 
 use numpy::npyffi::npy_intp;
-use stegun_ops::{Call, DType, MAX_PARAMS, Op, Strided};
+use stegun_ops::{Call, DType, JointCall, MAX_PARAMS, MAX_RESULTS, Op, Strided};
 
 use crate::numpy_api::API;
 
-/// One loop of a ufunc: the op of each output, and the dtype that they are applied at.
+/// One loop of a ufunc: an op, and the dtype that it is applied at.
 pub(super) struct Loop {
-    pub ops: &'static [&'static Op],
+    pub op: &'static Op,
     pub dtype: DType,
 }
 
 impl Loop {
     /// The dtypes of the inputs and then the outputs.
     pub fn dtypes(&self) -> impl Iterator<Item = DType> {
-        let inputs = (0..self.ops[0].params.len()).map(|param| self.ops[0].operand_dtype(param, self.dtype));
-        inputs.chain(self.ops.iter().map(|op| op.result_dtype(self.dtype)))
+        let inputs = (0..self.op.params.len()).map(|param| self.op.operand_dtype(param, self.dtype));
+        inputs.chain(repeat_n(self.op.result_dtype(self.dtype), self.op.parts.len().max(1)))
     }
 }
 
@@ -30,8 +32,8 @@ pub(super) unsafe extern "C" fn inner_loop(
 ) {
     // SAFETY: NumPy passes the state that was registered, and a pointer and step for each of its dtypes.
     unsafe {
-        let Loop { ops, dtype } = *state.cast::<Loop>();
-        let (arity, shape) = (ops[0].params.len(), [*dimensions as usize]);
+        let Loop { op, dtype } = *state.cast::<Loop>();
+        let (arity, shape) = (op.params.len(), [*dimensions as usize]);
         let array = |index: usize, dtype| Strided {
             data: (*args.add(index)).cast(),
             dtype,
@@ -39,18 +41,16 @@ pub(super) unsafe extern "C" fn inner_loop(
             strides: slice::from_raw_parts(steps.add(index), 1),
         };
         let inputs: [_; MAX_PARAMS] =
-            std::array::from_fn(|param| array(param.min(arity - 1), ops[0].operand_dtype(param, dtype)));
+            std::array::from_fn(|param| array(param.min(arity - 1), op.operand_dtype(param, dtype)));
         let inputs = &inputs[..arity];
-        // An output that is an input comes last, so that the others still see the input.
-        for in_place in [false, true] {
-            for (index, op) in ops.iter().enumerate() {
-                let out = array(arity + index, op.result_dtype(dtype));
-                if inputs.iter().any(|input| input.data == out.data) == in_place
-                    && let Some(call) = Call::new(op, dtype)
-                {
-                    run(&call, inputs, &out, shape[0]);
-                }
-            }
+        let out = |index: usize| array(arity + index, op.result_dtype(dtype));
+        if let Some(call) = Call::new(op, dtype) {
+            let out = out(0);
+            run(inputs, &[out], shape[0], &|range| call.run(inputs, &out, range));
+        } else if let Some(call) = JointCall::new(op, dtype) {
+            let outs: [_; MAX_RESULTS] = std::array::from_fn(|index| out(index.min(op.parts.len() - 1)));
+            let outs = &outs[..op.parts.len()];
+            run(inputs, outs, shape[0], &|range| call.run(inputs, outs, range));
         }
         // Formulas compute branches that they then discard, so the flags say nothing about the result.
         if let Some(api) = API.get() {
@@ -59,14 +59,12 @@ pub(super) unsafe extern "C" fn inner_loop(
     }
 }
 
-unsafe fn run(call: &Call, inputs: &[Strided], out: &Strided, count: usize) {
-    // SAFETY: NumPy's arrays hold `count` elements, and single elements cannot overlap in part.
-    unsafe {
-        if inputs.iter().any(|input| feeds_back(input, out, count)) {
-            (0..count).for_each(|index| call.run(inputs, out, index..index + 1));
-        } else {
-            stegun::split(count, &|range| call.run(inputs, out, range));
-        }
+/// Has `work` cover the elements: one at a time where their order matters, and otherwise on threads.
+fn run(inputs: &[Strided], outs: &[Strided], count: usize, work: &(dyn Fn(Range<usize>) + Sync)) {
+    if outs.iter().any(|out| inputs.iter().any(|input| feeds_back(input, out, count))) {
+        (0..count).for_each(|index| work(index..index + 1));
+    } else {
+        stegun::split(count, work);
     }
 }
 

@@ -17,27 +17,17 @@ use stegun_ops::{DType, Op, Signature};
 use crate::table;
 use inner_loop::{Loop, inner_loop};
 
-/// SciPy's `airy` is the one ufunc with several outputs, each of them an op.
-const AIRY: [&str; 4] = ["airy_ai", "airy_ai_prime", "airy_bi", "airy_bi_prime"];
-const AIRY_DOC: &str = "The Airy functions and their derivatives: Ai, Ai', Bi and Bi'.";
-
-/// The ufunc of the op with this name or alias, or of `airy`.
+/// The ufunc of the op with this name or alias.
 #[pyfunction]
 fn ufunc<'py>(py: Python<'py>, name: &str) -> PyResult<Bound<'py, PyAny>> {
     static MADE: PyOnceLock<Py<PyDict>> = PyOnceLock::new();
     let made = MADE.get_or_init(py, || PyDict::new(py).unbind()).bind(py);
-    let name = if name == "airy" { name } else { table::find(name)?.name };
-    if let Some(ufunc) = made.get_item(name)? {
-        return Ok(ufunc);
+    let op = table::find_any(name)?;
+    match made.get_item(op.name)? {
+        Some(ufunc) => Ok(ufunc),
+        // Another thread may have been first.
+        None => made.call_method1("setdefault", (op.name, create(py, op)?)),
     }
-    let ufunc = if name == "airy" {
-        create(py, name, AIRY_DOC, AIRY.into_iter().map(table::find).collect::<PyResult<Vec<_>>>()?.leak())?
-    } else {
-        let op = table::find(name)?;
-        create(py, name, &docstring(op), vec![op].leak())?
-    };
-    // Another thread may have been first.
-    made.call_method1("setdefault", (name, ufunc))
 }
 
 fn docstring(op: &Op) -> String {
@@ -46,23 +36,20 @@ fn docstring(op: &Op) -> String {
         doc += &format!(" It is also named {}.", op.aliases.join(", "));
     }
     if op.signature == Signature::Float && op.family != "arithmetic" {
-        let [single, double] = op.bounds;
+        let [single, double] =
+            op.parts.iter().fold(op.bounds, |[a, b], part| [a.max(part.bounds[0]), b.max(part.bounds[1])]);
         doc += &format!("\nThe error is at most {single} ULP in float32 and {double} ULP in float64.");
     }
     doc
 }
 
-fn create<'py>(
-    py: Python<'py>,
-    name: &str,
-    doc: &str,
-    ops: &'static [&'static Op],
-) -> PyResult<Bound<'py, PyAny>> {
+fn create<'py>(py: Python<'py>, op: &'static Op) -> PyResult<Bound<'py, PyAny>> {
+    let (arity, results) = (op.params.len(), op.parts.len().max(1));
     let (mut data, mut types) = (Vec::new(), Vec::new());
     // The promoter adds bfloat16 on first sight, since importing `ml_dtypes` is slow.
     for dtype in DType::ALL.into_iter().filter(|dtype| !matches!(dtype, DType::BF16 | DType::C32)) {
-        if ops[0].compute_dtype(dtype).is_some() {
-            let state = Loop { ops, dtype };
+        if op.compute_dtype(dtype).is_some() {
+            let state = Loop { op, dtype };
             types.extend(type_numbers(py, &state)?.into_iter().map(|number| number as c_char));
             data.push(Box::into_raw(Box::new(state)).cast::<c_void>());
         }
@@ -79,18 +66,18 @@ fn create<'py>(
             data.leak().as_mut_ptr(),
             types.leak().as_mut_ptr(),
             count as c_int,
-            ops[0].params.len() as c_int,
-            ops.len() as c_int,
+            arity as c_int,
+            results as c_int,
             NO_IDENTITY,
-            CString::new(name)?.into_raw(),
-            CString::new(doc)?.into_raw(),
+            CString::new(op.name)?.into_raw(),
+            CString::new(docstring(op))?.into_raw(),
             0,
         );
         Bound::from_owned_ptr_or_err(py, pointer)?
     };
-    promoter::attach(&ufunc, ops[0].params.len() + ops.len())?;
+    promoter::attach(&ufunc, arity + results)?;
     ufunc.setattr("__module__", "stegun._ufuncs")?;
-    ufunc.setattr("__qualname__", name)?;
+    ufunc.setattr("__qualname__", op.name)?;
     Ok(ufunc)
 }
 

@@ -45,9 +45,9 @@ unsafe extern "C" fn promoter(
             let pointers: &[*mut PyObject] = slice::from_raw_parts(array, fields.nargs as usize);
             pointers.iter().map(|&class| Bound::from_borrowed_ptr_or_opt(py, class)).collect()
         };
-        let ops = (*(*fields.data).cast::<Loop>()).ops;
+        let op = (*(*fields.data).cast::<Loop>()).op;
         let fill = || -> PyResult<c_int> {
-            let Some(state) = choose(ops, &classes(given), &classes(required))? else { return Ok(-1) };
+            let Some(state) = choose(op, &classes(given), &classes(required))? else { return Ok(-1) };
             let types = state.dtypes().map(|dtype| Ok(descriptor(py, dtype)?.get_type()));
             let types = types.collect::<PyResult<Vec<_>>>()?;
             if state.dtype == DType::BF16 && fields.userloops.is_null() {
@@ -63,8 +63,8 @@ unsafe extern "C" fn promoter(
     }
 }
 
-fn choose(ops: &'static [&stegun_ops::Op], given: &Classes, required: &Classes) -> PyResult<Option<Loop>> {
-    let (op, arity) = (ops[0], ops[0].params.len());
+fn choose(op: &'static stegun_ops::Op, given: &Classes, required: &Classes) -> PyResult<Option<Loop>> {
+    let arity = op.params.len();
     // `dtype=` or `signature=` names the loop.
     let names_loop =
         |index| if index < arity { op.promotes(index) } else { op.signature != Signature::Predicate };
@@ -81,7 +81,7 @@ fn choose(ops: &'static [&stegun_ops::Op], given: &Classes, required: &Classes) 
         let kinds = given[..arity].iter().map(|class| class.as_ref().map_or(Ok(open), kind));
         kinds.collect::<PyResult<Option<Vec<_>>>>()?.and_then(|kinds| Promotion::NumPy.resolve(op, kinds))
     };
-    Ok(dtype.filter(|&dtype| op.compute_dtype(dtype).is_some()).map(|dtype| Loop { ops, dtype }))
+    Ok(dtype.filter(|&dtype| op.compute_dtype(dtype).is_some()).map(|dtype| Loop { op, dtype }))
 }
 
 /// What promotion sees of a DType class, if it is one of ours.

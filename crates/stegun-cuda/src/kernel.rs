@@ -48,7 +48,8 @@ pub(crate) struct Launch<'a> {
     pub kernel: Kernel,
     pub shape: &'a [usize],
     pub loads: Vec<&'a Access>,
-    pub scalars: Vec<ScalarBits>,
+    /// Indices into the scalars of the plan.
+    pub scalars: Vec<usize>,
     pub stores: Vec<&'a Store>,
     /// Packets along the axes that are not reduced, and along those that are.
     pub packets: [usize; 2],
@@ -131,7 +132,11 @@ impl<'a> Launch<'a> {
 
     /// The `Parameters` of `headers/loop.cuh`, given the address of each load's and store's buffer and the
     /// bytes from one lane's copy of it to the next.
-    pub fn words(&self, places: impl Iterator<Item = (u64, usize)>) -> Result<Vec<u64>, CudaError> {
+    pub fn words(
+        &self,
+        places: impl Iterator<Item = (u64, usize)>,
+        scalars: &[ScalarBits],
+    ) -> Result<Vec<u64>, CudaError> {
         let counts = [self.packets[0], self.packets[1], self.lanes];
         let mut words: Vec<u64> = counts.iter().chain(self.shape).map(|&count| count as u64).collect();
         let accesses = self.loads.iter().copied().chain(self.stores.iter().map(|store| &store.access));
@@ -140,7 +145,7 @@ impl<'a> Launch<'a> {
             words.extend(layout.strides.iter().map(|&stride| stride as u64));
         }
         // C++ has no empty arrays, so there is always a spare scalar.
-        for scalar in self.scalars.iter().chain([&ScalarBits::new(&[])]) {
+        for scalar in self.scalars.iter().map(|&index| &scalars[index]).chain([&ScalarBits::new(&[])]) {
             words.extend(scalar.0.as_chunks().0.iter().map(|&word| u64::from_ne_bytes(word)));
         }
         within("bytes of arrays' strides and scalars", size_of_val(&words[..]), MAX_PARAMETER_BYTES)

@@ -1,7 +1,7 @@
 //! Queues a plan's stages on a stream.
 
-use stegun_graph::Layout;
 use stegun_graph::plan::{Access, Action, Instruction, Plan, Stage, Store};
+use stegun_graph::{Arguments, Layout, ScalarBits};
 
 use crate::kernel::{Launch, launches};
 use crate::{Address, CudaError, Device, source};
@@ -16,29 +16,36 @@ pub struct Queue<'a, E> {
     pub allocate: &'a mut dyn FnMut(usize) -> Result<Address, E>,
 }
 
-/// Queues every stage, without waiting for any. `addresses` has the first element of each input and output
-/// buffer, and `None` for constants and temporaries.
+/// Queues every stage, without waiting for any. `inputs` and `outputs` have the address of each one's first
+/// element, and `None` for a constant, which is uploaded.
 ///
 /// # Safety
-/// Each address is on the queue's GPU, aligned to its dtype, and valid for its buffer's shape and strides until
-/// the work is done. Outputs overlap nothing.
+/// The arguments came with the plan. Each address is on the queue's GPU, aligned to its dtype, and valid for
+/// its buffer's shape and strides until the work is done. Outputs overlap nothing.
 pub unsafe fn run<E: From<CudaError>>(
     plan: &Plan,
-    addresses: &[Option<Address>],
+    arguments: &Arguments,
+    inputs: &[Option<Address>],
+    outputs: &[Address],
     queue: &mut Queue<E>,
 ) -> Result<(), E> {
+    let mut addresses = inputs.to_vec();
+    addresses.resize(plan.buffers.len(), None);
+    plan.outputs.iter().zip(outputs).for_each(|(&buffer, &address)| addresses[buffer] = Some(address));
     let mut buffers = Vec::with_capacity(addresses.len());
-    for (address, buffer) in addresses.iter().zip(&plan.buffers) {
-        let bytes = buffer.expr.size() * buffer.expr.dtype().size();
-        let address = address.map_or_else(|| (queue.allocate)(bytes), Ok)?;
-        if let Some(constant) = buffer.expr.constant_bytes() {
+    for (index, (given, buffer)) in addresses.iter().zip(&plan.buffers).enumerate() {
+        let bytes = buffer.value_type.bytes();
+        let address = given.map_or_else(|| (queue.allocate)(bytes), Ok)?;
+        if let (None, Some(constant)) =
+            (given, arguments.inputs.get(index).and_then(|it| it.constant_bytes()))
+        {
             // SAFETY: the memory was just allocated for it.
             unsafe { queue.device.upload(constant, address, queue.stream)? };
         }
         buffers.push(Memory { address, bytes });
     }
     // SAFETY: the caller's promise, and the plan's that its accesses stay within their buffers.
-    plan.stages.iter().try_for_each(|stage| unsafe { run_stage(stage, &buffers, queue) })
+    plan.stages.iter().try_for_each(|stage| unsafe { run_stage(stage, &arguments.scalars, &buffers, queue) })
 }
 
 /// The CUDA C++ of each kernel that computes a plan's elements.
@@ -58,6 +65,7 @@ struct Memory {
 
 unsafe fn run_stage<E: From<CudaError>>(
     stage: &Stage,
+    scalars: &[ScalarBits],
     buffers: &[Memory],
     queue: &mut Queue<E>,
 ) -> Result<(), E> {
@@ -83,12 +91,12 @@ unsafe fn run_stage<E: From<CudaError>>(
                 places.push((target.address, 0));
             }
         }
-        let words = launch.words(places.into_iter())?;
+        let words = launch.words(places.into_iter(), scalars)?;
         // SAFETY: the caller's promise, and each lane has its own copy of every reduction's buffer.
         unsafe {
             queue.device.launch(&launch.kernel, launch.blocks()?, &words, queue.stream)?;
             if !partials.is_empty() {
-                run_stage(&combining(launch, &partials), &partials, queue)?;
+                run_stage(&combining(launch, &partials), &[], &partials, queue)?;
             }
         }
     }

@@ -32,6 +32,10 @@ pub enum GraphError {
     NoDerivative { op: &'static str, param: &'static str },
     #[error("only real floating-point values can be differentiated, not {0:?}")]
     NotDifferentiable(DType),
+    #[error("the arguments do not fit the program: {0}")]
+    Arguments(&'static str),
+    #[error("these bytes are not a program of this version of stegun: {0}")]
+    Malformed(String),
     #[error("no op is named {0:?}")]
     UnknownOp(String),
     #[error("{0} is not an integer of at least 1 bit, or a float of 16, 32 or 64")]

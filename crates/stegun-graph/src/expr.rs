@@ -1,13 +1,14 @@
-//! Nodes, and the checks that keep every graph well typed.
+//! Nodes. Each is made through its primitive's rule, so every graph is well typed.
 
 use std::any::Any;
 use std::sync::Arc;
 
 use smallvec::{SmallVec, smallvec};
-use stegun_ops::{DType, Op};
+use stegun_ops::DType;
 
-use crate::shape::{broadcast_with, check_size};
-use crate::{Axes, GraphError, Layout, ScalarBits, Shape, c_strides};
+use crate::primitives::Primitive;
+use crate::shape::check_size;
+use crate::{GraphError, ScalarBits, Type};
 
 /// An array-valued node of a graph. Clones share the node.
 #[derive(Clone)]
@@ -16,12 +17,11 @@ pub struct Expr(Arc<Node>);
 struct Node {
     kind: Kind,
     operands: Operands,
-    dtype: DType,
-    shape: Shape,
+    value_type: Type,
     varies: bool,
 }
 
-type Operands = SmallVec<[Expr; 3]>;
+pub(crate) type Operands = SmallVec<[Expr; 3]>;
 
 /// What a node computes from its operands.
 #[derive(Debug)]
@@ -30,33 +30,8 @@ pub enum Kind {
     Input(Box<dyn Any + Send + Sync>),
     /// A single value.
     Scalar(ScalarBits),
-    /// Its operand, as a distinct node to differentiate in.
-    Variable,
-    /// Its operand, as a constant to any gradient.
-    Detached,
-    /// An op of the table, on operands that broadcast, in a dtype that it has a kernel for.
-    Apply(&'static Op),
-    /// Its operand in another dtype.
-    Cast,
-    /// Its operand, repeated to fill a larger shape.
-    Broadcast,
-    /// Elements of its operand, picked by their row-major positions.
-    View(Box<Layout>),
-    /// The adjoint of a view: zeros, with its operand's elements at these row-major positions.
-    Scatter(Box<Layout>),
-    /// Its operand, combined along some axes. The dtype is bool or 64 bits wide.
-    Reduce(Reduction, Axes),
-}
-
-/// How a reduction combines elements. On bool, `Min` is "all" and `Max` is "any".
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Reduction {
-    /// The sum. Integers wrap.
-    Sum,
-    /// The least element, or NaN if any is.
-    Min,
-    /// The greatest element, or NaN if any is.
-    Max,
+    /// A primitive, on its operands.
+    Primitive(Primitive),
 }
 
 impl Drop for Node {
@@ -71,26 +46,53 @@ impl Drop for Node {
 }
 
 impl Expr {
-    fn new(kind: Kind, operands: Operands, dtype: DType, shape: Shape) -> Expr {
-        let varies = matches!(kind, Kind::Variable)
-            || (operands.iter().any(Expr::varies) && (dtype.is_float() || dtype.is_complex()));
-        Expr(Arc::new(Node { kind, operands, dtype, shape, varies }))
+    #[inline]
+    fn new(kind: Kind, operands: Operands, value_type: Type) -> Expr {
+        let is_inexact = value_type.dtype.is_float() || value_type.dtype.is_complex();
+        let varies = match kind {
+            Kind::Primitive(Primitive::Variable(_)) => true,
+            Kind::Primitive(Primitive::Detached(_)) => false,
+            _ => is_inexact && operands.iter().any(Expr::varies),
+        };
+        Expr(Arc::new(Node { kind, operands, value_type, varies }))
     }
 
-    fn derive(&self, kind: Kind, dtype: DType, shape: &[usize]) -> Expr {
-        Expr::new(kind, smallvec![self.clone()], dtype, Shape::from_slice(shape))
+    /// A primitive on operands, if its rule accepts their types.
+    #[inline]
+    pub(crate) fn bind_all(primitive: Primitive, operands: Operands) -> Result<Expr, GraphError> {
+        let value_type = match &operands[..] {
+            [a] => primitive.rules().result_type(&[a.value_type()]),
+            [a, b] => primitive.rules().result_type(&[a.value_type(), b.value_type()]),
+            all => {
+                primitive.rules().result_type(&all.iter().map(Expr::value_type).collect::<SmallVec<[_; 4]>>())
+            }
+        }?;
+        Ok(Expr::new(Kind::Primitive(primitive), operands, value_type))
+    }
+
+    /// [`Expr::bind_all`], for a fixed number of operands.
+    pub(crate) fn bind<const N: usize>(
+        primitive: impl Into<Primitive>,
+        operands: [Expr; N],
+    ) -> Result<Expr, GraphError> {
+        Expr::bind_all(primitive.into(), operands.into_iter().collect())
+    }
+
+    /// A primitive that takes any one operand, and keeps its shape.
+    pub(crate) fn mapped(&self, primitive: impl Into<Primitive>, dtype: DType) -> Expr {
+        Expr::new(Kind::Primitive(primitive.into()), smallvec![self.clone()], Type::new(dtype, self.shape()))
     }
 
     /// An array to be supplied at run time. A tag that is a `&'static str` or `String` is its printed name.
     pub fn input(tag: impl Any + Send + Sync, dtype: DType, shape: &[usize]) -> Result<Expr, GraphError> {
         check_size(shape)?;
-        Ok(Expr::new(Kind::Input(Box::new(tag)), Operands::new(), dtype, Shape::from_slice(shape)))
+        Ok(Expr::new(Kind::Input(Box::new(tag)), Operands::new(), Type::new(dtype, shape)))
     }
 
     /// A single value, given as the bytes of its dtype.
     #[doc(hidden)]
     pub fn from_bits(bits: ScalarBits, dtype: DType) -> Expr {
-        Expr::new(Kind::Scalar(bits), Operands::new(), dtype, Shape::new())
+        Expr::new(Kind::Scalar(bits), Operands::new(), Type::new(dtype, &[]))
     }
 
     /// A single value, cast to `dtype`.
@@ -103,141 +105,29 @@ impl Expr {
         Expr::from_bits(ScalarBits::new(&value.to_ne_bytes()).cast(DType::I64, dtype), dtype)
     }
 
-    /// Applies an op to operands that broadcast and share one dtype. A condition is bool, and an order may
-    /// have any real dtype. Half types are computed in 32 bits and rounded once.
-    pub fn apply(op: &'static Op, operands: impl IntoIterator<Item = Expr>) -> Result<Expr, GraphError> {
-        let mut operands: Operands = operands.into_iter().collect();
-        if operands.len() != op.params.len() {
-            return Err(GraphError::Arity { op: op.name, expected: op.params.len(), given: operands.len() });
-        }
-        let dtype = operands[common_param(op)].dtype();
-        let working = op.compute_dtype(dtype).ok_or(GraphError::Unsupported(op.name, dtype))?;
-        let mut shape = Shape::new();
-        for (index, operand) in operands.iter_mut().enumerate() {
-            let (expected, given) = (op.operand_dtype(index, dtype), operand.dtype());
-            if given != expected && op.order != Some(index) {
-                return Err(GraphError::OperandDType {
-                    op: op.name,
-                    param: op.params[index],
-                    expected,
-                    given,
-                });
-            }
-            broadcast_with(&mut shape, operand.shape())?;
-            if given != op.operand_dtype(index, working) {
-                *operand = operand.cast(op.operand_dtype(index, working));
-            }
-        }
-        let result = Expr::new(Kind::Apply(op), operands, op.result_dtype(working), shape);
-        Ok(if working == dtype { result } else { result.cast(op.result_dtype(dtype)) })
-    }
-
-    /// Converts to another dtype. Floats are truncated toward zero, and integers wrap.
-    pub fn cast(&self, dtype: DType) -> Expr {
-        match self.kind() {
-            _ if dtype == self.dtype() => self.clone(),
-            Kind::Scalar(bits) => Expr::from_bits(bits.cast(self.dtype(), dtype), dtype),
-            _ => self.derive(Kind::Cast, dtype, self.shape()),
-        }
-    }
-
-    /// The same value as a distinct node, so that a gradient in it counts only the uses of that node.
-    pub fn variable(&self) -> Expr {
-        self.derive(Kind::Variable, self.dtype(), self.shape())
-    }
-
-    /// The same value, as a constant to any gradient.
-    pub fn detached(&self) -> Expr {
-        self.derive(Kind::Detached, self.dtype(), self.shape())
-    }
-
-    /// Repeats the value to fill `shape`.
-    pub fn broadcast_to(&self, shape: &[usize]) -> Result<Expr, GraphError> {
-        if self.shape() == shape {
-            return Ok(self.clone());
-        }
-        check_size(shape)?;
-        let mut joint = Shape::from_slice(self.shape());
-        broadcast_with(&mut joint, shape)?;
-        if joint.as_slice() != shape {
-            return Err(GraphError::Broadcast(self.shape().to_vec(), shape.to_vec()));
-        }
-        let source = if let Kind::Broadcast = self.kind() { &self.operands()[0] } else { self };
-        Ok(source.derive(Kind::Broadcast, self.dtype(), shape))
-    }
-
-    /// Picks distinct elements by their row-major positions: any slice, transpose or reshape.
-    pub fn view(&self, shape: &[usize], layout: Layout) -> Result<Expr, GraphError> {
-        check_view(shape, &layout, self.shape())?;
-        Ok(self.derive(Kind::View(Box::new(layout)), self.dtype(), shape))
-    }
-
-    /// Places the elements at distinct row-major positions of an array of zeros: the adjoint of a view.
-    pub fn scatter(&self, shape: &[usize], layout: Layout) -> Result<Expr, GraphError> {
-        check_view(self.shape(), &layout, shape)?;
-        Ok(self.derive(Kind::Scatter(Box::new(layout)), self.dtype(), shape))
-    }
-
-    /// The same elements, in row-major order, in another shape.
-    pub fn reshape(&self, shape: &[usize]) -> Result<Expr, GraphError> {
-        check_size(shape)?;
-        if shape.iter().product::<usize>() != self.size() {
-            return Err(GraphError::View { view: shape.to_vec(), of: self.shape().to_vec() });
-        }
-        if shape.ends_with(self.shape()) && self.size() > 0 {
-            return self.broadcast_to(shape);
-        }
-        self.view(shape, Layout { offset: 0, strides: c_strides(shape, 1) })
-    }
-
-    /// Combines the elements along `axes`, which stay with length 1 if `keep_axes`. The dtype is kept, though
-    /// the running value is 64 bits wide.
-    pub fn reduce(&self, reduction: Reduction, axes: &[usize], keep_axes: bool) -> Result<Expr, GraphError> {
-        let running = match self.dtype() {
-            DType::Bool if reduction != Reduction::Sum => DType::Bool,
-            DType::U64 => DType::U64,
-            dtype if dtype.is_float() => DType::F64,
-            dtype if dtype.is_complex() => return Err(GraphError::Unsupported("a reduction", dtype)),
-            _ => DType::I64,
-        };
-        let mut reduced = Axes::default();
-        for &axis in axes {
-            if axis >= self.shape().len() || !reduced.insert(axis) {
-                return Err(GraphError::Axis { axis, shape: self.shape().to_vec() });
-            }
-            if self.shape()[axis] == 0 && reduction != Reduction::Sum && running != DType::Bool {
-                return Err(GraphError::EmptyReduction);
-            }
-        }
-        let mut shape = reduced.collapse(self.shape());
-        if !keep_axes {
-            reduced.iter().rev().for_each(|axis| _ = shape.remove(axis));
-        }
-        Ok(self.cast(running).derive(Kind::Reduce(reduction, reduced), running, &shape).cast(self.dtype()))
-    }
-
-    /// The sum of all the elements.
-    pub fn sum(&self) -> Result<Expr, GraphError> {
-        self.reduce(Reduction::Sum, &(0..self.shape().len()).collect::<Shape>(), false)
-    }
-
-    /// Sums the products along the last axis of `self` and the first of `other`, a vector or a matrix.
-    pub fn dot(&self, other: &Expr) -> Result<Expr, GraphError> {
-        let (left, right) = (self.shape(), other.shape());
-        if !(1..=2).contains(&right.len()) || left.last() != right.first() {
-            return Err(GraphError::Contraction(left.to_vec(), right.to_vec()));
-        }
-        let rows = if right.len() == 2 { self.reshape(&[left, &[1]].concat())? } else { self.clone() };
-        let widened = |factor: &Expr| factor.cast(factor.dtype().widened());
-        let products = Expr::apply(&stegun_ops::ops::multiply::OP, [widened(&rows), widened(other)])?;
-        Ok(products.reduce(Reduction::Sum, &[left.len() - 1], false)?.cast(self.dtype()))
-    }
-
     /// What the node computes.
     #[inline]
     #[doc(hidden)]
     pub fn kind(&self) -> &Kind {
         &self.0.kind
+    }
+
+    /// Its primitive, unless it is an input or a scalar.
+    #[inline]
+    #[doc(hidden)]
+    pub fn primitive(&self) -> Option<&Primitive> {
+        if let Kind::Primitive(primitive) = self.kind() { Some(primitive) } else { None }
+    }
+
+    #[inline]
+    pub(crate) fn value_type(&self) -> &Type {
+        &self.0.value_type
+    }
+
+    /// Whether anything holds it but the one reference at hand.
+    #[inline]
+    pub(crate) fn is_shared(&self) -> bool {
+        Arc::strong_count(&self.0) > 1
     }
 
     /// The nodes that it reads, in order.
@@ -249,22 +139,22 @@ impl Expr {
     /// The type of its elements.
     #[inline]
     pub fn dtype(&self) -> DType {
-        self.0.dtype
+        self.0.value_type.dtype
     }
 
     /// The length of each axis.
     #[inline]
     pub fn shape(&self) -> &[usize] {
-        &self.0.shape
+        &self.0.value_type.shape
     }
 
     /// The number of elements.
     #[inline]
     pub fn size(&self) -> usize {
-        self.shape().iter().product()
+        self.0.value_type.size()
     }
 
-    /// Whether a chain of floating-point nodes leads here from a [`Expr::variable`].
+    /// Whether a chain of floating-point nodes leads here from a [`Expr::variable`], past no [`Expr::detached`].
     #[inline]
     #[doc(hidden)]
     pub fn varies(&self) -> bool {
@@ -293,18 +183,4 @@ impl Expr {
     pub fn id(&self) -> usize {
         Arc::as_ptr(&self.0) as usize
     }
-}
-
-/// A parameter whose dtype is the one that the op computes in.
-pub(crate) fn common_param(op: &Op) -> usize {
-    (0..op.params.len()).find(|&index| op.promotes(index)).unwrap_or(0)
-}
-
-fn check_view(view: &[usize], layout: &Layout, of: &[usize]) -> Result<(), GraphError> {
-    check_size(view)?;
-    check_size(of)?;
-    if layout.fits(view, of.iter().product()) && layout.is_one_to_one(view) {
-        return Ok(());
-    }
-    Err(GraphError::View { view: view.to_vec(), of: of.to_vec() })
 }

@@ -3,16 +3,30 @@
 use rustc_hash::FxHashMap;
 use stegun_ops::{DType, Op, ops};
 
-use crate::expr::common_param;
 use crate::functions::{chain, equal, select};
+use crate::primitives::{Apply, Reduce, common_param};
 use crate::slopes::{Term, slope};
-use crate::{Expr, GraphError, Kind, Listing, Reduction, Shape};
+use crate::{Expr, GraphError, Listing, Primitive, Reduction, Shape};
 
 /// The gradient of the sum of all the elements of `outputs` in each of `variables`, with its shape and dtype.
 ///
 /// Any node can be a variable. Where a cotangent is 0, as in the branch that `select` did not pick, it stays
 /// exactly 0 even if a slope there is NaN or infinite.
 pub fn gradients(outputs: &[Expr], variables: &[Expr]) -> Result<Vec<Expr>, GraphError> {
+    let ones: Vec<_> = outputs.iter().map(|output| Expr::scalar(1.0, output.dtype())).collect();
+    let or_zeros = |(gradient, variable): (Option<Expr>, &Expr)| {
+        gradient.map_or_else(|| Expr::scalar(0.0, variable.dtype()).broadcast_to(variable.shape()), Ok)
+    };
+    pull_back(outputs, &ones, variables)?.into_iter().zip(variables).map(or_zeros).collect()
+}
+
+/// As [`gradients`], with a cotangent for each output, which has its dtype and broadcasts to its shape. A variable
+/// that the outputs do not reach, or reach only through comparisons and detached nodes, gets `None`.
+pub fn pull_back(
+    outputs: &[Expr],
+    seeds: &[Expr],
+    variables: &[Expr],
+) -> Result<Vec<Option<Expr>>, GraphError> {
     if let Some(variable) = variables.iter().find(|variable| !variable.dtype().is_float()) {
         return Err(GraphError::NotDifferentiable(variable.dtype()));
     }
@@ -30,13 +44,14 @@ pub fn gradients(outputs: &[Expr], variables: &[Expr]) -> Result<Vec<Expr>, Grap
 
     // A cotangent only has to broadcast to its node's shape, so that a uniform one stays a scalar.
     let mut cotangents: Vec<Option<Signed>> = vec![None; entries.len()];
-    for &output in outputs.iter().filter(|&&output| varies[output]) {
-        accumulate(&mut cotangents[output], Expr::scalar(1.0, entries[output].expr.dtype()).into());
+    for (&output, seed) in outputs.iter().zip(seeds).filter(|&(&output, _)| varies[output]) {
+        seed.broadcast_to(entries[output].expr.shape())?;
+        accumulate(&mut cotangents[output], seed.cast(entries[output].expr.dtype()).into());
     }
     for (position, entry) in entries.iter().enumerate().rev() {
         let Some(cotangent) = cotangents[position].take() else { continue };
         for (index, &operand) in entry.operands.iter().enumerate().filter(|&(_, &operand)| varies[operand]) {
-            if let Some(share) = pull_back(entry.expr, index, &cotangent.value)? {
+            if let Some(share) = share(entry.expr, index, &cotangent.value)? {
                 accumulate(&mut cotangents[operand], share.negate_if(cotangent.is_negated));
             }
         }
@@ -45,8 +60,7 @@ pub fn gradients(outputs: &[Expr], variables: &[Expr]) -> Result<Vec<Expr>, Grap
         }
     }
     let gradient = |variable: &Expr| {
-        let cotangent = found[&variable.id()].clone();
-        cotangent.unwrap_or_else(|| Expr::scalar(0.0, variable.dtype())).broadcast_to(variable.shape())
+        found[&variable.id()].as_ref().map(|cotangent| cotangent.broadcast_to(variable.shape())).transpose()
     };
     variables.iter().map(gradient).collect()
 }
@@ -86,16 +100,17 @@ fn accumulate(total: &mut Option<Signed>, share: Signed) {
 }
 
 /// The share of a node's cotangent that goes to one operand; `None` for zero.
-fn pull_back(node: &Expr, index: usize, cotangent: &Expr) -> Result<Option<Signed>, GraphError> {
+fn share(node: &Expr, index: usize, cotangent: &Expr) -> Result<Option<Signed>, GraphError> {
     let operand = &node.operands()[index];
     let filled = || cotangent.broadcast_to(node.shape());
-    let share = match node.kind() {
-        Kind::Input(_) | Kind::Scalar(_) | Kind::Detached => return Ok(None),
-        Kind::Variable | Kind::Cast => cotangent.cast(operand.dtype()),
-        Kind::Broadcast => sum_to(cotangent.clone(), node.shape(), operand.shape())?,
-        Kind::View(layout) => filled()?.scatter(operand.shape(), (**layout).clone())?,
-        Kind::Scatter(layout) => filled()?.view(operand.shape(), (**layout).clone())?,
-        Kind::Reduce(reduction, axes) => {
+    let Some(primitive) = node.primitive() else { return Ok(None) };
+    let share = match primitive {
+        Primitive::Detached(_) => return Ok(None),
+        Primitive::Variable(_) | Primitive::Cast(_) => cotangent.cast(operand.dtype()),
+        Primitive::Broadcast(_) => sum_to(cotangent.clone(), node.shape(), operand.shape())?,
+        Primitive::View(it) => filled()?.scatter(operand.shape(), it.layout.clone())?,
+        Primitive::Scatter(it) => filled()?.view(operand.shape(), it.layout.clone())?,
+        Primitive::Reduce(Reduce { reduction, axes, .. }) => {
             let kept = axes.collapse(operand.shape());
             let spread =
                 if cotangent.shape().is_empty() { cotangent.clone() } else { filled()?.reshape(&kept)? };
@@ -108,7 +123,7 @@ fn pull_back(node: &Expr, index: usize, cotangent: &Expr) -> Result<Option<Signe
             let weight = &picked / picked.reduce(Reduction::Sum, &axes, true)?;
             select(equal(&weight, 0.0), 0.0, chain(spread, weight))
         }
-        Kind::Apply(op) => {
+        Primitive::Apply(Apply(op)) => {
             let Some(term) = slope(op, index) else { return Ok(None) };
             let rule = Rule { op, index, operands: node.operands() };
             let mut share = rule.times(cotangent, term)?;

@@ -1,7 +1,8 @@
 //! The typed graph of stegun: building, printing, gradients and splitting into stages.
 //!
-//! An [`Expr`] is an immutable node with a dtype and a shape. [`gradients`] builds more nodes, and a
-//! [`plan::Plan`] turns some into loops for an executor to run. Every pass is linear, with no recursion.
+//! An [`Expr`] is an immutable node with a dtype and a shape, and [`gradients`] builds more nodes. A [`Program`] is
+//! a graph without its data, and a [`plan::Plan`] is a program as loops for an executor to run. Every pass is
+//! linear, with no recursion.
 #![warn(missing_docs)]
 
 mod constant;
@@ -11,17 +12,22 @@ pub mod functions;
 mod gradient;
 mod listing;
 pub mod plan;
+pub mod primitives;
 mod print;
+mod program;
 mod scalar;
 mod shape;
 mod shortcuts;
 mod slopes;
 pub mod tracing;
+mod walk;
 
 pub use constant::bytes_of;
 pub use error::GraphError;
-pub use expr::{Expr, Kind, Reduction};
-pub use gradient::gradients;
+pub use expr::{Expr, Kind};
+pub use gradient::{gradients, pull_back};
 pub use listing::{Entry, Listing};
+pub use primitives::{Primitive, Reduction};
+pub use program::{Arguments, Program};
 pub use scalar::ScalarBits;
-pub use shape::{Axes, Layout, Shape, Strides, c_strides};
+pub use shape::{Axes, Layout, Shape, Strides, Type, c_strides};

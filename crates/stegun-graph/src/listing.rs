@@ -1,10 +1,11 @@
 //! A graph as a list in which operands come first, with or without its repeats.
 
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use stegun_ops::DType;
 
-use crate::{Axes, Expr, Kind, Layout, Reduction, ScalarBits};
+use crate::walk::walk;
+use crate::{Expr, Kind, Primitive, ScalarBits};
 
 /// The nodes that some outputs need, in a fixed topological order. It prints as one line a node.
 pub struct Listing<'a> {
@@ -22,33 +23,20 @@ pub struct Entry<'a> {
     pub operands: SmallVec<[usize; 3]>,
 }
 
-/// Room for a typical formula, so that a small graph does not grow its tables.
-const TYPICAL_NODES: usize = 56;
-
 /// What, with the same operands, makes two nodes equal.
 #[derive(PartialEq, Eq, Hash)]
 enum Recipe<'a> {
     Scalar(ScalarBits, DType),
-    Apply(*const stegun_ops::Op),
-    Cast(DType),
-    Broadcast(&'a [usize]),
-    View(&'a Layout, &'a [usize]),
-    Scatter(&'a Layout, &'a [usize]),
-    Reduce(Reduction, Axes, &'a [usize]),
+    Primitive(&'a Primitive),
 }
 
 /// `None` for a node that equals only itself.
 #[inline]
 fn recipe(expr: &Expr) -> Option<Recipe<'_>> {
     Some(match expr.kind() {
-        Kind::Input(_) | Kind::Variable | Kind::Detached => return None,
+        Kind::Input(_) | Kind::Primitive(Primitive::Variable(_) | Primitive::Detached(_)) => return None,
         Kind::Scalar(bits) => Recipe::Scalar(*bits, expr.dtype()),
-        Kind::Apply(op) => Recipe::Apply(*op),
-        Kind::Cast => Recipe::Cast(expr.dtype()),
-        Kind::Broadcast => Recipe::Broadcast(expr.shape()),
-        Kind::View(layout) => Recipe::View(layout, expr.shape()),
-        Kind::Scatter(layout) => Recipe::Scatter(layout, expr.shape()),
-        Kind::Reduce(reduction, axes) => Recipe::Reduce(*reduction, *axes, expr.shape()),
+        Kind::Primitive(primitive) => Recipe::Primitive(primitive),
     })
 }
 
@@ -81,10 +69,10 @@ impl<'a> Listing<'a> {
 
     /// Lists each distinct computation once, and leaves out what only gradients read. No value changes by a bit.
     pub fn simplified(outputs: &'a [Expr]) -> Self {
-        let mut known = FxHashMap::with_capacity_and_hasher(TYPICAL_NODES, FxBuildHasher);
+        let mut known = FxHashMap::default();
         Self::walk(outputs, |entries, entry| {
             let (expr, next) = (entry.expr, entries.len());
-            if let Kind::Variable | Kind::Detached = expr.kind() {
+            if let Some(Primitive::Variable(_) | Primitive::Detached(_)) = expr.primitive() {
                 return entry.operands[0];
             }
             let position = recipe(expr).map_or(next, |recipe| {
@@ -99,27 +87,10 @@ impl<'a> Listing<'a> {
 
     /// Visits each node after its operands; `place` says where it is listed.
     fn walk(outputs: &'a [Expr], mut place: impl FnMut(&mut Vec<Entry<'a>>, Entry<'a>) -> usize) -> Self {
-        let mut positions = FxHashMap::with_capacity_and_hasher(TYPICAL_NODES, FxBuildHasher);
-        let mut entries = Vec::with_capacity(TYPICAL_NODES);
-        // A node is opened, its operands leave their positions on `finished`, and then it is closed.
-        let mut finished = Vec::with_capacity(TYPICAL_NODES);
-        let mut stack = Vec::with_capacity(TYPICAL_NODES);
-        stack.extend(outputs.iter().rev().map(|output| (output, false)));
-        while let Some((expr, opened)) = stack.pop() {
-            if opened {
-                let first = finished.len() - expr.operands().len();
-                let position =
-                    place(&mut entries, Entry { expr, operands: SmallVec::from_slice(&finished[first..]) });
-                positions.insert(expr.id(), position);
-                finished.truncate(first);
-                finished.push(position);
-            } else if let Some(&position) = positions.get(&expr.id()) {
-                finished.push(position);
-            } else {
-                stack.push((expr, true));
-                stack.extend(expr.operands().iter().rev().map(|operand| (operand, false)));
-            }
-        }
-        Listing { entries, outputs: finished }
+        let mut entries = Vec::new();
+        let outputs = walk(outputs, std::iter::empty(), |expr, operands| {
+            place(&mut entries, Entry { expr, operands: SmallVec::from_slice(operands) })
+        });
+        Listing { entries, outputs }
     }
 }

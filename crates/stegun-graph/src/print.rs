@@ -27,21 +27,7 @@ fn definition(Entry { expr, operands }: &Entry) -> String {
             name.unwrap_or("input").escape_debug().to_string()
         }
         Kind::Scalar(bits) => bits.text(expr.dtype()),
-        Kind::Variable => format!("variable({operands})"),
-        Kind::Detached => format!("detached({operands})"),
-        Kind::Apply(op) => format!("{}({operands})", op.name),
-        Kind::Cast => format!("cast({operands})"),
-        Kind::Broadcast => format!("broadcast({operands})"),
-        Kind::View(layout) => {
-            format!("view({operands}, offset={}, strides={:?})", layout.offset, layout.strides)
-        }
-        Kind::Scatter(layout) => {
-            format!("scatter({operands}, offset={}, strides={:?})", layout.offset, layout.strides)
-        }
-        Kind::Reduce(reduction, axes) => {
-            let axes: Vec<_> = axes.iter().collect();
-            format!("{reduction:?}({operands}, axes={axes:?})").to_lowercase()
-        }
+        Kind::Primitive(primitive) => primitive.rules().text(&operands),
     }
 }
 
@@ -69,7 +55,7 @@ impl fmt::Debug for Expr {
     }
 }
 
-impl Display for Plan<'_> {
+impl Display for Plan {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         for (index, stage) in self.stages.iter().enumerate() {
             let ops = stage.instructions.iter().filter(|step| matches!(step.action, Action::Apply { .. }));

@@ -1,8 +1,11 @@
 //! Shapes, strides and broadcasting.
 
+use serde::{Deserialize, Serialize};
 use smallvec::{SmallVec, smallvec};
+use stegun_ops::DType;
 
 use crate::GraphError;
+use crate::program::bytes::dtype_by_name;
 
 /// The length of each axis, outermost first.
 pub type Shape = SmallVec<[usize; 4]>;
@@ -10,8 +13,37 @@ pub type Shape = SmallVec<[usize; 4]>;
 /// The step along each axis.
 pub type Strides = SmallVec<[isize; 4]>;
 
+/// The dtype and shape of an array.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Type {
+    /// The type of its elements.
+    #[serde(with = "dtype_by_name")]
+    pub dtype: DType,
+    /// The length of each axis.
+    pub shape: Shape,
+}
+
+impl Type {
+    #[inline]
+    pub(crate) fn new(dtype: DType, shape: &[usize]) -> Type {
+        Type { dtype, shape: Shape::from_slice(shape) }
+    }
+
+    /// The number of elements.
+    #[inline]
+    pub fn size(&self) -> usize {
+        self.shape.iter().product()
+    }
+
+    /// The bytes of all the elements.
+    #[inline]
+    pub fn bytes(&self) -> usize {
+        self.size() * self.dtype.size()
+    }
+}
+
 /// Where each element lies: at `offset` plus the dot product of its index with `strides`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Layout {
     /// The position of the first element.
     pub offset: isize,
@@ -43,25 +75,39 @@ impl Layout {
 
 /// The strides of a row-major array whose elements are `unit` apart.
 pub fn c_strides(shape: &[usize], unit: usize) -> Strides {
+    dense_strides(shape, 0..shape.len(), unit)
+}
+
+/// The strides of a dense array with its axes in this order, outermost first.
+pub(crate) fn dense_strides(
+    shape: &[usize],
+    order: impl DoubleEndedIterator<Item = usize>,
+    unit: usize,
+) -> Strides {
     let mut strides: Strides = smallvec![0; shape.len()];
     let mut step = unit as isize;
-    for (stride, &extent) in strides.iter_mut().zip(shape).rev() {
-        *stride = step;
-        step *= extent.max(1) as isize;
+    for axis in order.rev() {
+        strides[axis] = step;
+        step *= shape[axis].max(1) as isize;
     }
     strides
 }
 
 /// A set of axes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Axes(u64);
 
 impl Axes {
-    /// Adds an axis, and says whether it is new.
-    pub(crate) fn insert(&mut self, axis: usize) -> bool {
-        let before = self.0;
-        self.0 |= 1 << axis;
-        self.0 != before
+    /// Distinct axes of `shape`.
+    pub(crate) fn of(axes: &[usize], shape: &[usize]) -> Result<Axes, GraphError> {
+        axes.iter().try_fold(Axes(0), |Axes(set), &axis| {
+            let is_new = axis < shape.len() && set >> axis & 1 == 0;
+            if is_new {
+                Ok(Axes(set | 1 << axis))
+            } else {
+                Err(GraphError::Axis { axis, shape: shape.to_vec() })
+            }
+        })
     }
 
     /// The axes, outermost first.
@@ -93,6 +139,10 @@ pub(crate) fn check_size(shape: &[usize]) -> Result<(), GraphError> {
 /// Grows `shape` to its broadcast with `other`.
 pub(crate) fn broadcast_with(shape: &mut Shape, other: &[usize]) -> Result<(), GraphError> {
     if other.is_empty() || shape.as_slice() == other {
+        return Ok(());
+    }
+    if shape.is_empty() {
+        *shape = Shape::from_slice(other);
         return Ok(());
     }
     let (long, short) = if shape.len() > other.len() { (&shape[..], other) } else { (other, &shape[..]) };

@@ -16,7 +16,7 @@
 
 pub use stegun_cuda::CudaError;
 use stegun_cuda::{Address, Device, Queue};
-use stegun_graph::plan::{OutputOrder, Plan};
+use stegun_graph::plan::{Target, prepare};
 use stegun_graph::{bytes_of, c_strides};
 
 use crate::graph::{EvaluateError, Expr, check_data, missing};
@@ -77,22 +77,18 @@ impl Gpu {
             }
         }
         let strides = |input: &Expr| c_strides(input.shape(), input.dtype().size());
-        let plan = Plan::new(outputs, strides, OutputOrder::RowMajor);
-        let mut addresses = vec![None; plan.buffers.len()];
-        for (address, buffer) in addresses.iter_mut().zip(&plan.buffers) {
-            if buffer.is_input && buffer.expr.constant_bytes().is_none() {
-                let given = inputs.iter().find(|(input, _)| input.id() == buffer.expr.id());
-                *address = Some(given.ok_or_else(|| missing(buffer.expr))?.1.address);
-            }
-        }
+        let (plan, arguments) = prepare(outputs, strides, &[], Target::Gpu).map_err(EvaluateError::Graph)?;
+        let address = |node: &Expr| match inputs.iter().find(|(input, _)| input.id() == node.id()) {
+            _ if node.constant_bytes().is_some() => Ok(None),
+            Some((_, array)) => Ok(Some(array.address)),
+            None => Err(missing(node)),
+        };
+        let inputs = arguments.inputs.iter().map(address).collect::<Result<Vec<_>, _>>()?;
         let results: Vec<_> = outputs
             .iter()
             .map(|output| self.allocate(output.dtype(), output.size()))
             .collect::<Result<_, _>>()?;
-        plan.outputs
-            .iter()
-            .zip(&results)
-            .for_each(|(&buffer, array)| addresses[buffer] = Some(array.address));
+        let outputs: Vec<_> = results.iter().map(|array| array.address).collect();
 
         let mut temporaries = Vec::new();
         let mut allocate = |bytes| {
@@ -101,7 +97,7 @@ impl Gpu {
         };
         let mut queue = Queue { device: self.0, stream: DEFAULT_STREAM, allocate: &mut allocate };
         // SAFETY: the arrays have the right sizes, the outputs are new, and dropping one waits for the GPU.
-        unsafe { stegun_cuda::run(&plan, &addresses, &mut queue)? };
+        unsafe { stegun_cuda::run(&plan, &arguments, &inputs, &outputs, &mut queue)? };
         Ok(results)
     }
 }

@@ -15,7 +15,7 @@
 
 use std::collections::HashMap;
 
-use stegun_graph::plan::OutputOrder;
+use stegun_graph::plan::{Target, prepare};
 pub use stegun_graph::{Expr, GraphError, Layout, Reduction, functions, gradients};
 use stegun_graph::{Kind, Shape, bytes_of, c_strides};
 
@@ -106,20 +106,20 @@ impl<'a> Inputs<'a> {
     /// Computes all the outputs together, sharing the work that they have in common.
     pub fn evaluate(&self, outputs: &[Expr]) -> Result<Vec<Output>, EvaluateError> {
         let strides = |input: &Expr| c_strides(input.shape(), input.dtype().size());
-        let plan = executor::plan(outputs, strides, OutputOrder::RowMajor);
-        let mut data = vec![std::ptr::null_mut(); plan.buffers.len()];
-        for (pointer, buffer) in data.iter_mut().zip(&plan.buffers).filter(|(_, buffer)| buffer.is_input) {
-            let given = buffer.expr.constant_bytes().or_else(|| Some(self.data.get(&buffer.expr.id())?.1));
-            *pointer = given.ok_or_else(|| missing(buffer.expr))?.as_ptr().cast_mut();
-        }
+        let (plan, arguments) = prepare(outputs, strides, &[], Target::Cpu)?;
+        let data = |input: &Expr| {
+            let given = input.constant_bytes().or_else(|| Some(self.data.get(&input.id())?.1));
+            given.map(<[u8]>::as_ptr).ok_or_else(|| missing(input))
+        };
+        let inputs = arguments.inputs.iter().map(data).collect::<Result<Vec<_>, _>>()?;
         let mut results = Vec::with_capacity(outputs.len());
-        for (output, &buffer) in outputs.iter().zip(&plan.outputs) {
-            let mut memory = Memory::new(output.size() * output.dtype().size())?;
-            data[buffer] = memory.data();
+        for output in outputs {
+            let memory = Memory::new(output.size() * output.dtype().size())?;
             results.push(Output { dtype: output.dtype(), shape: output.shape().into(), memory });
         }
+        let outputs: Vec<_> = results.iter_mut().map(|result| result.memory.data()).collect();
         // SAFETY: the inputs are borrowed slices of the right lengths, and the outputs are new.
-        unsafe { executor::run(&plan, &mut data, || false)? };
+        unsafe { executor::run(&plan, &arguments.scalars, &inputs, &outputs, || false)? };
         Ok(results)
     }
 }

@@ -2,95 +2,88 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::schedule::{Slot, domain, is_elementwise, source};
-use super::{Access, Action, Buffer, Instruction, Plan, Stage, Store};
-use crate::expr::common_param;
-use crate::{Entry, Expr, Kind, Layout, Listing, Shape, Strides, c_strides};
+use super::nodes::{Nodes, Work};
+use super::schedule::Slot;
+use super::{Access, Action, Buffer, Instruction, OutputOrder, Plan, Request, Stage, Store};
+use crate::primitives::common_param;
+use crate::shape::dense_strides;
+use crate::{Layout, Shape, Strides, Type, c_strides};
 
-pub(super) fn lower<'a>(
-    listing: &Listing<'a>,
-    slots: &[Slot],
-    input_strides: &impl Fn(&Expr) -> Strides,
-) -> Plan<'a> {
-    let entries = &listing.entries[..];
-    let mut lowering =
-        Lowering { entries, slots, places: vec![Place::default(); entries.len()], plan: Plan::default() };
-    lowering.plan.buffers.reserve(8);
-    for (position, Entry { expr, .. }) in entries.iter().enumerate() {
-        if let Kind::Input(_) = expr.kind() {
-            lowering.places[position].buffer = Some(lowering.plan.buffers.len());
-            lowering.plan.buffers.push(Buffer { expr, is_input: true, strides: input_strides(expr) });
+pub(super) fn lower(nodes: &Nodes, slots: &[Slot], request: &Request) -> Plan {
+    let places = vec![Place::default(); nodes.list.len()];
+    let mut lowering = Lowering { nodes, slots, places, plan: Plan::default() };
+    for (value_type, strides) in request.program.inputs().iter().zip(&request.strides) {
+        lowering.add_buffer(value_type, strides.clone());
+    }
+    for (place, node) in lowering.places.iter_mut().zip(&nodes.list) {
+        if let Work::Input(slot) = node.work {
+            place.buffer = Some(slot);
         }
+    }
+    for (&output, order) in nodes.outputs.iter().zip(&request.orders) {
+        lowering.places[output].order = Some(order);
     }
 
     // Within a level, a loop reads only loops that broadcast to it, and those have fewer long axes.
     let loop_of = |position: usize| {
-        let shape = domain(entries[position].expr);
+        let shape = nodes.domain(position);
         (slots[position].level, shape.iter().filter(|&&extent| extent != 1).count(), shape)
     };
-    let mut targets: Vec<_> =
-        listing.outputs.iter().enumerate().map(|(index, &at)| (at, Some(index))).collect();
-    listing.outputs.iter().for_each(|&output| lowering.places[output].is_output = true);
-    targets.extend(
-        (0..entries.len())
-            .filter(|&at| slots[at].stored && !lowering.places[at].is_output)
-            .map(|at| (at, None)),
-    );
-    targets.sort_by_key(|&(position, _)| (loop_of(position), position));
-
-    lowering.plan.outputs = vec![0; listing.outputs.len()];
-    for targets in targets.chunk_by(|a, b| loop_of(a.0) == loop_of(b.0)) {
+    let mut targets: Vec<_> = (0..slots.len()).filter(|&position| slots[position].stored).collect();
+    targets.sort_by_key(|&position| loop_of(position));
+    for targets in targets.chunk_by(|&a, &b| loop_of(a) == loop_of(b)) {
         lowering.add_stage(targets);
     }
-    lowering.plan
+    let buffer = |&output: &usize| lowering.places[output].buffer.expect("an output is stored");
+    Plan { outputs: nodes.outputs.iter().map(buffer).collect(), ..lowering.plan }
 }
-
-/// A node to store, and which output it is, if any.
-type Target = (usize, Option<usize>);
 
 /// Where the value of a node can be found.
 #[derive(Clone, Copy, Default)]
-struct Place {
+struct Place<'a> {
     buffer: Option<usize>,
-    is_output: bool,
+    /// How it must lie in memory, if it is an output.
+    order: Option<&'a OutputOrder>,
     /// One more than the last stage that needed it.
     needed_by: usize,
     /// Its instruction in that stage.
     value: usize,
 }
 
-struct Lowering<'a, 'b> {
-    entries: &'b [Entry<'a>],
-    slots: &'b [Slot],
-    places: Vec<Place>,
-    plan: Plan<'a>,
+struct Lowering<'a> {
+    nodes: &'a Nodes,
+    slots: &'a [Slot],
+    places: Vec<Place<'a>>,
+    plan: Plan,
 }
 
-impl Lowering<'_, '_> {
-    fn add_stage(&mut self, targets: &[Target]) {
-        let entries = self.entries;
-        let shape = domain(entries[targets[0].0].expr);
-        let stored_value = |position: usize| match entries[position].expr.kind() {
-            Kind::Reduce(..) | Kind::Scatter(_) => source(entries, entries[position].operands[0]),
-            _ => source(entries, position),
-        };
-        let needed = self.needed(targets.iter().map(|&(position, _)| stored_value(position)));
+impl Lowering<'_> {
+    fn add_buffer(&mut self, value_type: &Type, strides: Strides) -> usize {
+        self.plan.buffers.push(Buffer { value_type: value_type.clone(), strides, last_stage: 0 });
+        self.plan.buffers.len() - 1
+    }
+
+    fn add_stage(&mut self, targets: &[usize]) {
+        let nodes = self.nodes;
+        let shape = nodes.domain(targets[0]);
+        let stored_value = |position: usize| nodes.source(nodes.list[position].written().unwrap_or(position));
+        let needed = self.needed(targets.iter().map(|&position| stored_value(position)));
         let mut stage = Stage { instructions: Vec::with_capacity(needed.len()), ..Stage::default() };
         for position in needed {
-            let action = self.action(position, shape, &mut stage);
-            self.places[position].value = stage.instructions.len();
-            stage.instructions.push(Instruction { dtype: entries[position].expr.dtype(), action });
+            self.places[position].value = self.add_value(position, shape, &mut stage);
         }
-        let order = axis_order(shape, &stage.loads);
-        for &(position, output) in targets {
+        let order = self.axis_order(shape, &stage.loads, targets);
+        stage.stores.reserve_exact(targets.len());
+        for &position in targets {
             let store = self.store(position, self.places[stored_value(position)].value, &order);
             self.places[position].buffer = Some(store.access.buffer);
-            if let Some(output) = output {
-                self.plan.outputs[output] = store.access.buffer;
-            }
             stage.stores.push(store);
         }
         stage.stores.sort_by_key(|store| store.value);
+        stage.loads.shrink_to_fit();
+        for access in stage.loads.iter().chain(stage.stores.iter().map(|store| &store.access)) {
+            self.plan.buffers[access.buffer].last_stage = self.plan.stages.len();
+        }
         arrange_axes(&mut stage, shape, &order);
         self.plan.stages.push(stage);
     }
@@ -101,11 +94,11 @@ impl Lowering<'_, '_> {
         let mut needed = Vec::with_capacity(32);
         let mut stack: SmallVec<[usize; 32]> = values.collect();
         while let Some(position) = stack.pop() {
-            let (place, entry) = (&mut self.places[position], &self.entries[position]);
+            let (place, node) = (&mut self.places[position], &self.nodes.list[position]);
             if std::mem::replace(&mut place.needed_by, stamp) != stamp {
                 needed.push(position);
-                if place.buffer.is_none() && is_elementwise(entry.expr) {
-                    stack.extend(entry.operands.iter().map(|&operand| source(self.entries, operand)));
+                if place.buffer.is_none() && node.is_elementwise() {
+                    stack.extend(node.operands.iter().map(|&operand| self.nodes.source(operand)));
                 }
             }
         }
@@ -113,56 +106,93 @@ impl Lowering<'_, '_> {
         needed
     }
 
-    fn action(&self, position: usize, shape: &[usize], stage: &mut Stage) -> Action {
-        let Entry { expr, operands } = &self.entries[position];
-        let value = |&operand: &usize| self.places[source(self.entries, operand)].value;
-        let access = match (expr.kind(), self.places[position].buffer) {
-            (Kind::Scalar(bits), _) => {
-                stage.scalars.push(*bits);
-                return Action::Scalar(stage.scalars.len() - 1);
+    /// Gives the instruction that has a node's value, which is a new one unless the node is a copy.
+    fn add_value(&self, position: usize, shape: &[usize], stage: &mut Stage) -> usize {
+        let (list, node) = (&self.nodes.list, &self.nodes.list[position]);
+        let value = |&operand: &usize| self.places[self.nodes.source(operand)].value;
+        let mut load = |buffer, layout| {
+            stage.loads.push(Access { buffer, layout });
+            Action::Load(stage.loads.len() - 1)
+        };
+        let action = match (&node.work, self.places[position].buffer) {
+            (Work::Scalar(index), _) => {
+                stage.scalars.push(*index);
+                Action::Scalar(stage.scalars.len() - 1)
             }
             (_, Some(buffer)) => {
-                Access { buffer, layout: spread(expr.shape(), 0, &self.plan.buffers[buffer].strides, shape) }
+                load(buffer, spread(node.shape(), 0, &self.plan.buffers[buffer].strides, shape))
             }
-            (Kind::View(layout), None) => {
-                let buffer = self.places[operands[0]].buffer.expect("a view comes after its base");
-                Access { buffer, layout: in_bytes(layout, expr.shape(), expr, shape) }
+            (Work::View(layout), None) => {
+                let buffer = self.places[node.operands[0]].buffer.expect("a view comes after its base");
+                load(buffer, in_bytes(layout, node.shape(), node.dtype().size(), shape))
             }
-            (Kind::Apply(op), None) => {
-                let dtype = expr.operands()[common_param(op)].dtype();
-                return Action::Apply { op, dtype, operands: operands.iter().map(value).collect() };
+            (Work::Apply(op), None) => {
+                let dtype = list[node.operands[common_param(op)]].dtype();
+                Action::Apply { op, dtype, operands: node.operands.iter().map(value).collect() }
             }
-            (Kind::Cast, None) => return Action::Cast(value(&operands[0])),
-            (kind, None) => unreachable!("{kind:?} is stored before it is read"),
+            (Work::Cast, None) if list[node.operands[0]].dtype() == node.dtype() => {
+                return value(&node.operands[0]);
+            }
+            (Work::Cast, None) => Action::Cast(value(&node.operands[0])),
+            (_, None) => unreachable!("any other node is stored before it is read"),
         };
-        stage.loads.push(access);
-        Action::Load(stage.loads.len() - 1)
+        stage.instructions.push(Instruction { dtype: node.dtype(), action });
+        stage.instructions.len() - 1
+    }
+
+    /// The long axes, outermost first: in the memory order of the first load that spans them all, or else in the
+    /// order that an output asks for.
+    fn axis_order(&self, shape: &[usize], loads: &[Access], targets: &[usize]) -> Shape {
+        let mut order: Shape = (0..shape.len()).filter(|&axis| shape[axis] != 1).collect();
+        let asked = |&position: &usize| match (self.places[position].order?, &self.nodes.list[position]) {
+            (OutputOrder::Axes(axes), node) if node.written().is_none() => {
+                Some(spread(node.shape(), 0, &dense_strides(node.shape(), axes.iter().copied(), 1), shape))
+            }
+            _ => None,
+        };
+        let full = loads.iter().find(|load| order.iter().all(|&axis| load.layout.strides[axis] != 0));
+        if let Some(layout) = full.map(|load| load.layout.clone()).or_else(|| targets.iter().find_map(asked))
+        {
+            order.sort_by_key(|&axis| std::cmp::Reverse(layout.strides[axis].unsigned_abs()));
+        }
+        order
+    }
+
+    /// The strides of a new buffer, which a loop with its long axes in `order` fills.
+    fn new_strides(&self, position: usize, order: &[usize]) -> Strides {
+        let node = &self.nodes.list[position];
+        let (shape, unit) = (node.shape(), node.dtype().size());
+        match self.places[position].order {
+            Some(OutputOrder::Axes(axes)) => dense_strides(shape, axes.iter().copied(), unit),
+            Some(OutputOrder::RowMajor) => c_strides(shape, unit),
+            _ if self.slots[position].row_major || node.written().is_some() || order.is_sorted() => {
+                c_strides(shape, unit)
+            }
+            _ => {
+                let leading = shape.len() - self.nodes.domain(position).len();
+                let short = (0..shape.len()).filter(|&axis| shape[axis] == 1);
+                dense_strides(shape, short.chain(order.iter().map(|&axis| leading + axis)), unit)
+            }
+        }
     }
 
     fn store(&mut self, position: usize, value: usize, order: &[usize]) -> Store {
-        let expr = self.entries[position].expr;
-        let (shape, unit) = (domain(expr), expr.dtype().size());
-        let mut strides = c_strides(expr.shape(), unit);
-        let (layout, reduction) = match expr.kind() {
-            Kind::Reduce(reduction, axes) => {
-                let kept = axes.collapse(expr.operands()[0].shape());
-                (spread(&kept, 0, &c_strides(&kept, unit), shape), Some(*reduction))
-            }
-            Kind::Scatter(layout) => (in_bytes(layout, expr.operands()[0].shape(), expr, shape), None),
-            _ => {
-                if !self.slots[position].row_major && !order.is_sorted() {
-                    let ordered: Shape = order.iter().map(|&axis| shape[axis]).collect();
-                    let leading = strides.len() - shape.len();
-                    for (&axis, stride) in order.iter().zip(c_strides(&ordered, unit)) {
-                        strides[leading + axis] = stride;
-                    }
+        let (list, node, shape) = (&self.nodes.list, &self.nodes.list[position], self.nodes.domain(position));
+        let strides = self.new_strides(position, order);
+        let written = list[node.written().unwrap_or(position)].shape();
+        let (layout, reduction) = match &node.work {
+            Work::Reduce(reduction, axes) => {
+                let mut kept = strides.clone();
+                if kept.len() < written.len() {
+                    axes.iter().for_each(|axis| kept.insert(axis, 0));
                 }
-                (spread(expr.shape(), 0, &strides, shape), None)
+                (spread(&axes.collapse(written), 0, &kept, shape), Some(*reduction))
             }
+            Work::Scatter(layout) => (in_bytes(layout, written, node.dtype().size(), shape), None),
+            _ => (spread(written, 0, &strides, shape), None),
         };
-        self.plan.buffers.push(Buffer { expr, is_input: false, strides });
-        let access = Access { buffer: self.plan.buffers.len() - 1, layout };
-        Store { value, access, reduction, is_partial: matches!(expr.kind(), Kind::Scatter(_)) }
+        let access = Access { buffer: self.add_buffer(&node.value_type, strides), layout };
+        Store { value, access, reduction, is_partial: matches!(node.work, Work::Scatter(_)) }
     }
 }
 
@@ -175,21 +205,12 @@ fn spread(shape: &[usize], offset: isize, strides: &[isize], wide: &[usize]) -> 
     Layout { offset, strides: spread }
 }
 
-/// [`spread`], for a layout that counts elements of the dtype of `expr`.
-fn in_bytes(layout: &Layout, shape: &[usize], expr: &Expr, wide: &[usize]) -> Layout {
-    let unit = expr.dtype().size() as isize;
+/// [`spread`], for a layout that counts elements of `unit` bytes.
+fn in_bytes(layout: &Layout, shape: &[usize], unit: usize, wide: &[usize]) -> Layout {
+    let unit = unit as isize;
     // A stride that is never taken can have any value.
     let strides: Strides = layout.strides.iter().map(|stride| stride.wrapping_mul(unit)).collect();
     spread(shape, layout.offset.wrapping_mul(unit), &strides, wide)
-}
-
-/// The long axes, outermost first: in the memory order of the first load that spans them all.
-fn axis_order(shape: &[usize], loads: &[Access]) -> Shape {
-    let mut order: Shape = (0..shape.len()).filter(|&axis| shape[axis] != 1).collect();
-    if let Some(full) = loads.iter().find(|load| order.iter().all(|&axis| load.layout.strides[axis] != 0)) {
-        order.sort_by_key(|&axis| std::cmp::Reverse(full.layout.strides[axis].unsigned_abs()));
-    }
-    order
 }
 
 /// Puts the axes of the loop in `order`, and merges neighbours that every access steps through evenly.

@@ -1,19 +1,26 @@
 //! A graph as a list of loops over buffers: plain data, for a CPU executor or a GPU code generator.
 
+mod cache;
 mod lower;
+mod nodes;
+mod request;
 mod schedule;
 
+pub use cache::{CacheCounts, MAX_CACHED_BYTES, MAX_CACHED_PLANS, cache_counts};
+use request::Request;
+pub use request::{OutputOrder, Target, prepare};
 use smallvec::SmallVec;
 use stegun_ops::{DType, Op, ops};
 
-use crate::{Expr, Layout, Listing, Reduction, ScalarBits, Shape, Strides};
+use crate::{Layout, Reduction, Shape, Strides, Type};
 
 /// The loops that compute some outputs. They are split at reductions and by shape, so that a subexpression of
 /// scalars, of a row or of a column is computed once, at its own size.
 #[derive(Debug, Default)]
-pub struct Plan<'a> {
-    /// The arrays that the stages read and write.
-    pub buffers: Vec<Buffer<'a>>,
+pub struct Plan {
+    /// The arrays that the stages read and write. The inputs come first, in the order of their slots, and every
+    /// other one is dense.
+    pub buffers: Vec<Buffer>,
     /// The loops, in the order that they must run.
     pub stages: Vec<Stage>,
     /// The buffer of each output. They are distinct, and none is an input.
@@ -22,13 +29,13 @@ pub struct Plan<'a> {
 
 /// An array that a plan reads or writes.
 #[derive(Debug)]
-pub struct Buffer<'a> {
-    /// The node whose value it holds, which gives its dtype and shape.
-    pub expr: &'a Expr,
-    /// Whether it is that node's own data. Any other buffer is dense, and one stage fills all of it.
-    pub is_input: bool,
+pub struct Buffer {
+    /// Its dtype and shape.
+    pub value_type: Type,
     /// Bytes between neighbours along each axis.
     pub strides: Strides,
+    /// The last stage that reads or writes it.
+    pub last_stage: usize,
 }
 
 /// One loop. Its `instructions`, and its stores' `value` and `reduction`, hold no size and no scalar's value.
@@ -39,8 +46,8 @@ pub struct Stage {
     pub shape: Shape,
     /// What [`Action::Load`] reads.
     pub loads: Vec<Access>,
-    /// What [`Action::Scalar`] reads.
-    pub scalars: Vec<ScalarBits>,
+    /// What [`Action::Scalar`] reads: indices into [`crate::Arguments::scalars`].
+    pub scalars: Vec<usize>,
     /// The work for one element. Each instruction is referred to by its position.
     pub instructions: Vec<Instruction>,
     /// Where results go, in the order of their values. No stage reads a buffer that it writes.
@@ -117,35 +124,25 @@ pub struct Store {
     pub is_partial: bool,
 }
 
-/// How outputs lie in memory.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum OutputOrder {
-    /// The last axis varies fastest.
-    RowMajor,
-    /// The axes are in the order of an input's, which is faster when that is transposed.
-    LikeInputs,
-}
-
-impl<'a> Plan<'a> {
-    /// Plans `outputs`, given the strides in bytes of each input.
-    pub fn new(outputs: &'a [Expr], input_strides: impl Fn(&Expr) -> Strides, order: OutputOrder) -> Self {
-        Self::with_cache(outputs, input_strides, order, 0)
+impl Plan {
+    fn new(request: &Request) -> Plan {
+        let nodes = nodes::Nodes::new(request);
+        lower::lower(&nodes, &schedule::schedule(&nodes, request), request)
     }
 
-    /// As [`Plan::new`], for a processor that reads this many bytes back faster than it computes an `exp` of
-    /// each. Which stages there are then depends on the sizes, so this does not suit a compiler.
-    pub fn with_cache(
-        outputs: &'a [Expr],
-        input_strides: impl Fn(&Expr) -> Strides,
-        order: OutputOrder,
-        cache_bytes: usize,
-    ) -> Self {
-        let listing = Listing::simplified(outputs);
-        lower::lower(
-            &listing,
-            &schedule::schedule(&listing, &input_strides, order, cache_bytes),
-            &input_strides,
-        )
+    /// The buffer of each output in turn.
+    pub fn output_buffers(&self) -> impl ExactSizeIterator<Item = &Buffer> {
+        self.outputs.iter().map(|&buffer| &self.buffers[buffer])
+    }
+
+    /// About how much memory the plan itself holds.
+    fn bytes(&self) -> usize {
+        fn held<T>(list: &Vec<T>) -> usize {
+            list.capacity() * size_of::<T>()
+        }
+        let stage =
+            |it: &Stage| held(&it.loads) + held(&it.scalars) + held(&it.instructions) + held(&it.stores);
+        held(&self.buffers) + held(&self.stages) + self.stages.iter().map(stage).sum::<usize>()
     }
 }
 

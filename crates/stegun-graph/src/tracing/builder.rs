@@ -5,7 +5,7 @@ use stegun_ops::{Category, DType, Op, Promotion, find_op, ops};
 
 use super::print::constant_text;
 use super::{Graph, Node, Number, Operation, ValueType};
-use crate::{Expr, GraphError, Kind, Reduction};
+use crate::{Expr, GraphError, Primitive, Reduction};
 
 /// An operand of [`Builder::apply`]. A plain number gets its type from the values beside it.
 #[derive(Clone, Debug)]
@@ -172,16 +172,14 @@ impl Builder {
         if let Some((_, step)) = self.steps.get(&value.id()) {
             return Ok(step.clone());
         }
-        let operation = match value.kind() {
-            Kind::Input(_) | Kind::Scalar(_) => {
-                Operation::Constant(constant_text(value).ok_or(GraphError::Undeclared)?)
-            }
-            Kind::Apply(op) => Operation::Apply(op),
-            Kind::Variable | Kind::Detached | Kind::Cast => Operation::Cast,
-            Kind::Broadcast => Operation::Broadcast,
-            Kind::View(layout) => Operation::View((**layout).clone()),
-            Kind::Scatter(layout) => Operation::Scatter((**layout).clone()),
-            Kind::Reduce(reduction, axes) => Operation::Reduce(*reduction, axes.iter().collect()),
+        let operation = match value.primitive() {
+            None => Operation::Constant(constant_text(value).ok_or(GraphError::Undeclared)?),
+            Some(Primitive::Apply(apply)) => Operation::Apply(apply.0),
+            Some(Primitive::Variable(_) | Primitive::Detached(_) | Primitive::Cast(_)) => Operation::Cast,
+            Some(Primitive::Broadcast(_)) => Operation::Broadcast,
+            Some(Primitive::View(view)) => Operation::View(view.layout.clone()),
+            Some(Primitive::Scatter(scatter)) => Operation::Scatter(scatter.layout.clone()),
+            Some(Primitive::Reduce(it)) => Operation::Reduce(it.reduction, it.axes.iter().collect()),
         };
         Ok(Step { operation, operands: value.operands().to_vec(), number: self.number(value)? })
     }
@@ -189,9 +187,11 @@ impl Builder {
     /// The declared type of a value's elements. Moving them about does not change it.
     fn number(&self, mut value: &Expr) -> Result<Number, GraphError> {
         loop {
-            match (self.steps.get(&value.id()), value.kind()) {
+            match (self.steps.get(&value.id()), value.primitive()) {
                 (Some((_, step)), _) => return Ok(step.number),
-                (None, Kind::Broadcast | Kind::View(_) | Kind::Scatter(_)) => value = &value.operands()[0],
+                (None, Some(Primitive::Broadcast(_) | Primitive::View(_) | Primitive::Scatter(_))) => {
+                    value = &value.operands()[0]
+                }
                 (None, _) => return Number::of(value.dtype()),
             }
         }

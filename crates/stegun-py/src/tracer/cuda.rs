@@ -3,10 +3,10 @@
 use pyo3::exceptions::{PyMemoryError, PyRuntimeError};
 use pyo3::prelude::*;
 use stegun_cuda::{CudaError, Device, Queue};
-use stegun_graph::plan::{OutputOrder, Plan};
-use stegun_graph::{Expr, c_strides};
+use stegun_graph::plan::{Plan, Target, prepare};
+use stegun_graph::{Arguments, Expr, c_strides};
 
-use super::expr::{PyExpr, unwrap_all};
+use super::expr::{PyExpr, raise, unwrap_all};
 
 /// A GPU's number, a stream's handle, and a function that gives the address of so many new bytes.
 #[derive(FromPyObject)]
@@ -23,18 +23,26 @@ impl From<CudaError> for Failure {
     }
 }
 
-/// Queues the plan. `addresses` has 0 for each temporary.
+/// Queues the plan. `addresses` has the inputs and then the outputs.
 ///
 /// # Safety
 /// As for [`stegun_cuda::run`].
-pub(super) unsafe fn run(py: Python<'_>, plan: &Plan, addresses: &[usize], gpu: &Gpu) -> PyResult<()> {
+pub(super) unsafe fn run(
+    py: Python<'_>,
+    plan: &Plan,
+    arguments: &Arguments,
+    addresses: &[usize],
+    gpu: &Gpu,
+) -> PyResult<()> {
     let Gpu(ordinal, stream, scratch) = gpu;
-    let addresses: Vec<_> = addresses.iter().map(|&at| (at != 0).then_some(at as u64)).collect();
+    let (inputs, outputs) = addresses.split_at(arguments.inputs.len());
+    let inputs: Vec<_> = inputs.iter().map(|&at| Some(at as u64)).collect();
+    let outputs: Vec<_> = outputs.iter().map(|&at| at as u64).collect();
     let mut allocate = |bytes| Python::attach(|py| scratch.call1(py, (bytes,))?.extract(py)).map_err(Failure);
     let queued = py.detach(|| {
         let mut queue = Queue { device: Device::get(*ordinal)?, stream: *stream, allocate: &mut allocate };
         // SAFETY: the caller's promise.
-        unsafe { stegun_cuda::run(plan, &addresses, &mut queue) }
+        unsafe { stegun_cuda::run(plan, arguments, &inputs, &outputs, &mut queue) }
     });
     queued.map_err(|Failure(error)| error)
 }
@@ -44,7 +52,7 @@ pub(super) unsafe fn run(py: Python<'_>, plan: &Plan, addresses: &[usize], gpu: 
 fn cuda_compile(py: Python<'_>, outputs: Vec<Bound<'_, PyExpr>>, architecture: u32) -> PyResult<Vec<String>> {
     let outputs = unwrap_all(&outputs);
     let strides = |input: &Expr| c_strides(input.shape(), input.dtype().size());
-    let plan = Plan::new(&outputs, strides, OutputOrder::RowMajor);
+    let (plan, _) = prepare(&outputs, strides, &[], Target::Gpu).map_err(raise)?;
     let reports = py.detach(|| {
         let report = |source: &String| Ok(stegun_cuda::compile(source, architecture)?.log);
         stegun_cuda::sources(&plan)?.iter().map(report).collect()

@@ -6,7 +6,7 @@ use pyo3::exceptions::{PyOverflowError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyComplex, PyInt};
 use rustc_hash::FxHashMap;
-use stegun_graph::plan::{OutputOrder, Plan};
+use stegun_graph::plan::{OutputOrder, Target, prepare};
 use stegun_graph::{Expr, ScalarBits, Strides};
 use stegun_ops::{DType, Kind, Promotion};
 
@@ -80,7 +80,8 @@ fn tensor_launch(
         (0..input.shape().len()).map(|axis| stride(axis) * input.dtype().size() as isize).collect()
     };
     let order = if is_row_major { OutputOrder::RowMajor } else { OutputOrder::LikeInputs };
-    let plan = Plan::new(&outputs, strides, order);
+    let target = if gpu.is_some() { Target::Gpu } else { Target::Cpu };
+    let (plan, arguments) = prepare(&outputs, strides, &vec![order; outputs.len()], target).map_err(raise)?;
 
     let checked = |node: &Expr, address: Option<usize>| match address {
         _ if node.size() == 0 => Ok(node.dtype().size()),
@@ -90,23 +91,23 @@ fn tensor_launch(
         }
         Some(address) => Ok(address),
     };
-    let mut addresses = vec![0; plan.buffers.len()];
-    for (address, buffer) in addresses.iter_mut().zip(&plan.buffers).filter(|(_, buffer)| buffer.is_input) {
-        *address = checked(buffer.expr, given(buffer.expr).map(|tensor| tensor.0))?;
+    let mut addresses = Vec::new();
+    for input in &arguments.inputs {
+        addresses.push(checked(input, given(input).map(|tensor| tensor.0))?);
     }
     for (output, &buffer) in outputs.iter().zip(&plan.outputs) {
         let size = output.dtype().size() as isize;
         let strides: Vec<_> = plan.buffers[buffer].strides.iter().map(|stride| stride / size).collect();
         let address = allocate.call1((output.dtype().name(), output.shape(), strides))?.extract()?;
-        addresses[buffer] = checked(output, Some(address))?;
+        addresses.push(checked(output, Some(address))?);
     }
 
     if let Some(gpu) = &gpu {
         // SAFETY: the callers, the fronts for PyTorch and CuPy, hold the arrays and have checked them.
-        return unsafe { cuda::run(py, &plan, &addresses, gpu) };
+        return unsafe { cuda::run(py, &plan, &arguments, &addresses, gpu) };
     }
     // SAFETY: as above.
-    unsafe { evaluate::run(py, &plan, &addresses) }
+    unsafe { evaluate::run(py, &plan, &arguments.scalars, &addresses) }
 }
 
 pub(super) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {

@@ -46,7 +46,7 @@ impl Array {
             }
         }
         let data = data[access.buffer].wrapping_offset(access.layout.offset);
-        let dtype = plan.buffers[access.buffer].expr.dtype();
+        let dtype = plan.buffers[access.buffer].value_type.dtype;
         let (size, is_flat) = (dtype.size(), strides[..] == [dtype.size() as isize]);
         Array { data, dtype, shape, strides, size, is_flat, unrolled: None }
     }

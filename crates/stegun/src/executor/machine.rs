@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::{ptr, slice};
 
 use smallvec::SmallVec;
+use stegun_graph::ScalarBits;
 use stegun_graph::plan::Action;
 use stegun_ops::{BLOCK, DType, MAX_PARAMS, Operand, Strided, cast_kernel, pad};
 
@@ -45,7 +46,7 @@ pub(super) struct Machine<'a> {
 }
 
 impl<'a> Machine<'a> {
-    pub(super) fn new(program: &'a Program<'a>) -> Result<Self, RunError> {
+    pub(super) fn new(program: &'a Program<'a>, scalars: &[ScalarBits]) -> Result<Self, RunError> {
         let mut scratch = Memory::new(program.scratch_bytes)?;
         let values = program.stage.instructions.iter().map(|instruction| {
             let Action::Scalar(index) = instruction.action else {
@@ -54,7 +55,7 @@ impl<'a> Machine<'a> {
             // SAFETY: the scratch memory starts with a block for each scalar, which is longer than its bits.
             unsafe {
                 let block = scratch.data().add(index * program.block_bytes);
-                block.cast::<[u8; 16]>().write(program.stage.scalars[index].0);
+                block.cast::<[u8; 16]>().write(scalars[program.stage.scalars[index]].0);
                 pad(instruction.dtype, block, 1);
                 Operand { data: block, uniform: true }
             }

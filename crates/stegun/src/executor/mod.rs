@@ -13,8 +13,9 @@ mod tasks;
 use std::time::{Duration, Instant};
 
 pub use memory::{CACHE_LINE, Memory};
-use stegun_graph::plan::{OutputOrder, Plan};
-use stegun_graph::{Expr, Strides};
+use smallvec::{SmallVec, smallvec};
+use stegun_graph::ScalarBits;
+use stegun_graph::plan::Plan;
 
 /// Why a plan did not finish.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -28,26 +29,20 @@ pub enum RunError {
     Interrupted,
 }
 
-/// The bytes of temporaries that the last-level cache can be trusted to hold.
-const CACHE_BYTES: usize = 12 << 20;
-
-/// Plans `outputs` for this executor, given the strides in bytes of each input.
-pub fn plan(outputs: &[Expr], input_strides: impl Fn(&Expr) -> Strides, order: OutputOrder) -> Plan<'_> {
-    Plan::with_cache(outputs, input_strides, order, CACHE_BYTES)
-}
-
 /// How often a long run asks whether to stop.
 const POLL_INTERVAL: Duration = Duration::from_millis(40);
 
-/// Runs every stage. `data` has the first element of each input and output buffer, and null for the others,
-/// which live only as long as they are needed. `should_stop` is called on this thread now and then.
+/// Runs every stage, given the first element of each input and output. Any other buffer lives only as long as it
+/// is needed. `should_stop` is called on this thread now and then.
 ///
 /// # Safety
-/// Each pointer is valid for its buffer's shape and strides. Outputs overlap nothing, and nothing else writes
-/// to the inputs meanwhile.
+/// The scalars and inputs are those that came with the plan, in order. Each pointer is valid for its buffer's
+/// shape and strides. Outputs overlap nothing, and nothing else writes to the inputs meanwhile.
 pub unsafe fn run(
     plan: &Plan,
-    data: &mut [*mut u8],
+    scalars: &[ScalarBits],
+    inputs: &[*const u8],
+    outputs: &[*mut u8],
     mut should_stop: impl FnMut() -> bool,
 ) -> Result<(), RunError> {
     let mut last_poll = None;
@@ -58,36 +53,33 @@ pub unsafe fn run(
         }
         is_due && should_stop()
     };
-    let mut temporaries: Vec<(Option<Memory>, usize)> = Vec::new();
+    let mut data: SmallVec<[*mut u8; 16]> = smallvec![std::ptr::null_mut(); plan.buffers.len()];
+    data.iter_mut().zip(inputs).for_each(|(pointer, input)| *pointer = input.cast_mut());
+    plan.outputs.iter().zip(outputs).for_each(|(&buffer, &output)| data[buffer] = output);
+    let mut temporaries: Vec<Option<Memory>> = Vec::new();
     if data.iter().any(|pointer| pointer.is_null()) {
-        temporaries.resize_with(data.len(), || (None, 0));
-        let loads = plan.stages.iter().flat_map(|stage| &stage.loads);
-        loads.for_each(|load| temporaries[load.buffer].1 += 1);
+        temporaries.resize_with(data.len(), || None);
     }
     for (index, stage) in plan.stages.iter().enumerate() {
         for store in &stage.stores {
             let buffer = store.access.buffer;
-            let expr = plan.buffers[buffer].expr;
-            let bytes = expr.size() * expr.dtype().size();
+            let array = &plan.buffers[buffer].value_type;
             if data[buffer].is_null() {
-                data[buffer] = temporaries[buffer].0.insert(Memory::new(bytes)?).data();
+                data[buffer] = temporaries[buffer].insert(Memory::new(array.bytes())?).data();
             }
             // SAFETY: a buffer that is written is dense.
             unsafe {
                 match store.reduction {
-                    Some(reduction) => reduce::start(reduction, expr.dtype(), data[buffer], expr.size()),
-                    None if store.is_partial => data[buffer].write_bytes(0, bytes),
+                    Some(reduction) => reduce::start(reduction, array.dtype, data[buffer], array.size()),
+                    None if store.is_partial => data[buffer].write_bytes(0, array.bytes()),
                     None => {}
                 }
             }
         }
         // SAFETY: the caller's promise, and the plan's that its accesses stay within their buffers.
-        unsafe { tasks::run_stage(plan, stage, data, &mut poll)? };
-        for load in &stage.loads {
-            if let Some((memory, readers)) = temporaries.get_mut(load.buffer) {
-                *readers -= 1;
-                memory.take_if(|_| *readers == 0);
-            }
+        unsafe { tasks::run_stage(plan, stage, scalars, &data, &mut poll)? };
+        for load in stage.loads.iter().filter(|load| plan.buffers[load.buffer].last_stage == index) {
+            temporaries.get_mut(load.buffer).map(Option::take);
         }
         if index % 16 == 15 && poll() {
             return Err(RunError::Interrupted);

@@ -3,8 +3,8 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 
-use stegun_graph::Reduction;
 use stegun_graph::plan::{Plan, Stage, Store};
+use stegun_graph::{Reduction, ScalarBits};
 use stegun_ops::{DType, Strided};
 
 use super::machine::Machine;
@@ -46,9 +46,9 @@ unsafe impl Sync for Partials {}
 impl Partials {
     fn new(plan: &Plan, stage: &Stage, store: usize, tasks: usize) -> Result<Partials, RunError> {
         let Store { access, reduction, .. } = &stage.stores[store];
-        let result = plan.buffers[access.buffer].expr;
+        let result = &plan.buffers[access.buffer].value_type;
         let (dtype, len, reduction) =
-            (result.dtype(), result.size(), reduction.expect("only reductions are shared"));
+            (result.dtype, result.size(), reduction.expect("only reductions are shared"));
         let mut memory = Memory::new((tasks - 1) * len * dtype.size())?;
         Ok(Partials { store, reduction, dtype, len, data: memory.data(), _memory: memory })
     }
@@ -77,7 +77,7 @@ fn split(plan: &Plan, program: &Program, len: usize) -> (usize, Vec<usize>) {
     let (stage, mut least, mut shared) = (program.stage, len.div_ceil(MAX_TASKS), Vec::new());
     let mut granule = program.rows.map(|rows| rows.span).filter(|&span| span < MIN_TASK).unwrap_or(MIN_TASK);
     for (index, store) in stage.stores.iter().enumerate().filter(|(_, store)| store.reduction.is_some()) {
-        let results = plan.buffers[store.access.buffer].expr.size();
+        let results = plan.buffers[store.access.buffer].value_type.size();
         if store.access.layout.strides[0] == 0 || results <= FEW_RESULTS {
             least = least.max(len.div_ceil((MAX_PARTIALS / results).max(1))).max(results.saturating_mul(8));
             shared.push(index);
@@ -94,6 +94,7 @@ fn split(plan: &Plan, program: &Program, len: usize) -> (usize, Vec<usize>) {
 pub(super) unsafe fn run_stage(
     plan: &Plan,
     stage: &Stage,
+    scalars: &[ScalarBits],
     data: &[*mut u8],
     poll: &mut dyn FnMut() -> bool,
 ) -> Result<(), RunError> {
@@ -103,7 +104,7 @@ pub(super) unsafe fn run_stage(
     }
     // SAFETY: the caller's promise.
     let program = unsafe { Program::new(plan, stage, data) };
-    let mut lead = Machine::new(&program)?;
+    let mut lead = Machine::new(&program, scalars)?;
     let (task_len, shared) = split(plan, &program, len);
     let tasks = len.div_ceil(task_len);
     if tasks == 1 {
@@ -130,7 +131,7 @@ pub(super) unsafe fn run_stage(
         }
     };
     let help = || {
-        if let Ok(mut machine) = Machine::new(&program) {
+        if let Ok(mut machine) = Machine::new(&program, scalars) {
             take_tasks(&mut machine, next.fetch_add(1, Relaxed), &mut || stopped.load(Relaxed));
         }
     };

@@ -1,0 +1,99 @@
+//! Sums and extremes along axes.
+
+use serde::{Deserialize, Serialize};
+use stegun_ops::{DType, ops};
+
+use super::{Rules, exactly};
+use crate::{Axes, Expr, GraphError, Shape, Type};
+
+/// How a reduction combines elements. On bool, `Min` is "all" and `Max` is "any".
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Reduction {
+    /// The sum. Integers wrap.
+    Sum,
+    /// The least element, or NaN if any is.
+    Min,
+    /// The greatest element, or NaN if any is.
+    Max,
+}
+
+impl Reduction {
+    /// The dtype of the running value: bool, or 64 bits wide.
+    fn running_dtype(self, dtype: DType) -> Result<DType, GraphError> {
+        Ok(match dtype {
+            DType::Bool if self != Reduction::Sum => DType::Bool,
+            DType::U64 => DType::U64,
+            _ if dtype.is_float() => DType::F64,
+            _ if dtype.is_complex() => return Err(GraphError::Unsupported("a reduction", dtype)),
+            _ => DType::I64,
+        })
+    }
+}
+
+/// Its operand, combined along some axes, in the dtype of a running value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[allow(missing_docs)]
+pub struct Reduce {
+    pub reduction: Reduction,
+    pub axes: Axes,
+    pub keep_axes: bool,
+}
+
+impl Rules for Reduce {
+    fn text(&self, operands: &str) -> String {
+        let axes: Vec<_> = self.axes.iter().collect();
+        format!("{:?}({operands}, axes={axes:?})", self.reduction).to_lowercase()
+    }
+
+    fn result_type(&self, operands: &[&Type]) -> Result<Type, GraphError> {
+        let [x] = exactly("a reduction", operands)?;
+        if self.reduction.running_dtype(x.dtype)? != x.dtype {
+            return Err(GraphError::Unsupported("a running value", x.dtype));
+        }
+        for axis in self.axes.iter() {
+            match x.shape.get(axis) {
+                None => return Err(GraphError::Axis { axis, shape: x.shape.to_vec() }),
+                Some(0) if self.reduction != Reduction::Sum && x.dtype != DType::Bool => {
+                    return Err(GraphError::EmptyReduction);
+                }
+                Some(_) => {}
+            }
+        }
+        let mut shape = self.axes.collapse(&x.shape);
+        if !self.keep_axes {
+            self.axes.iter().rev().for_each(|axis| _ = shape.remove(axis));
+        }
+        Ok(Type { dtype: x.dtype, shape })
+    }
+
+    fn is_elementwise(&self) -> bool {
+        false
+    }
+}
+
+impl Expr {
+    /// Combines the elements along `axes`, which stay with length 1 if `keep_axes`. The dtype is kept, though
+    /// the running value is 64 bits wide.
+    pub fn reduce(&self, reduction: Reduction, axes: &[usize], keep_axes: bool) -> Result<Expr, GraphError> {
+        let running = self.cast(reduction.running_dtype(self.dtype())?);
+        let axes = Axes::of(axes, self.shape())?;
+        Ok(Expr::bind(Reduce { reduction, axes, keep_axes }, [running])?.cast(self.dtype()))
+    }
+
+    /// The sum of all the elements.
+    pub fn sum(&self) -> Result<Expr, GraphError> {
+        self.reduce(Reduction::Sum, &(0..self.shape().len()).collect::<Shape>(), false)
+    }
+
+    /// Sums the products along the last axis of `self` and the first of `other`, a vector or a matrix.
+    pub fn dot(&self, other: &Expr) -> Result<Expr, GraphError> {
+        let (left, right) = (self.shape(), other.shape());
+        if !(1..=2).contains(&right.len()) || left.last() != right.first() {
+            return Err(GraphError::Contraction(left.to_vec(), right.to_vec()));
+        }
+        let rows = if right.len() == 2 { self.reshape(&[left, &[1]].concat())? } else { self.clone() };
+        let widened = |factor: &Expr| factor.cast(factor.dtype().widened());
+        let products = Expr::apply(&ops::multiply::OP, [widened(&rows), widened(other)])?;
+        Ok(products.reduce(Reduction::Sum, &[left.len() - 1], false)?.cast(self.dtype()))
+    }
+}

@@ -1,0 +1,102 @@
+//! Reading and writing the elements at distinct row-major positions, which a [`Layout`] gives.
+
+use serde::{Deserialize, Serialize};
+use stegun_ops::{DType, ops};
+
+use super::{Rules, exactly};
+use crate::shape::check_size;
+use crate::{Expr, GraphError, Layout, Shape, Type, c_strides};
+
+/// Elements of its operand.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct View {
+    /// The shape of the result.
+    pub shape: Shape,
+    /// Where its elements are in the operand.
+    pub layout: Layout,
+}
+
+impl Rules for View {
+    fn text(&self, operands: &str) -> String {
+        text("view", operands, &self.layout)
+    }
+
+    fn result_type(&self, operands: &[&Type]) -> Result<Type, GraphError> {
+        let [base] = exactly("view", operands)?;
+        check_window(&self.shape, &self.layout, &base.shape)?;
+        Ok(Type::new(base.dtype, &self.shape))
+    }
+
+    fn is_elementwise(&self) -> bool {
+        false
+    }
+}
+
+/// Zeros, with its operand's elements among them.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Scatter {
+    /// The shape of the result.
+    pub shape: Shape,
+    /// Where the operand's elements are in it.
+    pub layout: Layout,
+}
+
+impl Rules for Scatter {
+    fn text(&self, operands: &str) -> String {
+        text("scatter", operands, &self.layout)
+    }
+
+    fn result_type(&self, operands: &[&Type]) -> Result<Type, GraphError> {
+        let [value] = exactly("scatter", operands)?;
+        check_window(&value.shape, &self.layout, &self.shape)?;
+        Ok(Type::new(value.dtype, &self.shape))
+    }
+
+    fn is_elementwise(&self) -> bool {
+        false
+    }
+}
+
+fn text(name: &str, operands: &str, layout: &Layout) -> String {
+    format!("{name}({operands}, offset={}, strides={:?})", layout.offset, layout.strides)
+}
+
+fn check_window(window: &[usize], layout: &Layout, of: &[usize]) -> Result<(), GraphError> {
+    check_size(window)?;
+    check_size(of)?;
+    if layout.fits(window, of.iter().product()) && layout.is_one_to_one(window) {
+        return Ok(());
+    }
+    Err(GraphError::View { view: window.to_vec(), of: of.to_vec() })
+}
+
+impl Expr {
+    /// Picks distinct elements by their row-major positions: any slice, transpose or reshape.
+    pub fn view(&self, shape: &[usize], layout: Layout) -> Result<Expr, GraphError> {
+        Expr::bind(View { shape: shape.into(), layout }, [self.clone()])
+    }
+
+    /// Places the elements at distinct row-major positions of an array of zeros: the adjoint of a view.
+    pub fn scatter(&self, shape: &[usize], layout: Layout) -> Result<Expr, GraphError> {
+        Expr::bind(Scatter { shape: shape.into(), layout }, [self.clone()])
+    }
+
+    /// The array with `value` in place of the view that has this layout and `value`'s shape.
+    pub fn update(&self, layout: Layout, value: &Expr) -> Result<Expr, GraphError> {
+        let everywhere = Expr::integer(1, DType::Bool).broadcast_to(value.shape())?;
+        let written = everywhere.scatter(self.shape(), layout.clone())?;
+        Expr::apply(&ops::select::OP, [written, value.scatter(self.shape(), layout)?, self.clone()])
+    }
+
+    /// The same elements, in row-major order, in another shape.
+    pub fn reshape(&self, shape: &[usize]) -> Result<Expr, GraphError> {
+        check_size(shape)?;
+        if shape.iter().product::<usize>() != self.size() {
+            return Err(GraphError::View { view: shape.to_vec(), of: self.shape().to_vec() });
+        }
+        if shape.ends_with(self.shape()) && self.size() > 0 {
+            return self.broadcast_to(shape);
+        }
+        self.view(shape, Layout { offset: 0, strides: c_strides(shape, 1) })
+    }
+}

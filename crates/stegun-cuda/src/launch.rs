@@ -6,6 +6,12 @@ use stegun_graph::{Arguments, Layout, ScalarBits};
 use crate::kernel::{Launch, launches};
 use crate::{Address, CudaError, Device, source};
 
+/// Temporaries up to this size share one allocation, since a loop over elements can have one for each.
+const SMALL_BYTES: usize = 4096;
+
+/// Enough for the widest memory access.
+const ALIGNMENT: usize = 16;
+
 /// Where work goes.
 pub struct Queue<'a, E> {
     /// The GPU.
@@ -32,10 +38,23 @@ pub unsafe fn run<E: From<CudaError>>(
     let mut addresses = inputs.to_vec();
     addresses.resize(plan.buffers.len(), None);
     plan.outputs.iter().zip(outputs).for_each(|(&buffer, &address)| addresses[buffer] = Some(address));
+    let sizes = addresses.iter().zip(&plan.buffers).filter(|(given, _)| given.is_none());
+    let small = sizes.map(|(_, buffer)| buffer.value_type.bytes()).filter(|&bytes| bytes <= SMALL_BYTES);
+    let mut next_small = match small.map(|bytes| bytes.next_multiple_of(ALIGNMENT)).sum() {
+        0 => 0,
+        bytes => (queue.allocate)(bytes)?,
+    };
     let mut buffers = Vec::with_capacity(addresses.len());
     for (index, (given, buffer)) in addresses.iter().zip(&plan.buffers).enumerate() {
         let bytes = buffer.value_type.bytes();
-        let address = given.map_or_else(|| (queue.allocate)(bytes), Ok)?;
+        let address = match given {
+            Some(address) => *address,
+            None if bytes > SMALL_BYTES => (queue.allocate)(bytes)?,
+            None => {
+                next_small += bytes.next_multiple_of(ALIGNMENT) as u64;
+                next_small - bytes.next_multiple_of(ALIGNMENT) as u64
+            }
+        };
         if let (None, Some(constant)) =
             (given, arguments.inputs.get(index).and_then(|it| it.constant_bytes()))
         {

@@ -6,10 +6,11 @@
 #![warn(missing_docs)]
 
 mod constant;
+mod derivatives;
 mod error;
 mod expr;
 pub mod functions;
-mod gradient;
+mod layout;
 mod listing;
 pub mod plan;
 pub mod primitives;
@@ -23,11 +24,12 @@ pub mod tracing;
 mod walk;
 
 pub use constant::bytes_of;
+pub use derivatives::{gradients, jvp, pull_back};
 pub use error::GraphError;
 pub use expr::{Expr, Kind};
-pub use gradient::{gradients, pull_back};
+pub use layout::{Layout, Strides, c_strides};
 pub use listing::{Entry, Listing};
 pub use primitives::{Primitive, Reduction};
 pub use program::{Arguments, Program};
 pub use scalar::ScalarBits;
-pub use shape::{Axes, Layout, Shape, Strides, Type, c_strides};
+pub use shape::{Axes, Shape, Type};

@@ -61,35 +61,34 @@ impl Expr {
 impl<'a> Listing<'a> {
     /// Lists every node once.
     pub fn new(outputs: &'a [Expr]) -> Self {
-        Self::walk(outputs, |entries, entry| {
-            entries.push(entry);
+        Self::up_to(outputs, std::iter::empty())
+    }
+
+    /// Lists the `cuts` as if they had no operands, and then every node that the outputs need besides.
+    pub(crate) fn up_to(outputs: &'a [Expr], cuts: impl Iterator<Item = &'a Expr> + Clone) -> Self {
+        let mut entries: Vec<_> =
+            cuts.clone().map(|expr| Entry { expr, operands: SmallVec::new() }).collect();
+        let outputs = walk(outputs, cuts.zip(0..), |expr, operands| {
+            entries.push(Entry { expr, operands: SmallVec::from_slice(operands) });
             entries.len() - 1
-        })
+        });
+        Listing { entries, outputs }
     }
 
     /// Lists each distinct computation once, and leaves out what only gradients read. No value changes by a bit.
     pub fn simplified(outputs: &'a [Expr]) -> Self {
-        let mut known = FxHashMap::default();
-        Self::walk(outputs, |entries, entry| {
-            let (expr, next) = (entry.expr, entries.len());
+        let (mut entries, mut known) = (Vec::new(), FxHashMap::default());
+        let outputs = walk(outputs, std::iter::empty(), |expr, operands| {
             if let Some(Primitive::Variable(_) | Primitive::Detached(_)) = expr.primitive() {
-                return entry.operands[0];
+                return operands[0];
             }
-            let position = recipe(expr).map_or(next, |recipe| {
-                *known.entry((recipe, SmallVec::<[usize; 3]>::from_slice(&entry.operands))).or_insert(next)
-            });
+            let (operands, next) = (SmallVec::from_slice(operands), entries.len());
+            let position =
+                recipe(expr).map_or(next, |it| *known.entry((it, operands.clone())).or_insert(next));
             if position == next {
-                entries.push(entry);
+                entries.push(Entry { expr, operands });
             }
             position
-        })
-    }
-
-    /// Visits each node after its operands; `place` says where it is listed.
-    fn walk(outputs: &'a [Expr], mut place: impl FnMut(&mut Vec<Entry<'a>>, Entry<'a>) -> usize) -> Self {
-        let mut entries = Vec::new();
-        let outputs = walk(outputs, std::iter::empty(), |expr, operands| {
-            place(&mut entries, Entry { expr, operands: SmallVec::from_slice(operands) })
         });
         Listing { entries, outputs }
     }

@@ -1,7 +1,7 @@
-//! Shapes, strides and broadcasting.
+//! Types, shapes and broadcasting.
 
 use serde::{Deserialize, Serialize};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 use stegun_ops::DType;
 
 use crate::GraphError;
@@ -9,9 +9,6 @@ use crate::program::bytes::dtype_by_name;
 
 /// The length of each axis, outermost first.
 pub type Shape = SmallVec<[usize; 4]>;
-
-/// The step along each axis.
-pub type Strides = SmallVec<[isize; 4]>;
 
 /// The dtype and shape of an array.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -40,57 +37,6 @@ impl Type {
     pub fn bytes(&self) -> usize {
         self.size() * self.dtype.size()
     }
-}
-
-/// Where each element lies: at `offset` plus the dot product of its index with `strides`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Layout {
-    /// The position of the first element.
-    pub offset: isize,
-    /// The step along each axis.
-    pub strides: Strides,
-}
-
-impl Layout {
-    /// Whether every element of `shape` lies in `0..len`.
-    pub(crate) fn fits(&self, shape: &[usize], len: usize) -> bool {
-        let (mut low, mut high) = (self.offset as i128, self.offset as i128);
-        for (&extent, &stride) in shape.iter().zip(&self.strides) {
-            let end = if stride < 0 { &mut low } else { &mut high };
-            *end = end.saturating_add((extent as i128 - 1) * stride as i128);
-        }
-        shape.len() == self.strides.len() && (shape.contains(&0) || (low >= 0 && high < len as i128))
-    }
-
-    /// Whether the strides nest, so that no two elements of `shape` share a position.
-    pub(crate) fn is_one_to_one(&self, shape: &[usize]) -> bool {
-        let mut axes: Vec<_> = self.strides.iter().map(|stride| stride.unsigned_abs()).zip(shape).collect();
-        axes.sort_unstable();
-        let nest = |reach: usize, &(stride, &extent): &(usize, &usize)| {
-            (extent == 1 || stride > reach).then(|| reach + stride * (extent - 1))
-        };
-        shape.contains(&0) || axes.iter().try_fold(0, nest).is_some()
-    }
-}
-
-/// The strides of a row-major array whose elements are `unit` apart.
-pub fn c_strides(shape: &[usize], unit: usize) -> Strides {
-    dense_strides(shape, 0..shape.len(), unit)
-}
-
-/// The strides of a dense array with its axes in this order, outermost first.
-pub(crate) fn dense_strides(
-    shape: &[usize],
-    order: impl DoubleEndedIterator<Item = usize>,
-    unit: usize,
-) -> Strides {
-    let mut strides: Strides = smallvec![0; shape.len()];
-    let mut step = unit as isize;
-    for axis in order.rev() {
-        strides[axis] = step;
-        step *= shape[axis].max(1) as isize;
-    }
-    strides
 }
 
 /// A set of axes.

@@ -2,8 +2,7 @@
 
 mod common;
 
-use common::{Random, all_values, layout};
-use stegun::executor;
+use common::{Random, all_values, layout, run};
 use stegun::graph::functions::exp;
 use stegun::graph::{Expr, Reduction};
 use stegun_graph::c_strides;
@@ -34,13 +33,8 @@ fn every_kind_of_output_takes_every_order() {
     for _ in 0..50 {
         let asked = outputs.each_ref().map(|_| permutations[random.below(6)]);
         let orders = asked.map(|axes| OutputOrder::Axes(axes[..].into()));
-        let (plan, arguments) = prepare(&outputs, row_major, &orders, Target::Cpu).unwrap();
-        let inputs: Vec<_> =
-            arguments.inputs.iter().map(|it| it.constant_bytes().unwrap().as_ptr()).collect();
-        let mut results = outputs.each_ref().map(|_| [0.0; 24]);
-        let targets = results.each_mut().map(|result| result.as_mut_ptr().cast());
-        // SAFETY: the inputs are row-major constants, and each output has 24 elements.
-        unsafe { executor::run(&plan, &arguments.scalars, &inputs, &targets, || false).unwrap() };
+        let prepared = prepare(&outputs, row_major, &orders, Target::Cpu).unwrap();
+        let (results, plan) = (run(&prepared), prepared.0);
         for (((result, expected), axes), buffer) in
             results.iter().zip(&expected).zip(asked).zip(plan.output_buffers())
         {

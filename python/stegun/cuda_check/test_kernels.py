@@ -97,6 +97,20 @@ def test_a_scatter_leaves_zeros(gpu):
     check(gpu, lambda x: [x.scatter([50], 3, [4])], torch.arange(1.0, 11.0))
 
 
+def test_a_loop_over_elements_and_its_derivatives(gpu):
+    count = 600
+
+    def build(x):
+        total = x.view([], 0, [])
+        for index in range(count):
+            near, far = x.view([], index, []), x.view([], index // 2, [])
+            total = Expr.apply("add", total, Expr.apply("multiply", near, far))
+        (first,) = _core.gradients([total], [x])
+        return [total, first, *_core.gradients([Expr.apply("square", first)], [x])]
+
+    check(gpu, build, torch.arange(count, dtype=torch.float64) % 7)
+
+
 def test_new_sizes_and_scalars_compile_nothing(gpu):
     def run(count, factor):
         scale = _core.tensor_constant(factor, "float32")

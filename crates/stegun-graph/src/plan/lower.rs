@@ -5,8 +5,8 @@ use smallvec::{SmallVec, smallvec};
 use super::nodes::{Nodes, Work};
 use super::schedule::Slot;
 use super::{Access, Action, Buffer, Instruction, OutputOrder, Plan, Request, Stage, Store};
+use crate::layout::{dense_strides, spread};
 use crate::primitives::common_param;
-use crate::shape::dense_strides;
 use crate::{Layout, Shape, Strides, Type, c_strides};
 
 pub(super) fn lower(nodes: &Nodes, slots: &[Slot], request: &Request) -> Plan {
@@ -27,10 +27,15 @@ pub(super) fn lower(nodes: &Nodes, slots: &[Slot], request: &Request) -> Plan {
     // Within a level, a loop reads only loops that broadcast to it, and those have fewer long axes.
     let loop_of = |position: usize| {
         let shape = nodes.domain(position);
-        (slots[position].level, shape.iter().filter(|&&extent| extent != 1).count(), shape)
+        (
+            slots[position].level,
+            shape.iter().filter(|&&extent| extent != 1).count(),
+            shape,
+            slots[position].batch,
+        )
     };
     let mut targets: Vec<_> = (0..slots.len()).filter(|&position| slots[position].stored).collect();
-    targets.sort_by_key(|&position| loop_of(position));
+    targets.sort_by_cached_key(|&position| loop_of(position));
     for targets in targets.chunk_by(|&a, &b| loop_of(a) == loop_of(b)) {
         lowering.add_stage(targets);
     }
@@ -124,7 +129,7 @@ impl Lowering<'_> {
             }
             (Work::View(layout), None) => {
                 let buffer = self.places[node.operands[0]].buffer.expect("a view comes after its base");
-                load(buffer, in_bytes(layout, node.shape(), node.dtype().size(), shape))
+                load(buffer, self.in_bytes(layout, node.shape(), buffer, shape))
             }
             (Work::Apply(op), None) => {
                 let dtype = list[node.operands[common_param(op)]].dtype();
@@ -178,8 +183,12 @@ impl Lowering<'_> {
 
     fn store(&mut self, position: usize, value: usize, order: &[usize]) -> Store {
         let (list, node, shape) = (&self.nodes.list, &self.nodes.list[position], self.nodes.domain(position));
-        let strides = self.new_strides(position, order);
-        let written = list[node.written().unwrap_or(position)].shape();
+        let buffer = match node.work {
+            Work::Update(_) => self.places[node.operands[0]].buffer.expect("an update comes after its array"),
+            _ => self.add_buffer(&node.value_type, self.new_strides(position, order)),
+        };
+        let (strides, written) =
+            (&self.plan.buffers[buffer].strides, list[node.written().unwrap_or(position)].shape());
         let (layout, reduction) = match &node.work {
             Work::Reduce(reduction, axes) => {
                 let mut kept = strides.clone();
@@ -188,29 +197,26 @@ impl Lowering<'_> {
                 }
                 (spread(&axes.collapse(written), 0, &kept, shape), Some(*reduction))
             }
-            Work::Scatter(layout) => (in_bytes(layout, written, node.dtype().size(), shape), None),
-            _ => (spread(written, 0, &strides, shape), None),
+            Work::Scatter(layout) | Work::Update(layout) => {
+                (self.in_bytes(layout, written, buffer, shape), None)
+            }
+            _ => (spread(written, 0, strides, shape), None),
         };
-        let access = Access { buffer: self.add_buffer(&node.value_type, strides), layout };
-        Store { value, access, reduction, is_partial: matches!(node.work, Work::Scatter(_)) }
+        Store {
+            value,
+            access: Access { buffer, layout },
+            reduction,
+            is_partial: matches!(node.work, Work::Scatter(_)),
+        }
     }
-}
 
-/// The layout, over a loop of shape `wide`, of an array that broadcasts to it.
-fn spread(shape: &[usize], offset: isize, strides: &[isize], wide: &[usize]) -> Layout {
-    let mut spread: Strides = smallvec![0; wide.len()];
-    for (target, (&extent, &stride)) in spread.iter_mut().rev().zip(shape.iter().zip(strides).rev()) {
-        *target = if extent == 1 { 0 } else { stride };
+    /// The place in a buffer, over a loop of shape `wide`, of the elements at some row-major positions.
+    fn in_bytes(&self, layout: &Layout, shape: &[usize], buffer: usize, wide: &[usize]) -> Layout {
+        let Buffer { value_type, strides, .. } = &self.plan.buffers[buffer];
+        let place = layout.within(shape, &value_type.shape, &Layout { offset: 0, strides: strides.clone() });
+        let Layout { offset, strides } = place.expect("the schedule made any other buffer row-major");
+        spread(shape, offset, &strides, wide)
     }
-    Layout { offset, strides: spread }
-}
-
-/// [`spread`], for a layout that counts elements of `unit` bytes.
-fn in_bytes(layout: &Layout, shape: &[usize], unit: usize, wide: &[usize]) -> Layout {
-    let unit = unit as isize;
-    // A stride that is never taken can have any value.
-    let strides: Strides = layout.strides.iter().map(|stride| stride.wrapping_mul(unit)).collect();
-    spread(shape, layout.offset.wrapping_mul(unit), &strides, wide)
 }
 
 /// Puts the axes of the loop in `order`, and merges neighbours that every access steps through evenly.

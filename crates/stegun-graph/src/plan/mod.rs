@@ -5,6 +5,7 @@ mod lower;
 mod nodes;
 mod request;
 mod schedule;
+mod simplify;
 
 pub use cache::{CacheCounts, MAX_CACHED_BYTES, MAX_CACHED_PLANS, cache_counts};
 use request::Request;
@@ -50,7 +51,7 @@ pub struct Stage {
     pub scalars: Vec<usize>,
     /// The work for one element. Each instruction is referred to by its position.
     pub instructions: Vec<Instruction>,
-    /// Where results go, in the order of their values. No stage reads a buffer that it writes.
+    /// Where results go, in the order of their values. No stage reads a place that it writes, or writes one twice.
     pub stores: Vec<Store>,
 }
 
@@ -120,7 +121,7 @@ pub struct Store {
     /// How elements with the same place are combined; without one, no two share a place. The buffer starts
     /// as the reduction's identity, and its dtype is bool, i64, u64 or f64.
     pub reduction: Option<Reduction>,
-    /// Whether the loop may miss part of the buffer, which must then be zeros.
+    /// Whether the buffer must be set to zeros before the loop, which may miss part of it.
     pub is_partial: bool,
 }
 

@@ -1,10 +1,11 @@
 //! A program as the planner sees it: typed, without its repeats, and with nothing that only gradients read.
 
-use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 use stegun_ops::{DType, Op};
 
+use super::simplify::Builder;
 use super::{OutputOrder, Request};
+use crate::layout::spread;
 use crate::primitives::Primitive;
 use crate::program::{Step, Value};
 use crate::{Axes, Layout, Reduction, Shape, Type};
@@ -20,6 +21,8 @@ pub(super) enum Work {
     Broadcast,
     View(Layout),
     Scatter(Layout),
+    /// It takes over the buffer of its first operand, which nothing else reads but through views.
+    Update(Layout),
     Reduce(Reduction, Axes),
 }
 
@@ -50,23 +53,8 @@ impl Node {
 
     /// The operand that its loop runs over and stores, if that is not the node itself.
     pub fn written(&self) -> Option<usize> {
-        matches!(self.work, Work::Reduce(..) | Work::Scatter(_)).then(|| self.operands[0])
-    }
-}
-
-/// Lists each distinct node once.
-#[derive(Default)]
-pub(super) struct Builder {
-    pub list: Vec<Node>,
-    known: FxHashMap<Node, usize>,
-}
-
-impl Builder {
-    pub fn add(&mut self, node: Node) -> usize {
-        *self.known.entry(node).or_insert_with_key(|node| {
-            self.list.push(node.clone());
-            self.list.len() - 1
-        })
+        matches!(self.work, Work::Reduce(..) | Work::Scatter(_) | Work::Update(_))
+            .then(|| self.operands[self.operands.len() - 1])
     }
 }
 
@@ -93,6 +81,10 @@ impl Nodes {
         for Step { primitive, operands } in &code.steps {
             let operands: SmallVec<[usize; 3]> =
                 operands.iter().map(|&it| place(&mut builder, &steps, it)).collect();
+            // Equal places get equal layouts: an axis of length 1 can have any stride.
+            let tidy =
+                |layout: &Layout, shape: &[usize]| spread(shape, layout.offset, &layout.strides, shape);
+            let last_shape = || builder.list[operands[operands.len() - 1]].shape();
             let work = match primitive {
                 Primitive::Variable(_) | Primitive::Detached(_) => {
                     steps.push(operands[0]);
@@ -102,8 +94,9 @@ impl Nodes {
                 Primitive::Cast(_) => Work::Cast,
                 Primitive::Broadcast(_) => Work::Broadcast,
                 Primitive::Reduce(reduce) => Work::Reduce(reduce.reduction, reduce.axes),
-                Primitive::View(view) => Work::View(view.layout.clone()),
-                Primitive::Scatter(scatter) => Work::Scatter(scatter.layout.clone()),
+                Primitive::View(view) => Work::View(tidy(&view.layout, &view.shape)),
+                Primitive::Scatter(scatter) => Work::Scatter(tidy(&scatter.layout, last_shape())),
+                Primitive::Update(update) => Work::Update(tidy(&update.0, last_shape())),
             };
             let types: SmallVec<[_; 4]> = operands.iter().map(|&at| &builder.list[at].value_type).collect();
             let value_type = primitive.rules().result_type(&types).expect("a program is well typed");
@@ -111,9 +104,55 @@ impl Nodes {
             steps.push(builder.add(Node { work, operands, value_type }));
         }
         let outputs = code.outputs.iter().map(|&value| place(&mut builder, &steps, value)).collect();
-        let mut nodes = Nodes { list: builder.list, outputs };
+        let mut nodes = Nodes::needed_by(builder.list, outputs).push_views_down();
         nodes.separate_outputs(&request.orders);
-        nodes
+        nodes.separate_updates()
+    }
+
+    /// The nodes of a list that some outputs need.
+    pub fn needed_by(mut list: Vec<Node>, mut outputs: Vec<usize>) -> Nodes {
+        let mut is_needed = vec![false; list.len()];
+        outputs.iter().for_each(|&output| is_needed[output] = true);
+        for (position, node) in list.iter().enumerate().rev() {
+            if is_needed[position] {
+                node.operands.iter().for_each(|&operand| is_needed[operand] = true);
+            }
+        }
+        let (mut moved_to, mut count) = (Vec::with_capacity(list.len()), 0);
+        list.retain_mut(|node| {
+            let is_needed = is_needed[moved_to.len()];
+            node.operands.iter_mut().for_each(|operand| *operand = moved_to[*operand]);
+            moved_to.push(count);
+            count += usize::from(is_needed);
+            is_needed
+        });
+        outputs.iter_mut().for_each(|output| *output = moved_to[*output]);
+        Nodes { list, outputs }
+    }
+
+    /// Gives each update a copy of its array, unless the array can be overwritten.
+    fn separate_updates(self) -> Nodes {
+        if !self.list.iter().any(|node| matches!(node.work, Work::Update(_))) {
+            return self;
+        }
+        let mut whole_readers = vec![0; self.list.len()];
+        let readers = self.list.iter().filter(|node| !matches!(node.work, Work::View(_)));
+        readers
+            .flat_map(|node| &node.operands)
+            .chain(&self.outputs)
+            .for_each(|&read| whole_readers[read] += 1);
+        let (mut list, mut moved_to) = (Vec::<Node>::with_capacity(self.list.len()), Vec::new());
+        for mut node in self.list {
+            let updated = matches!(node.work, Work::Update(_)).then(|| node.operands[0]);
+            node.operands.iter_mut().for_each(|operand| *operand = moved_to[*operand]);
+            if updated.is_some_and(|base| whole_readers[base] > 1 || list[moved_to[base]].operands.is_empty())
+            {
+                node.operands[0] = push_copy(&mut list, node.operands[0]);
+            }
+            moved_to.push(list.len());
+            list.push(node);
+        }
+        Nodes { list, outputs: self.outputs.iter().map(|&output| moved_to[output]).collect() }
     }
 
     /// Copies each output that cannot share a buffer with its node: an input, a repeat, or one that is addressed
@@ -124,7 +163,7 @@ impl Nodes {
             match node.work {
                 Work::Input(_) | Work::Scalar(_) => is_taken[position] = true,
                 Work::View(_) => is_row_major[node.operands[0]] = true,
-                Work::Scatter(_) => is_row_major[position] = true,
+                Work::Scatter(_) | Work::Update(_) => is_row_major[position] = true,
                 _ => {}
             }
         }
@@ -132,9 +171,7 @@ impl Nodes {
             if (is_row_major[*output] && matches!(order, OutputOrder::Axes(_)))
                 || std::mem::replace(&mut is_taken[*output], true)
             {
-                let value_type = self.list[*output].value_type.clone();
-                self.list.push(Node { work: Work::Cast, operands: smallvec![*output], value_type });
-                *output = self.list.len() - 1;
+                *output = push_copy(&mut self.list, *output);
             }
         }
     }
@@ -152,4 +189,10 @@ impl Nodes {
         }
         position
     }
+}
+
+fn push_copy(list: &mut Vec<Node>, original: usize) -> usize {
+    let value_type = list[original].value_type.clone();
+    list.push(Node { work: Work::Cast, operands: smallvec![original], value_type });
+    list.len() - 1
 }

@@ -2,7 +2,8 @@
 
 use super::nodes::{Node, Nodes, Work};
 use super::{FORMULA_COST, Request, Target};
-use crate::c_strides;
+use crate::Layout;
+use crate::layout::Span;
 
 /// The decisions about one node.
 #[derive(Clone, Copy, Default)]
@@ -13,6 +14,8 @@ pub(super) struct Slot {
     pub stored: bool,
     /// Whether that buffer must be row-major, as it must if a view reads it.
     pub row_major: bool,
+    /// Nodes of different batches never share a loop.
+    pub batch: usize,
 }
 
 /// The dearest subexpression that a later loop computes again, where storing it would take about as much
@@ -26,31 +29,57 @@ const BROADCAST_RECOMPUTE_LIMIT: usize = 500;
 /// it computes an `exp` of each.
 const CPU_CACHE_BYTES: usize = 12 << 20;
 
-fn is_row_major_input(node: &Node, request: &Request) -> bool {
-    let Work::Input(slot) = node.work else { return false };
-    let pairs = request.strides[slot].iter().zip(c_strides(node.shape(), node.dtype().size()));
-    pairs.zip(node.shape()).all(|((&given, dense), &extent)| given == dense || extent == 1)
-}
+/// A kernel's parameters and the time to compile it are limited. So a program with more accesses or nodes than the
+/// first number, as from a loop over elements, is cut into batches of no more than the second.
+const GPU_ACCESSES: (usize, usize) = (256, 32);
+const GPU_NODES: (usize, usize) = (8192, 256);
 
 pub(super) fn schedule(nodes: &Nodes, request: &Request) -> Vec<Slot> {
     let mut slots = vec![Slot::default(); nodes.list.len()];
+    if request.target == Target::Gpu {
+        cut_into_batches(nodes, &mut slots);
+    }
+    let mut writes = writes(nodes);
     for (position, node) in nodes.list.iter().enumerate() {
-        if let Work::View(_) = node.work {
-            let base = node.operands[0];
-            slots[base].row_major = true;
-            if !is_row_major_input(&nodes.list[base], request) {
-                slots[base].stored = true;
-                slots[position].level = slots[base].level + 1;
+        let mut operands = &node.operands[..];
+        match &node.work {
+            Work::View(layout) => {
+                let base = operands[0];
+                slots[base].row_major = true;
+                if !is_readable_input(&nodes.list[base], node, layout, request) {
+                    slots[base].stored = true;
+                    slots[position].level = slots[base].level + 1;
+                }
+                slots[position].stored = is_overwritten(node, &writes);
+                continue;
             }
-            continue;
+            Work::Update(layout) => {
+                let (base, span) = (operands[0], layout.span(nodes.list[operands[1]].shape()));
+                (slots[base].stored, slots[base].row_major) = (true, true);
+                let shares_a_loop =
+                    nodes.domain(base) == nodes.domain(position) && !writes[base].in_level.meets(span);
+                let wait = if writes[base].has_saved_views { 2 } else { usize::from(!shares_a_loop) };
+                (slots[position].level, operands) = (slots[base].level + wait, &operands[1..]);
+            }
+            _ => {}
         }
         slots[position].stored = node.written().is_some();
-        for &operand in &node.operands {
+        for &operand in operands {
             let operand = nodes.source(operand);
             let read = &nodes.list[operand];
             let is_late = read.written().is_some();
             slots[position].level = slots[position].level.max(slots[operand].level + usize::from(is_late));
-            slots[operand].stored |= read.is_elementwise() && nodes.domain(operand) != nodes.domain(position);
+            let is_apart = nodes.domain(operand) != nodes.domain(position)
+                || slots[operand].batch != slots[position].batch;
+            slots[operand].stored |= read.is_elementwise() && is_apart;
+        }
+        if let (Work::Update(layout) | Work::Scatter(layout), Some(value)) = (&node.work, node.written())
+            && !writes.is_empty()
+        {
+            let joins_base =
+                node.operands.len() > 1 && slots[node.operands[0]].level == slots[position].level;
+            let before = if joins_base { writes[node.operands[0]].in_level } else { Span::EMPTY };
+            writes[position].in_level = before.join(layout.span(nodes.list[value].shape()));
         }
     }
     nodes.outputs.iter().for_each(|&output| slots[output].stored = true);
@@ -62,6 +91,68 @@ pub(super) fn schedule(nodes: &Nodes, request: &Request) -> Vec<Slot> {
         );
     }
     slots
+}
+
+/// Whether a view can read an input where it lies, whatever its strides.
+fn is_readable_input(base: &Node, view: &Node, layout: &Layout, request: &Request) -> bool {
+    let Work::Input(slot) = base.work else { return false };
+    let place = Layout { offset: 0, strides: request.strides[slot].clone() };
+    layout.within(view.shape(), base.shape(), &place).is_some()
+}
+
+/// What updates do to the buffer of one node.
+#[derive(Clone, Copy)]
+struct Writes {
+    /// What the updates that take it over write.
+    later: Span,
+    /// Whether some of that is in views, which must be stored first.
+    has_saved_views: bool,
+    /// What has been written to it in the node's own level.
+    in_level: Span,
+}
+
+/// One for each node, or none if there are no updates.
+fn writes(nodes: &Nodes) -> Vec<Writes> {
+    let mut writes = Vec::new();
+    for (position, node) in nodes.list.iter().enumerate().rev() {
+        if let Work::Update(layout) = &node.work {
+            writes.resize(
+                nodes.list.len(),
+                Writes { later: Span::EMPTY, has_saved_views: false, in_level: Span::ALL },
+            );
+            let span = layout.span(nodes.list[node.operands[1]].shape());
+            writes[node.operands[0]].later = writes[position].later.join(span);
+        }
+    }
+    for node in &nodes.list {
+        if is_overwritten(node, &writes) {
+            writes[node.operands[0]].has_saved_views = true;
+        }
+    }
+    writes
+}
+
+/// Whether a node is a view of elements that an update may overwrite.
+fn is_overwritten(node: &Node, writes: &[Writes]) -> bool {
+    let Work::View(layout) = &node.work else { return false };
+    writes.get(node.operands[0]).is_some_and(|base| base.later.meets(layout.span(node.shape())))
+}
+
+fn cut_into_batches(nodes: &Nodes, slots: &mut [Slot]) {
+    let is_access = |node: &Node| matches!(node.work, Work::Input(_) | Work::View(_) | Work::Update(_));
+    if nodes.list.len() <= GPU_NODES.0
+        && nodes.list.iter().filter(|node| is_access(node)).count() <= GPU_ACCESSES.0
+    {
+        return;
+    }
+    // Counting accesses tends to cut a loop at the same point of its body, so that batches share their kernels.
+    let (mut batch, mut accesses, mut count) = (0, 0, 0);
+    for (node, slot) in nodes.list.iter().zip(slots) {
+        (slot.batch, accesses, count) = (batch, accesses + usize::from(is_access(node)), count + 1);
+        if accesses == GPU_ACCESSES.1 || count == GPU_NODES.1 {
+            (batch, accesses, count) = (batch + 1, 0, 0);
+        }
+    }
 }
 
 /// Stores the nodes that several levels need and that cost too much to compute in each. That also bounds the

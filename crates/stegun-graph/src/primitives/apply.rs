@@ -3,12 +3,15 @@
 use std::hash::{Hash, Hasher};
 
 use serde::{Deserialize, Serialize};
-use stegun_ops::Op;
+use stegun_ops::{DType, Op, ops};
 
 use super::Rules;
+use crate::derivatives::{Derivative, Signed, Slopes};
 use crate::expr::Operands;
+use crate::functions::{chain, equal, select};
 use crate::program::bytes::op_by_name;
 use crate::shape::broadcast_with;
+use crate::slopes::{Term, slope};
 use crate::{Expr, GraphError, Shape, Type};
 
 /// An op of the table, on operands that broadcast, in a dtype that it has a kernel for.
@@ -45,6 +48,90 @@ impl Rules for Apply {
     fn is_elementwise(&self) -> bool {
         true
     }
+
+    fn derivative(&self) -> Derivative<'_> {
+        Derivative::Diagonal(self)
+    }
+}
+
+impl Slopes for Apply {
+    fn scale(&self, node: &Expr, index: usize, factor: &Expr) -> Result<Option<Signed>, GraphError> {
+        let Some(term) = slope(self.0, index) else { return Ok(None) };
+        let mut product = Rule { op: self.0, index, operands: node.operands() }.times(factor, term)?;
+        if *self.0 == ops::chain::OP && index == 1 {
+            // Where the first factor is 0 the product ignores the second, at every order.
+            product.value = select(equal(&node.operands()[0], 0.0), 0.0, product.value);
+        }
+        Ok(Some(product))
+    }
+
+    fn scale_linear(&self, node: &Expr, index: usize, factor: &Expr) -> Result<Option<Signed>, GraphError> {
+        // Of the ops that are linear in an operand, only `chain` has a slope that reads it.
+        if *self.0 == ops::chain::OP && index == 0 {
+            return Rule { op: self.0, index, operands: node.operands() }
+                .times(factor, Term::Param(1))
+                .map(Some);
+        }
+        self.scale(node, index, factor)
+    }
+}
+
+/// The slope of one op in one parameter, at given operands.
+struct Rule<'a> {
+    op: &'static Op,
+    index: usize,
+    operands: &'a [Expr],
+}
+
+impl Rule<'_> {
+    fn times(&self, factor: &Expr, slope: Term) -> Result<Signed, GraphError> {
+        let dtype = factor.dtype();
+        let product = match slope {
+            Term::Number(-1.0) => return Ok(Signed { value: factor.clone(), is_negated: true }),
+            Term::Call(op, &[term]) if *op == ops::negative::OP => {
+                return Ok(self.times(factor, term)?.negate_if(true));
+            }
+            Term::Number(0.0) => Expr::scalar(0.0, dtype),
+            Term::Number(1.0) => factor.clone(),
+            Term::Number(number) => factor * number,
+            // Choosing between products, not slopes, keeps an infinite factor out of a slope that is 0.
+            Term::Call(op, &[mask, a, b]) if *op == ops::select::OP => {
+                let (a, b) = (self.times(factor, a)?, self.times(factor, b)?);
+                select(self.build(mask, DType::Bool)?, a.resolve(), b.resolve())
+            }
+            _ => {
+                let slope = self.build(slope, dtype)?;
+                match (factor.as_f64(), slope.as_f64()) {
+                    (Some(1.0), _) => slope,
+                    (_, Some(1.0)) => factor.clone(),
+                    _ => chain(factor, slope),
+                }
+            }
+        };
+        Ok(product.into())
+    }
+
+    /// Builds a term as `wanted`: the op's dtype, bool for a mask, or f64 for an order.
+    fn build(&self, term: Term, wanted: DType) -> Result<Expr, GraphError> {
+        let own = self.operands[common_param(self.op)].dtype();
+        Ok(match term {
+            Term::Param(index) => self.operands[index].cast(wanted),
+            Term::Number(number) => Expr::scalar(number, wanted),
+            Term::Call(op, terms) => {
+                let dtype = match op.name {
+                    name if name.starts_with("logical_") => DType::Bool,
+                    _ if op.result_dtype(own) == DType::Bool || wanted == DType::Bool => own,
+                    _ => wanted,
+                };
+                let build = |(index, &term)| self.build(term, op.operand_dtype(index, dtype));
+                Expr::apply(op, terms.iter().enumerate().map(build).collect::<Result<Vec<_>, _>>()?)?
+                    .cast(wanted)
+            }
+            Term::NotOffered => {
+                return Err(GraphError::NoDerivative { op: self.op.name, param: self.op.params[self.index] });
+            }
+        })
+    }
 }
 
 fn check_arity(op: &'static Op, given: usize) -> Result<(), GraphError> {
@@ -52,7 +139,7 @@ fn check_arity(op: &'static Op, given: usize) -> Result<(), GraphError> {
     if given == expected { Ok(()) } else { Err(GraphError::Arity { op: op.name, expected, given }) }
 }
 
-fn check_dtype(op: &Op, index: usize, expected: stegun_ops::DType, operand: &Type) -> Result<(), GraphError> {
+fn check_dtype(op: &Op, index: usize, expected: DType, operand: &Type) -> Result<(), GraphError> {
     if operand.dtype == expected {
         return Ok(());
     }

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Primitive, Rules, exactly};
+use crate::derivatives::{Derivative, Share, Transpose, sum_to};
 use crate::shape::{broadcast_with, check_size};
 use crate::{Expr, GraphError, Shape, Type};
 
@@ -28,6 +29,16 @@ impl Rules for Broadcast {
 
     fn is_elementwise(&self) -> bool {
         true
+    }
+
+    fn derivative(&self) -> Derivative<'_> {
+        Derivative::Linear(self)
+    }
+}
+
+impl Transpose for Broadcast {
+    fn transpose(&self, node: &Expr, _: usize, cotangent: &Expr) -> Result<Share, GraphError> {
+        Ok(sum_to(cotangent.clone(), &self.0, node.operands()[0].shape())?.into())
     }
 }
 

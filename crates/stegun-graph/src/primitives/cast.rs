@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use stegun_ops::DType;
 
 use super::{Rules, exactly};
+use crate::derivatives::{Derivative, Share, Transpose};
 use crate::program::bytes::dtype_by_name;
 use crate::{Expr, GraphError, Kind, Type};
 
@@ -22,6 +23,16 @@ impl Rules for Cast {
 
     fn is_elementwise(&self) -> bool {
         true
+    }
+
+    fn derivative(&self) -> Derivative<'_> {
+        Derivative::Linear(self)
+    }
+}
+
+impl Transpose for Cast {
+    fn transpose(&self, node: &Expr, _: usize, cotangent: &Expr) -> Result<Share, GraphError> {
+        Ok(cotangent.cast(node.operands()[0].dtype()).into())
     }
 }
 

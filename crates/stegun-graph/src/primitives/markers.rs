@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Rules, exactly};
+use crate::derivatives::{Derivative, Signed, Slopes};
 use crate::{Expr, GraphError, Type};
 
 /// Its operand, as a distinct node to differentiate in.
@@ -21,6 +22,21 @@ impl Rules for Variable {
     fn is_elementwise(&self) -> bool {
         true
     }
+
+    fn derivative(&self) -> Derivative<'_> {
+        Derivative::Diagonal(self)
+    }
+}
+
+// It is linear too, but as its own JVP it would make a variable of the tangent.
+impl Slopes for Variable {
+    fn scale(&self, _: &Expr, _: usize, factor: &Expr) -> Result<Option<Signed>, GraphError> {
+        Ok(Some(factor.clone().into()))
+    }
+
+    fn scale_linear(&self, node: &Expr, index: usize, factor: &Expr) -> Result<Option<Signed>, GraphError> {
+        self.scale(node, index, factor)
+    }
 }
 
 /// Its operand, as a constant to any gradient.
@@ -38,6 +54,10 @@ impl Rules for Detached {
 
     fn is_elementwise(&self) -> bool {
         true
+    }
+
+    fn derivative(&self) -> Derivative<'_> {
+        Derivative::Zero
     }
 }
 

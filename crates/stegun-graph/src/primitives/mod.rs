@@ -16,8 +16,9 @@ pub use cast::Cast;
 pub use markers::{Detached, Variable};
 pub use reduce::{Reduce, Reduction};
 use serde::{Deserialize, Serialize};
-pub use windows::{Scatter, View};
+pub use windows::{Scatter, Update, View};
 
+use crate::derivatives::Derivative;
 use crate::{GraphError, Type};
 
 /// All that a primitive must state. No method has a default, so a missing rule fails the build.
@@ -30,6 +31,9 @@ pub(crate) trait Rules {
 
     /// Whether each element of the result depends only on the operands' elements at the same index.
     fn is_elementwise(&self) -> bool;
+
+    /// Its JVP, which brings its transpose if it is linear.
+    fn derivative(&self) -> Derivative<'_>;
 }
 
 macro_rules! primitives {
@@ -42,6 +46,9 @@ macro_rules! primitives {
         }
 
         impl Primitive {
+            /// The name of every variant, so that a test can tell that it has left none out.
+            pub const NAMES: &[&str] = &[$(stringify!($name)),*];
+
             #[inline]
             pub(crate) fn rules(&self) -> &dyn Rules {
                 use std::borrow::Borrow;
@@ -70,6 +77,7 @@ primitives! {
     Reduce(Reduce),
     View(Arc<View>),
     Scatter(Arc<Scatter>),
+    Update(Arc<Update>),
 }
 
 /// The operands of a primitive that takes `N`.

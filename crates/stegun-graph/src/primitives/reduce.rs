@@ -4,6 +4,8 @@ use serde::{Deserialize, Serialize};
 use stegun_ops::{DType, ops};
 
 use super::{Rules, exactly};
+use crate::derivatives::{Derivative, Jvp, Share, Transpose};
+use crate::functions::{chain, equal, select};
 use crate::{Axes, Expr, GraphError, Shape, Type};
 
 /// How a reduction combines elements. On bool, `Min` is "all" and `Max` is "any".
@@ -68,6 +70,34 @@ impl Rules for Reduce {
 
     fn is_elementwise(&self) -> bool {
         false
+    }
+
+    fn derivative(&self) -> Derivative<'_> {
+        if self.reduction == Reduction::Sum { Derivative::Linear(self) } else { Derivative::General(self) }
+    }
+}
+
+impl Transpose for Reduce {
+    fn transpose(&self, node: &Expr, _: usize, cotangent: &Expr) -> Result<Share, GraphError> {
+        if cotangent.shape().is_empty() {
+            return Ok(cotangent.clone().into());
+        }
+        let kept = self.axes.collapse(node.operands()[0].shape());
+        Ok(cotangent.broadcast_to(node.shape())?.reshape(&kept)?.into())
+    }
+}
+
+impl Jvp for Reduce {
+    // Tied extremes have equal weights. A NaN extreme equals nothing, and gives NaN.
+    fn jvp(&self, node: &Expr, tangents: &[Expr]) -> Result<Expr, GraphError> {
+        let (x, axes) = (&node.operands()[0], self.axes.iter().collect::<Shape>());
+        let picked = equal(x, node.reshape(&self.axes.collapse(x.shape()))?).cast(node.dtype());
+        let weight = &picked / picked.reduce(Reduction::Sum, &axes, true)?;
+        chain(select(equal(&weight, 0.0), 0.0, &tangents[0]), weight).reduce(
+            Reduction::Sum,
+            &axes,
+            self.keep_axes,
+        )
     }
 }
 

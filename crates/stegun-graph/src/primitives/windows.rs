@@ -1,9 +1,9 @@
 //! Reading and writing the elements at distinct row-major positions, which a [`Layout`] gives.
 
 use serde::{Deserialize, Serialize};
-use stegun_ops::{DType, ops};
 
 use super::{Rules, exactly};
+use crate::derivatives::{Derivative, Share, Transpose, zeros_like};
 use crate::shape::check_size;
 use crate::{Expr, GraphError, Layout, Shape, Type, c_strides};
 
@@ -30,6 +30,19 @@ impl Rules for View {
     fn is_elementwise(&self) -> bool {
         false
     }
+
+    fn derivative(&self) -> Derivative<'_> {
+        Derivative::Linear(self)
+    }
+}
+
+impl Transpose for View {
+    fn transpose(&self, _: &Expr, _: usize, cotangent: &Expr) -> Result<Share, GraphError> {
+        Ok(Share {
+            value: cotangent.broadcast_to(&self.shape)?.into(),
+            layout: Some(Box::new(self.layout.clone())),
+        })
+    }
 }
 
 /// Zeros, with its operand's elements among them.
@@ -55,6 +68,62 @@ impl Rules for Scatter {
     fn is_elementwise(&self) -> bool {
         false
     }
+
+    fn derivative(&self) -> Derivative<'_> {
+        Derivative::Linear(self)
+    }
+}
+
+impl Transpose for Scatter {
+    fn transpose(&self, node: &Expr, _: usize, cotangent: &Expr) -> Result<Share, GraphError> {
+        written_share(node, &node.operands()[0], &self.layout, cotangent)
+    }
+}
+
+/// Its first operand, with the elements of its second at these positions.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Update(pub Layout);
+
+impl Rules for Update {
+    fn text(&self, operands: &str) -> String {
+        text("update", operands, &self.0)
+    }
+
+    fn result_type(&self, operands: &[&Type]) -> Result<Type, GraphError> {
+        let [base, value] = exactly("update", operands)?;
+        if value.dtype != base.dtype {
+            let (expected, given) = (base.dtype, value.dtype);
+            return Err(GraphError::OperandDType { op: "update", param: "value", expected, given });
+        }
+        check_window(&value.shape, &self.0, &base.shape)?;
+        Ok(base.clone())
+    }
+
+    fn is_elementwise(&self) -> bool {
+        false
+    }
+
+    fn derivative(&self) -> Derivative<'_> {
+        Derivative::Linear(self)
+    }
+}
+
+impl Transpose for Update {
+    fn transpose(&self, node: &Expr, index: usize, cotangent: &Expr) -> Result<Share, GraphError> {
+        let value = &node.operands()[1];
+        if index == 1 {
+            return written_share(node, value, &self.0, cotangent);
+        }
+        Ok(cotangent.broadcast_to(node.shape())?.update(self.0.clone(), &zeros_like(value)?)?.into())
+    }
+}
+
+/// The cotangent of the value that a node wrote at these positions.
+fn written_share(node: &Expr, value: &Expr, layout: &Layout, cotangent: &Expr) -> Result<Share, GraphError> {
+    if cotangent.shape().is_empty() {
+        return Ok(cotangent.clone().into());
+    }
+    Ok(cotangent.broadcast_to(node.shape())?.view(value.shape(), layout.clone())?.into())
 }
 
 fn text(name: &str, operands: &str, layout: &Layout) -> String {
@@ -83,9 +152,7 @@ impl Expr {
 
     /// The array with `value` in place of the view that has this layout and `value`'s shape.
     pub fn update(&self, layout: Layout, value: &Expr) -> Result<Expr, GraphError> {
-        let everywhere = Expr::integer(1, DType::Bool).broadcast_to(value.shape())?;
-        let written = everywhere.scatter(self.shape(), layout.clone())?;
-        Expr::apply(&ops::select::OP, [written, value.scatter(self.shape(), layout)?, self.clone()])
+        Expr::bind(Update(layout), [self.clone(), value.clone()])
     }
 
     /// The same elements, in row-major order, in another shape.

@@ -179,6 +179,7 @@ impl Builder {
             Some(Primitive::Broadcast(_)) => Operation::Broadcast,
             Some(Primitive::View(view)) => Operation::View(view.layout.clone()),
             Some(Primitive::Scatter(scatter)) => Operation::Scatter(scatter.layout.clone()),
+            Some(Primitive::Update(update)) => Operation::Update(update.0.clone()),
             Some(Primitive::Reduce(it)) => Operation::Reduce(it.reduction, it.axes.iter().collect()),
         };
         Ok(Step { operation, operands: value.operands().to_vec(), number: self.number(value)? })

@@ -54,6 +54,8 @@ pub enum Operation {
     Reduce(Reduction, Vec<usize>),
     /// The contraction of its first operand's last axis with its second's first.
     Dot,
+    /// Its first operand, with its second's elements at these row-major positions.
+    Update(Layout),
 }
 
 impl Graph {

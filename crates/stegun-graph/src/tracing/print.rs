@@ -41,6 +41,7 @@ impl Operation {
             Operation::Apply(op) => op.name.split('_').map(capitalise).collect(),
             Operation::View(_) => "View".into(),
             Operation::Scatter(_) => "Scatter".into(),
+            Operation::Update(_) => "Update".into(),
             Operation::Reduce(reduction, _) => format!("{reduction:?}"),
             Operation::Cast | Operation::Broadcast | Operation::Dot => format!("{self:?}"),
         }
@@ -54,7 +55,7 @@ impl Display for Node {
         match &self.operation {
             Operation::Input(input) => write!(f, "{}", input.escape_debug()),
             Operation::Constant(values) => write!(f, "{name}({values})"),
-            Operation::View(layout) | Operation::Scatter(layout) => {
+            Operation::View(layout) | Operation::Scatter(layout) | Operation::Update(layout) => {
                 write!(f, "{name}({operands}, offset={}, strides={})", layout.offset, Tuple(&layout.strides))
             }
             Operation::Reduce(_, axes) => write!(f, "{name}({operands}, axes={})", Tuple(axes)),

@@ -21,6 +21,7 @@ lint: .venv/lint.installed .venv/test.installed
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	PYTHONPATH=python $(BIN)/lint-imports --no-cache
 
 edge: $(BIN)/uv
 	edge/check

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 
 import torch
 
-from stegun import _core, _cuda
+from stegun import _core
 from stegun._core import Expr
+from stegun.core import cuda
 from stegun.cuda_check.cases import COMPLEX, DTYPES, operand_dtypes
 from stegun.torch._launch import name_of
 
@@ -51,7 +52,7 @@ def usage(nodes: list[Expr], architecture: int) -> Usage:
 
 
 def main() -> None:
-    _cuda.load_compiler()
+    cuda.load_compiler()
     named = kernels()
     must_fit = {f"{op.name} float32" for op in _core.ops() if len(op.params) == 1}
     print(f"{'registers / bytes spilled':44}" + "".join(f"{f'sm_{it}':>12}" for it in ARCHITECTURES))

@@ -1,8 +1,10 @@
 """Fast, accurate special functions, and a decorator that fuses NumPy and SciPy code."""
 
-from stegun import special, tracing
+from stegun import _pickles, special, tracing  # noqa: F401
 from stegun._core import __version__, get_num_threads, set_num_threads
-from stegun.fusing import BreakError, fuse, grad, value_and_grad
+from stegun.api.fused import fuse
+from stegun.api.gradients import grad, value_and_grad
+from stegun.core.breaks import BreakError
 
 __all__ = [
     "BreakError",

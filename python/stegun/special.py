@@ -6,8 +6,8 @@ A float argument keeps its dtype, integers and bool become float64, and a degree
 import numpy as _np
 
 from stegun import _core
-from stegun._windows import kaiser_window
-from stegun.fusing import log_softmax, logsumexp, softmax
+from stegun.api.composites import log_softmax, logsumexp, softmax
+from stegun.api.windows import kaiser_window
 
 __all__ = ["kaiser_window", "log_softmax", "logsumexp", "softmax"]
 

@@ -10,7 +10,8 @@ import numpy as np
 import pytest
 import torch
 
-from stegun import _core, _cuda
+from stegun import _core
+from stegun.core import cuda
 from stegun.torch import _launch
 
 SHIM = Path(__file__).parent / "shim"
@@ -35,7 +36,7 @@ def queue(shim):
     def allocate(size):
         return torch.full((size,), 0xA5, dtype=torch.uint8)
 
-    return Mock(side_effect=lambda device: _cuda.queue(0, STREAM, allocate, torch.Tensor.data_ptr))
+    return Mock(side_effect=lambda device: cuda.queue(0, STREAM, allocate, torch.Tensor.data_ptr))
 
 
 @pytest.fixture
@@ -73,6 +74,6 @@ def transfer(queue, monkeypatch):
         view(result)[...] = array
         return result
 
-    monkeypatch.setattr("stegun.fusing.cupy_front._queue_on", lambda device: nullcontext(queue(device)))
+    monkeypatch.setattr("stegun.fronts.cupy._queue_on", lambda device: nullcontext(queue(device)))
     with cupy.cuda.using_allocator(allocate):
         yield there, lambda array: view(array).copy()

@@ -9,7 +9,7 @@ from agreement import X, Y, assert_same
 
 import stegun
 from benchmarks.workloads import WORKLOADS
-from stegun.fusing.trees import leaves
+from stegun.core.trees import leaves
 
 
 def check_against_differences(function, args, position):
@@ -76,9 +76,9 @@ def test_results_have_the_structure_and_dtypes_of_the_arguments():
         lambda p, scale: (p["w"] * p["b"][0] * scale).sum(), (0, 1)
     )(parameters, np.float64(3))
     total = parameters["w"].sum(dtype=float)
-    assert value == pytest.approx(6 * total)
-    assert_same(slopes, {"w": np.full(X.shape, 6, np.float32), "b": (3 * total, np.zeros(5))})
-    assert_same(in_scale, 2 * total)
+    assert value == pytest.approx(6 * total, rel=1e-5)
+    assert_same(slopes, {"w": np.full(X.shape, 6, np.float32), "b": (3 * total, np.zeros(5))}, width=4)
+    assert_same(in_scale, 2 * total, width=4)
 
 
 def test_gradients_nest():

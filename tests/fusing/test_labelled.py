@@ -76,7 +76,7 @@ def test_anything_else_runs_as_it_is(kind):
     x = KINDS[kind](np.where(X > 1, np.nan, X))
     for function in (lambda x: x - x.mean(), lambda x: x[1:] * 2):
         assert_equal(stegun.fuse(function)(x), function(x))
-        with pytest.raises(stegun.BreakError, match="labels"):
+        with pytest.raises(stegun.BreakError, match=r"at test_labelled\.py, line"):
             stegun.fuse(function, strict=True)(x)
 
 
@@ -100,5 +100,5 @@ def test_a_dask_array_stays_lazy():
         raise AssertionError("computed")
 
     x = da.ones(10, chunks=5).map_blocks(fail, meta=np.empty(0))
-    result = stegun.fuse(lambda x: np.where(x > 0, np.exp(np.asarray(x)), 2), strict=True)(x)
+    result = stegun.fuse(lambda x: np.where(x > 0, np.exp(x), 2), strict=True)(x)
     assert isinstance(result, da.Array) and result.chunks == x.chunks

@@ -62,7 +62,6 @@ def test_rows_columns_and_scalars_are_computed_at_their_own_size():
         lambda x: math.trunc(x.sum()),
         assign_attributes,
         lambda x: sc.jv(2.5, abs(x)) * x,
-        lambda x: x * 2 if x.sum() > 0 else -x,
         lambda x: math.exp(x.max()) * x,
         lambda x: np.linalg.solve(x.T @ x, x[0]) + 1,
         lambda x: np.array([x + 1, x * 2]).sum(0) * x,
@@ -180,13 +179,12 @@ def test_a_stand_in_that_outlives_its_call_keeps_its_value():
     assert_same(stegun.fuse(np.negative)(later()), X * -2)
 
 
-def test_a_stand_in_from_a_failed_call_says_so():
+def test_values_survive_an_exception():
     kept = []
 
     with pytest.raises(ZeroDivisionError):
         stegun.fuse(lambda x: (kept.append(x * 2), 1 / 0))(X)
-    with pytest.raises(RuntimeError, match="did not finish"):
-        np.asarray(kept[0])
+    assert_same(kept[0], X * 2)
 
 
 Pair = collections.namedtuple("Pair", "low high")

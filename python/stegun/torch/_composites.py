@@ -5,6 +5,7 @@ import operator
 import torch
 from torch import Tensor
 
+from stegun.core.breaks import Options
 from stegun.torch._calling import deliver, takes_synonyms
 from stegun.torch._handlers import spells_out
 from stegun.torch._operator import apply
@@ -62,7 +63,7 @@ def _log_softmax(x: Tensor, dim: int, dtype: torch.dtype) -> Tensor:
 def logsumexp(input: Tensor, dim: Axes, keepdim: bool = False, *, out: Tensor | None = None) -> Tensor:
     """log(sum(exp(input))) along the axes, with no overflow. An empty sum gives -inf."""
     dtype = _result_dtype("logsumexp", input)
-    return deliver("logsumexp", run(_logsumexp, (input, dim, keepdim, dtype), {}, False, None), out)
+    return deliver("logsumexp", run(_logsumexp, (input, dim, keepdim, dtype), {}, Options()), out)
 
 
 @spells_out("softmax")
@@ -70,7 +71,7 @@ def logsumexp(input: Tensor, dim: Axes, keepdim: bool = False, *, out: Tensor | 
 def softmax(input: Tensor, dim: int, dtype: torch.dtype | None = None) -> Tensor:
     """exp(input) / sum(exp(input)) along an axis, with no overflow, after a cast to any `dtype`."""
     default = _result_dtype("softmax", input)
-    return run(_softmax, (input, operator.index(dim), floating(dtype or default)), {}, False, None)
+    return run(_softmax, (input, operator.index(dim), floating(dtype or default)), {}, Options())
 
 
 @spells_out("log_softmax")
@@ -78,4 +79,4 @@ def softmax(input: Tensor, dim: int, dtype: torch.dtype | None = None) -> Tensor
 def log_softmax(input: Tensor, dim: int, *, dtype: torch.dtype | None = None) -> Tensor:
     """input - logsumexp(input) along an axis, after a cast to any `dtype`."""
     default = _result_dtype("log_softmax", input)
-    return run(_log_softmax, (input, operator.index(dim), floating(dtype or default)), {}, False, None)
+    return run(_log_softmax, (input, operator.index(dim), floating(dtype or default)), {}, Options())

@@ -6,8 +6,9 @@ from functools import partial
 import torch
 from torch import Tensor
 
-from stegun import _core, _cuda
+from stegun import _core
 from stegun._core import Expr
+from stegun.core import cuda
 
 Number = bool | int | float | complex
 
@@ -32,7 +33,7 @@ def cast(node: Expr, dtype: torch.dtype) -> Expr:
     return _core.tensor_cast(node, name_of(dtype))
 
 
-def _queue_on(device: torch.device) -> _cuda.Queue | None:
+def _queue_on(device: torch.device) -> cuda.Queue | None:
     """The caller's stream and allocator, or None for the CPU."""
     if device.type == "cpu":
         return None
@@ -40,7 +41,7 @@ def _queue_on(device: torch.device) -> _cuda.Queue | None:
         raise NotImplementedError(f"stegun has no kernels for tensors on {device}")
     stream = torch.cuda.current_stream(device)
     allocate = partial(torch.empty, dtype=torch.uint8, device=device)
-    return _cuda.queue(stream.device_index, stream.cuda_stream, allocate, Tensor.data_ptr)
+    return cuda.queue(stream.device_index, stream.cuda_stream, allocate, Tensor.data_ptr)
 
 
 def launch(

@@ -10,7 +10,8 @@ from torch import Tensor
 
 from stegun import _core
 from stegun._core import Expr
-from stegun.fusing.trace import BreakError, Report, users_line
+from stegun.core.breaks import BreakError, Report
+from stegun.core.frames import describe
 from stegun.torch._calling import Operand, operand
 from stegun.torch._launch import cast, name_of, read
 from stegun.torch._node import FusedFunction, Program
@@ -122,10 +123,9 @@ class Trace:
 
     def note_break(self, name: str) -> None:
         if self.is_strict:
-            raise BreakError(f"cannot fuse {name} at {users_line()}")
+            raise BreakError(f"cannot fuse {describe(name)}")
         if self.report is not None:
-            self.report.breaks.append(f"{name} at {users_line()}")
-            self.report.lines.append(f"break: {self.report.breaks[-1]}")
+            self.report.add_break(describe(name))
 
     def is_bypassed(self, tensor: Tensor) -> bool:
         """Whether a computed tensor was also used inside its own node, where autograd cannot see that use."""
@@ -166,9 +166,7 @@ class Trace:
                 it.clone() if any(shares_memory(it, other) for other in written) else it for it in tensors
             ]
         if self.report is not None:
-            graph, stages = _core.describe(nodes)
-            self.report.lines += [graph, *stages]
-            self.report.stages += stages
+            self.report.add_graph(nodes, [])
         return FusedFunction.apply(
             Program(nodes, slots, [inputs[slot][1].node for slot in slots], device), *tensors
         )

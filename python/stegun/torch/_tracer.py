@@ -9,8 +9,8 @@ import torch
 from torch import Tensor
 from torch.overrides import TorchFunctionMode, resolve_name
 
-from stegun.fusing.trace import BreakError, Report
-from stegun.fusing.trees import leaves
+from stegun.core.breaks import BreakError, Options
+from stegun.core.trees import leaves
 from stegun.torch._calling import documented_keywords
 from stegun.torch._handlers import HANDLERS, METADATA, SPELLED_OUT
 from stegun.torch._state import is_intercepted
@@ -93,10 +93,10 @@ def run(
     function: Callable[..., Any],
     args: Sequence[Any],
     kwargs: Mapping[str, Any],
-    is_strict: bool,
-    report: Report | None,
+    options: Options,
 ) -> Any:
     """Calls the function with pending tensors for its intermediate values, and returns plain ones."""
+    is_strict, report, _ = options
     if is_intercepted():
         if is_strict or report is not None:
             Trace(is_strict, report).note_break("a call under a compiler or transform of PyTorch's")

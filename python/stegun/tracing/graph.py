@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from stegun import _core
-from stegun.fusing.trees import rebuild
+from stegun.core.trees import rebuild
 from stegun.tracing.picture import to_svg
 from stegun.tracing.values import Value, from_declaration
 

@@ -1,17 +1,21 @@
 """Running a function on stand-ins that have no data. They are those of `fuse`, with other type rules."""
 
 import inspect
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NoReturn
 
 import numpy as np
 
-from stegun._core import Builder, Expr, StandinBase
-from stegun.fusing.rules import op_of, order_guard
-from stegun.fusing.standin import Standin
-from stegun.fusing.swapping import swapped
-from stegun.fusing.trace import Handler, Trace, name_of, running, users_line
-from stegun.fusing.trees import leaves, rebuild
+from stegun._core import Builder, Expr, StandinBase, Unsupported
+from stegun.core import frames
+from stegun.core.trace import Handler
+from stegun.core.trees import leaves, rebuild
+from stegun.fronts.numpy.capture.reach import survey
+from stegun.fronts.numpy.rules import op_of, order_guard
+from stegun.fronts.numpy.running import call_traced
+from stegun.fronts.numpy.standin import name_of, subclasses
+from stegun.fronts.numpy.trace import NumpyTrace
 from stegun.tracing.graph import Graph
 from stegun.tracing.values import Value, to_declaration
 
@@ -19,26 +23,32 @@ from stegun.tracing.values import Value, to_declaration
 _GIVE_FLOATS = (np.fabs, np.float_power)
 
 
-class _Declared(Standin):
-    def _ufunc(self, ufunc: np.ufunc, method: str, inputs: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
-        if kwargs and method == "__call__":
+class _Methods:
+    def _ufunc(self: Any, ufunc: np.ufunc, how: str, inputs: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        if kwargs and how == "__call__":
             self._trace.note_break(f"{name_of(ufunc)} with {next(iter(kwargs))}=")
-        return super()._ufunc(ufunc, method, inputs, kwargs)
+        return super()._ufunc(ufunc, how, inputs, kwargs)  # type: ignore[misc]
 
-    def _real(self) -> NoReturn:
-        raise NotImplementedError("a traced value has no data: call its graph to compute it")
-
-    def __repr__(self) -> str:
+    def __repr__(self: Any) -> str:
         return f"<traced {self.dtype}{list(self.shape)}>" if self._chosen is None else "<traced selection>"
 
     __str__ = __repr__
 
 
-class _DeclaredTrace(Trace):
-    def __init__(self, kind: type[StandinBase]) -> None:
+_KINDS = subclasses(_Methods)
+
+
+class _DeclaredTrace(NumpyTrace):
+    def __init__(self, kinds: Any) -> None:
         self.has_data, self.builder = False, Builder()
-        # A handler's TypeError only means "not traced". One about an operand is kept for the user.
-        self._refusal: TypeError | None = None
+        # Why the last handler declined, if that is the fault of an operand.
+        self._objection: TypeError | None = None
+
+    def are_row_major(self, values: Sequence[Any]) -> bool:
+        return True
+
+    def real(self, standin: Any) -> NoReturn:
+        raise NotImplementedError("a traced value has no data: call its graph to compute it")
 
     def node(self, value: Any) -> Expr | None:
         if isinstance(value, StandinBase | bool):
@@ -46,14 +56,20 @@ class _DeclaredTrace(Trace):
         if isinstance(value, np.ndarray | np.generic) and value.dtype.kind in "biufc":
             return Builder.constant(np.asarray(value, value.dtype.newbyteorder("="), order="C"))
         if not isinstance(value, list | tuple | range | int | float | complex):
-            self._refusal = TypeError(
+            self._objection = TypeError(
                 f"an operand must be a number or an array of numbers, not {value!r:.60}"
             )
         return None
 
     def call(self, function: object, *values: Any) -> Any:
         op = op_of(function)
-        if op is None or len(op.params) != len(values) or function is np.conjugate or not self.is_open:
+        if (
+            op is None
+            or op.parts
+            or len(op.params) != len(values)
+            or function is np.conjugate
+            or not self.is_open
+        ):
             return None
         operands: list[Any] = [value if type(value) in (int, float) else self.node(value) for value in values]
         guard = order_guard(function, op)
@@ -64,7 +80,7 @@ class _DeclaredTrace(Trace):
         try:
             return self.lazy(self.builder.apply(op.name, operands), True)
         except TypeError as error:
-            self._refusal = error
+            self._objection = error
             raise
 
     def cast(self, node: Expr, dtype: Any) -> Expr:
@@ -77,14 +93,17 @@ class _DeclaredTrace(Trace):
         return self.builder.dot(a, b)
 
     def attempt(self, handler: Handler | None, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Any:
-        self._refusal = None
+        self._objection = None
         return super().attempt(handler, args, kwargs)
 
-    def flush(self) -> None:
+    def flush(self, most: float = math.inf) -> None:
         """There is no data, so nothing is evaluated."""
 
-    def note_break(self, name: str, needed: Iterable[Any] = ()) -> None:
-        raise self._refusal or NotImplementedError(f"cannot trace {name} at {users_line()}")
+    def note_break(self, name: str | None, needed: Iterable[Any] = (), need: str = "") -> NoReturn:
+        raise self._objection or self.refuse(f"cannot trace {frames.describe(name, need)}")
+
+    def check(self, standin: Any, need: str) -> NoReturn:
+        self.note_break(None, need=need)
 
 
 def _declare(recorder: _DeclaredTrace, name: str, value: Any) -> Any:
@@ -118,23 +137,24 @@ def trace(function: Callable[..., Any], parameters: Mapping[str, Any]) -> Graph:
     Raises `NotImplementedError` for a step that cannot be traced, `TypeError` for an operand that is not
     numeric, and `ValueError` for shapes that do not fit or parameters that do not match the signature.
     """
-    wanted, recorder = _parameters(function, parameters), _DeclaredTrace(_Declared)
+    wanted, recorder = _parameters(function, parameters), _DeclaredTrace(_KINDS)
     inputs = {
         it.name: _declare(recorder, it.name, parameters[it.name]) for it in wanted if it.name in parameters
     }
     keywords = dict(inputs)
     positional = [keywords.pop(it.name, it.default) for it in wanted if it.kind is it.POSITIONAL_ONLY]
-    outer, running.trace = running.trace, recorder
     try:
-        result = swapped(function)(*positional, **keywords)
+        result = call_traced(recorder, survey([function], 0), function, positional, keywords)
         outputs = [_output(recorder, value) for value in leaves(result)]
     finally:
-        running.trace, recorder.is_open = outer, False
+        recorder.is_open, recorder.refusal, recorder._objection = False, None, None
     return Graph(recorder.builder.finish(outputs), list(inputs), rebuild(lambda leaf: None, result))
 
 
 def _output(recorder: _DeclaredTrace, value: Any) -> Expr:
+    if isinstance(value, StandinBase) and value._chosen is not None:
+        recorder.note_break("a selection by a mask that is returned")
     try:
         return recorder.expr(value)
-    except TypeError:
+    except Unsupported:
         raise TypeError(f"a traced function must return numbers or arrays, not {value!r:.60}") from None

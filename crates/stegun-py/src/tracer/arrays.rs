@@ -1,26 +1,21 @@
 //! NumPy's dtypes, arrays and scalars as nodes of a graph.
 
-use std::ptr;
+use std::ops::Range;
+use std::{ptr, slice};
 
 use numpy::npyffi::{NPY_ARRAY_WRITEABLE, NPY_ORDER, NpyTypes, PY_ARRAY_API, get_type_object};
 use numpy::{PyArrayDescr, PyArrayDescrMethods, PyUntypedArray, PyUntypedArrayMethods};
-use pyo3::exceptions::PyTypeError;
-use pyo3::ffi;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
+use pyo3::types::{PyMemoryView, PyString};
+use pyo3::{ffi, intern};
 use stegun::executor::Memory;
-use stegun_graph::{Expr, ScalarBits, Strides};
+use stegun_graph::{Expr, ScalarBits};
 use stegun_ops::DType;
 
 use super::allocator::with_kept_memory;
-use super::expr::raise;
-
-/// The tag of an input that reads a NumPy array in place.
-pub(super) struct Source {
-    pub array: Py<PyUntypedArray>,
-    pub address: usize,
-    pub strides: Strides,
-}
+use super::source::{Source, span};
+use super::unsupported;
 
 /// NumPy's descriptor of a dtype. It knows bfloat16 once `ml_dtypes` has been imported.
 pub(super) fn descriptor(py: Python<'_>, dtype: DType) -> PyResult<&Bound<'_, PyArrayDescr>> {
@@ -47,11 +42,17 @@ pub(super) fn dtype_of(descr: &Bound<'_, PyArrayDescr>) -> Option<DType> {
     family.iter().copied().find(|dtype| dtype.size() == descr.itemsize())
 }
 
-/// The dtype of anything that `np.dtype` accepts, if the graph has it in that byte order.
+/// The dtype with a name, or that of anything that `np.dtype` accepts, if the graph has it in that byte order.
 pub(super) fn parse_dtype(value: &Bound<'_, PyAny>) -> PyResult<DType> {
-    let descr = PyArrayDescr::new(value.py(), value)?;
+    if let Some(dtype) = value.cast::<PyString>().ok().and_then(|name| DType::from_name(name.to_str().ok()?))
+    {
+        return Ok(dtype);
+    }
+    let py = value.py();
+    let descr =
+        if value.is_none() { descriptor(py, DType::F64)?.clone() } else { PyArrayDescr::new(py, value)? };
     let dtype = dtype_of(&descr).filter(|_| descr.is_native_byteorder() != Some(false));
-    dtype.ok_or_else(|| PyTypeError::new_err(format!("a graph cannot hold dtype {descr}")))
+    dtype.ok_or_else(|| unsupported(format!("a graph cannot hold dtype {descr}")))
 }
 
 /// The value as an array that a graph can read: no subclass, and a dtype of the table.
@@ -76,23 +77,54 @@ pub(super) fn is_swapped(array: &Bound<'_, PyUntypedArray>) -> bool {
     array.dtype().is_native_byteorder() == Some(false)
 }
 
-/// A node that reads a native array when it is evaluated.
-pub(super) fn borrow(array: &Bound<'_, PyUntypedArray>, dtype: DType) -> PyResult<Expr> {
-    let (address, strides) = (address(array).expose_provenance(), Strides::from_slice(array.strides()));
-    Expr::input(Source { array: array.clone().unbind(), address, strides }, dtype, array.shape())
-        .map_err(raise)
+/// The addresses that the array's elements lie among.
+pub(crate) fn extent(array: &Bound<'_, PyUntypedArray>) -> Range<usize> {
+    span(address(array).addr(), array.dtype().itemsize(), array.shape(), array.strides())
 }
 
-/// Whether nothing can write to the array's memory, through it or through what it is a view of.
+/// Whether the strides of the long axes fall from the first to the last, and never to 0.
+pub(super) fn is_row_major(shape: &[usize], strides: &[isize]) -> bool {
+    let steps = shape.iter().zip(strides).filter(|(length, _)| **length > 1).map(|(_, it)| it.unsigned_abs());
+    steps.chain([0]).is_sorted_by(|outer, inner| outer > inner)
+}
+
+/// A node that reads a native array when it is evaluated.
+pub(super) fn borrow(array: &Bound<'_, PyUntypedArray>, dtype: DType) -> PyResult<Expr> {
+    Source::node(array, address(array).expose_provenance(), dtype, array.shape(), array.strides())
+}
+
+/// Whether the array's memory is read-only at its owner: an array, `bytes`, or a file that is mapped to be read.
 fn is_frozen(array: &Bound<'_, PyUntypedArray>) -> bool {
     // SAFETY: the object is an array, which keeps its base alive.
     let (flags, base) = unsafe {
         let fields = &(*array.as_array_ptr()).fields;
         (fields.flags, Bound::from_borrowed_ptr_or_opt(array.py(), fields.base))
     };
-    // A read-only view of foreign memory, such as a mapped file, is trusted.
-    flags & NPY_ARRAY_WRITEABLE == 0 && base.is_none_or(|base| base.cast().map_or(true, is_frozen))
+    let is_read_only = |owner: &Bound<'_, PyAny>| {
+        let flag = || PyMemoryView::from(owner)?.getattr(intern!(owner.py(), "readonly"))?.is_truthy();
+        !owner.is_instance_of::<PyMemoryView>() && flag().unwrap_or(false)
+    };
+    flags & NPY_ARRAY_WRITEABLE == 0
+        && base.is_none_or(|base| base.cast().map_or_else(|_| is_read_only(&base), is_frozen))
 }
+
+/// Whether an earlier copy of a dense array still has its elements. Comparing is cheaper than copying again.
+pub(super) fn is_copy_of(copy: &Expr, array: &Bound<'_, PyUntypedArray>, dtype: DType) -> bool {
+    let Some(source) = copy.tag::<Source>() else { return false };
+    let is_alike =
+        (copy.dtype(), copy.shape()) == (dtype, array.shape()) && *source.strides() == *array.strides();
+    let bytes = |start: *const u8| {
+        // SAFETY: both arrays are dense, have this size, and are alive.
+        unsafe { slice::from_raw_parts(start, array.len() * dtype.size()) }
+    };
+    is_alike
+        && array.is_contiguous()
+        && !is_swapped(array)
+        && bytes(ptr::with_exposed_provenance(source.address())) == bytes(address(array))
+}
+
+/// An array up to this size is copied whenever it is read, which costs little and leaves no doubt.
+pub(super) const SMALL_BYTES: usize = 1024;
 
 /// A node with the array's present value, and the number of bytes that were copied to keep it.
 pub(super) fn snapshot(array: &Bound<'_, PyUntypedArray>, dtype: DType) -> PyResult<(Expr, usize)> {
@@ -101,9 +133,9 @@ pub(super) fn snapshot(array: &Bound<'_, PyUntypedArray>, dtype: DType) -> PyRes
         array.call_method1("astype", (descriptor(py, dtype)?,))?
     } else if array.ndim() == 0 {
         // SAFETY: the array has one element of this dtype.
-        let bytes = unsafe { std::slice::from_raw_parts(address(array), dtype.size()) };
+        let bytes = unsafe { slice::from_raw_parts(address(array), dtype.size()) };
         return Ok((Expr::from_bits(ScalarBits::new(bytes), dtype), 0));
-    } else if is_frozen(array) {
+    } else if array.len() * dtype.size() > SMALL_BYTES && is_frozen(array) {
         return Ok((borrow(array, dtype)?, 0));
     } else {
         // SAFETY: the object is an array. The result is a new reference or null.

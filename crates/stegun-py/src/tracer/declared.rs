@@ -5,7 +5,6 @@ use pyo3::exceptions::{PyNotImplementedError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyInt;
 use stegun_graph::Expr;
-use stegun_graph::plan::OutputOrder;
 use stegun_graph::tracing::{Builder, Graph, Number, Operand, ValueType};
 
 use super::arrays::{address, descriptor, is_swapped, parse_dtype, plain_array};
@@ -148,7 +147,7 @@ impl PyGraph {
         let (given, outputs) =
             given.zip(outputs).ok_or_else(|| PyValueError::new_err("the arguments do not fit the graph"))?;
         // SAFETY: each array is dense, has its input's type, and is alive for the call.
-        unsafe { evaluate(py, &outputs, OutputOrder::RowMajor, &given) }
+        unsafe { evaluate(py, &outputs, &[], &given) }
     }
 
     fn to_dot(&self) -> String {

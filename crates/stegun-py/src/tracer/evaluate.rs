@@ -1,4 +1,7 @@
-//! Computing nodes into new NumPy arrays.
+//! Computing nodes, into new NumPy arrays or into memory that another library allocates.
+
+use std::ptr::{with_exposed_provenance, with_exposed_provenance_mut};
+use std::sync::Arc;
 
 use numpy::PyUntypedArray;
 use pyo3::exceptions::{PyMemoryError, PyValueError};
@@ -8,51 +11,117 @@ use stegun::executor;
 use stegun_graph::plan::{OutputOrder, Plan, Target, prepare};
 use stegun_graph::{Arguments, Expr, Listing, ScalarBits, c_strides};
 
-use super::arrays::{Source, address, allocate};
+use super::arrays::{address, allocate};
+use super::cuda;
 use super::expr::{PyExpr, raise, unwrap_all};
+use super::source::Source;
 
 /// The work, in additions, above which other Python threads may run meanwhile.
 const WORK_WITHOUT_GIL: usize = 1 << 16;
 
-fn plan(outputs: &[Expr], order: OutputOrder) -> PyResult<(std::sync::Arc<Plan>, Arguments)> {
-    let strides = |input: &Expr| match input.tag::<Source>() {
-        Some(source) => source.strides.clone(),
-        None => c_strides(input.shape(), input.dtype().size()),
+/// The axes of an output from the outermost in memory to the innermost. `None` is row-major.
+pub(super) type Order = Option<Vec<usize>>;
+
+/// The address of each input, and then of each output.
+type Addresses = SmallVec<[usize; 16]>;
+
+pub(super) fn plan(outputs: &[Expr], orders: &[Order], target: Target) -> PyResult<(Arc<Plan>, Arguments)> {
+    let strides = |input: &Expr| {
+        input.tag::<Source>().map_or_else(|| c_strides(input.shape(), input.dtype().size()), Source::strides)
     };
-    prepare(outputs, strides, &vec![order; outputs.len()], Target::Cpu).map_err(raise)
+    let order =
+        |axes: &Order| axes.as_deref().map_or(OutputOrder::RowMajor, |axes| OutputOrder::Axes(axes.into()));
+    prepare(outputs, strides, &orders.iter().map(order).collect::<SmallVec<[_; 4]>>(), target).map_err(raise)
 }
 
-/// Computes the nodes together. `given` has the data of any declared inputs, by [`Expr::id`].
+/// `given` has the data of any declared inputs, by [`Expr::id`].
+fn input_addresses(arguments: &Arguments, given: &[(usize, *const u8)]) -> PyResult<Addresses> {
+    let find = |input: &Expr| {
+        let other = || {
+            let constant = input.constant_bytes().map(<[u8]>::as_ptr);
+            Some(
+                constant
+                    .or_else(|| Some(given.iter().find(|(id, _)| *id == input.id())?.1))?
+                    .expose_provenance(),
+            )
+        };
+        let found = input.tag::<Source>().map(Source::address).or_else(other);
+        found.ok_or_else(|| PyValueError::new_err("an input of the graph has no data"))
+    };
+    arguments.inputs.iter().map(find).collect()
+}
+
+/// Computes the nodes together, into NumPy arrays.
 ///
 /// # Safety
-/// That data is dense, has its input's type, and is alive for the call.
+/// The data in `given` is dense, has its input's type, and is alive for the call.
 pub(super) unsafe fn evaluate<'py>(
     py: Python<'py>,
     outputs: &[Expr],
-    order: OutputOrder,
+    orders: &[Order],
     given: &[(usize, *const u8)],
 ) -> PyResult<Vec<Bound<'py, PyUntypedArray>>> {
-    let (plan, arguments) = plan(outputs, order)?;
-    let mut addresses = SmallVec::<[usize; 16]>::new();
-    for input in &arguments.inputs {
-        addresses.push(match input.tag::<Source>() {
-            Some(source) => source.address,
-            None => {
-                let constant = input.constant_bytes().map(<[u8]>::as_ptr);
-                let data = constant.or_else(|| Some(given.iter().find(|(id, _)| *id == input.id())?.1));
-                data.ok_or_else(|| PyValueError::new_err("an input of the graph has no data"))?
-                    .expose_provenance()
-            }
-        });
-    }
+    let (plan, arguments) = plan(outputs, orders, Target::Cpu)?;
+    let mut addresses = input_addresses(&arguments, given)?;
     let mut arrays = Vec::with_capacity(outputs.len());
     for (output, &buffer) in outputs.iter().zip(&plan.outputs) {
         let array = allocate(py, output, &plan.buffers[buffer].strides)?;
         addresses.push(address(&array).expose_provenance());
         arrays.push(array);
     }
-    // SAFETY: each input's node keeps its array alive, and the outputs are new.
+    // SAFETY: each input's node keeps its memory alive, and the outputs are new.
     unsafe { run(py, &plan, &arguments.scalars, &addresses) }.map(|()| arrays)
+}
+
+/// Computes the nodes together, into NumPy arrays. All their inputs are in main memory.
+#[pyfunction]
+fn compute<'py>(
+    py: Python<'py>,
+    outputs: Vec<Bound<'py, PyExpr>>,
+    orders: Vec<Order>,
+) -> PyResult<Vec<Bound<'py, PyUntypedArray>>> {
+    // SAFETY: no data is given.
+    unsafe { evaluate(py, &unwrap_all(&outputs), &orders, &[]) }
+}
+
+/// Computes the nodes together, on the CPU or else on a stream of `gpu`, where all their inputs must be.
+///
+/// `allocate(dtype, shape, strides)` gives the address of each output in turn. Those strides count elements.
+#[pyfunction]
+fn launch(
+    py: Python<'_>,
+    outputs: Vec<Bound<'_, PyExpr>>,
+    orders: Vec<Order>,
+    allocate: &Bound<'_, PyAny>,
+    gpu: Option<cuda::Gpu>,
+) -> PyResult<()> {
+    let outputs = unwrap_all(&outputs);
+    let (plan, arguments) = plan(&outputs, &orders, if gpu.is_some() { Target::Gpu } else { Target::Cpu })?;
+    let mut addresses = input_addresses(&arguments, &[])?;
+    for (output, &buffer) in outputs.iter().zip(&plan.outputs) {
+        let size = output.dtype().size() as isize;
+        let strides: Vec<_> = plan.buffers[buffer].strides.iter().map(|stride| stride / size).collect();
+        addresses.push(allocate.call1((output.dtype().name(), output.shape(), strides))?.extract()?);
+    }
+    for (node, address) in arguments.inputs.iter().chain(&outputs).zip(&mut addresses) {
+        let size = node.dtype().size();
+        if node.size() == 0 {
+            *address = size;
+        } else if *address == 0 {
+            return Err(PyValueError::new_err("an array has no data"));
+        } else if gpu.is_some() && *address % size != 0 {
+            return Err(PyValueError::new_err(
+                "an array on the GPU is not aligned to its elements: copy it first",
+            ));
+        }
+    }
+    // SAFETY: the callers, the fronts for PyTorch and CuPy, hold the arrays and have checked their device.
+    unsafe {
+        match &gpu {
+            Some(gpu) => cuda::run(py, &plan, &arguments, &addresses, gpu),
+            None => run(py, &plan, &arguments.scalars, &addresses),
+        }
+    }
 }
 
 /// Runs a plan on the CPU, until it is done or a signal's handler raises.
@@ -69,10 +138,8 @@ pub(super) unsafe fn run(
     let mut signal = None;
     let mut run = || {
         let (inputs, outputs) = addresses.split_at(addresses.len() - plan.outputs.len());
-        let inputs: SmallVec<[_; 16]> =
-            inputs.iter().map(|&at| std::ptr::with_exposed_provenance(at)).collect();
-        let outputs: SmallVec<[_; 16]> =
-            outputs.iter().map(|&at| std::ptr::with_exposed_provenance_mut(at)).collect();
+        let inputs: SmallVec<[_; 16]> = inputs.iter().map(|&at| with_exposed_provenance(at)).collect();
+        let outputs: SmallVec<[_; 16]> = outputs.iter().map(|&at| with_exposed_provenance_mut(at)).collect();
         let should_stop = || {
             signal = Python::attach(|py| py.check_signals()).err();
             signal.is_some()
@@ -86,8 +153,14 @@ pub(super) unsafe fn run(
 
 /// The simplified graph of the nodes as text, and a line for each stage of its plan.
 #[pyfunction]
-pub(super) fn describe(outputs: Vec<Bound<'_, PyExpr>>) -> PyResult<(String, Vec<String>)> {
+fn describe(outputs: Vec<Bound<'_, PyExpr>>, orders: Vec<Order>) -> PyResult<(String, Vec<String>)> {
     let outputs = unwrap_all(&outputs);
-    let stages = plan(&outputs, OutputOrder::LikeInputs)?.0.to_string();
+    let stages = plan(&outputs, &orders, Target::Cpu)?.0.to_string();
     Ok((Listing::simplified(&outputs).to_string(), stages.lines().map(String::from).collect()))
+}
+
+pub(super) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_function(wrap_pyfunction!(compute, module)?)?;
+    module.add_function(wrap_pyfunction!(launch, module)?)?;
+    module.add_function(wrap_pyfunction!(describe, module)?)
 }

@@ -6,17 +6,35 @@ mod cuda;
 mod declared;
 mod evaluate;
 mod expr;
-mod module;
+mod operands;
+mod program;
 mod rules;
 mod selection;
+mod source;
 mod standin;
 mod tensors;
 mod trace;
+mod transmute;
 
 use std::num::NonZero;
 
-use pyo3::exceptions::PyValueError;
+pub(crate) use arrays::extent;
+use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
+pub(crate) use source::overlap;
+pub(crate) use standin::Standin;
+pub(crate) use trace::is_tracing;
+
+pyo3::create_exception!(
+    stegun._core,
+    Unsupported,
+    PyTypeError,
+    "A graph cannot do this, so its library must."
+);
+
+fn unsupported(reason: impl Into<String>) -> PyErr {
+    Unsupported::new_err(reason.into())
+}
 
 /// Limits the threads that a call uses, the calling thread included. No result depends on it.
 #[pyfunction]
@@ -34,17 +52,17 @@ fn get_num_threads() -> usize {
 
 pub(crate) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     cuda::register(module)?;
+    evaluate::register(module)?;
+    expr::register(module)?;
+    standin::register(module)?;
     tensors::register(module)?;
-    module.add_class::<expr::PyExpr>()?;
+    trace::register(module)?;
+    module.add("Unsupported", module.py().get_type::<Unsupported>())?;
     module.add_class::<declared::PyBuilder>()?;
     module.add_class::<declared::PyGraph>()?;
-    module.add_class::<module::Module>()?;
-    module.add_class::<standin::Standin>()?;
-    module.add_class::<trace::Trace>()?;
-    module.add_function(wrap_pyfunction!(expr::address_of, module)?)?;
-    module.add_function(wrap_pyfunction!(expr::gradients, module)?)?;
-    module.add_function(wrap_pyfunction!(evaluate::describe, module)?)?;
+    module.add_class::<program::PyProgram>()?;
     module.add_function(wrap_pyfunction!(declared::format_type, module)?)?;
+    module.add_function(wrap_pyfunction!(transmute::transmute, module)?)?;
     module.add_function(wrap_pyfunction!(set_num_threads, module)?)?;
     module.add_function(wrap_pyfunction!(get_num_threads, module)?)
 }

@@ -19,6 +19,8 @@ use crate::table;
 pub(super) enum Argument {
     Node(Expr),
     Float(f64),
+    /// A node that stands for a Python float.
+    Weak(Expr),
     Integer(i64),
 }
 
@@ -35,7 +37,7 @@ pub(super) struct Rule {
 }
 
 /// Rules are few, and are kept for good. No Python code runs under the lock.
-static RULES: Mutex<FxHashMap<(usize, u32), &'static Rule>> =
+static RULES: Mutex<FxHashMap<(usize, u64), &'static Rule>> =
     Mutex::new(FxHashMap::with_hasher(FxBuildHasher));
 
 impl Rule {
@@ -47,9 +49,9 @@ impl Rule {
     ) -> PyResult<Option<&'static Rule>> {
         let py = trace.py();
         let code = |argument: &Argument| match argument {
-            Argument::Float(_) => 1,
+            Argument::Float(_) | Argument::Weak(_) => 1,
             Argument::Integer(_) => 2,
-            Argument::Node(node) => 3 + node.dtype() as u32,
+            Argument::Node(node) => 3 + node.dtype() as u64,
         };
         let key =
             (function.as_ptr().addr(), arguments.iter().fold(0, |key, argument| key << 8 | code(argument)));
@@ -59,7 +61,7 @@ impl Rule {
         }
 
         let types = arguments.iter().map(|argument| match argument {
-            Argument::Float(_) => Ok(py.get_type::<PyFloat>().into_any()),
+            Argument::Float(_) | Argument::Weak(_) => Ok(py.get_type::<PyFloat>().into_any()),
             Argument::Integer(_) => Ok(py.get_type::<PyInt>().into_any()),
             Argument::Node(node) => Ok(descriptor(py, node.dtype())?.clone().into_any()),
         });
@@ -86,7 +88,7 @@ impl Rule {
         for (argument, &dtype) in arguments.into_iter().zip(&self.operands) {
             operands.push(match argument {
                 Argument::Node(node) if node.dtype() == dtype => node,
-                Argument::Node(node) => node.cast(dtype),
+                Argument::Node(node) | Argument::Weak(node) => node.cast(dtype),
                 Argument::Float(value) => Expr::scalar(value, dtype),
                 Argument::Integer(value) if !holds(dtype, value) => return Ok(None),
                 Argument::Integer(value) if dtype.is_float() => Expr::scalar(value as f64, dtype),

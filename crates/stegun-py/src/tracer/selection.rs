@@ -1,4 +1,4 @@
-//! `x[mask]`, kept at the full shape of x. These are its usual uses; `stegun.fusing.masks` has the rest.
+//! `x[mask]`, kept at the full shape of x. These are its usual uses; NumPy's front has the rest.
 
 use pyo3::prelude::*;
 use pyo3::types::PyFloat;
@@ -6,6 +6,7 @@ use stegun_graph::Expr;
 use stegun_graph::functions::select;
 use stegun_ops::DType;
 
+use super::operands::node_of;
 use super::standin::Standin;
 use super::trace::Trace;
 
@@ -29,16 +30,22 @@ pub(super) fn parts<'py>(value: &Bound<'py, PyAny>) -> Option<(Handle<'py>, Hand
     Some((this.full.as_ref()?.bind(py).clone(), this.chosen.as_ref()?.bind(py).clone()))
 }
 
-/// Whether a stand-in is known, without reading any array, to have the value of a node.
-pub(super) fn has_value(standin: &Handle, node: Option<&Expr>) -> bool {
-    standin.borrow().expr.as_ref().zip(node).is_some_and(|(a, b)| a.is_same_as(b, |_, _| false))
+/// Whether two stand-ins are known to have one value.
+pub(super) fn is_same(trace: &Bound<'_, Trace>, a: &Handle, b: &Handle) -> PyResult<bool> {
+    Ok(a.is(b)
+        || node_of(trace, a)?.zip(node_of(trace, b)?).is_some_and(|(a, b)| a.is_same_as(&b, |_, _| false)))
 }
 
 /// The nodes of an array and of a key, if that is a mask of the whole array.
-fn masked(trace: &Bound<'_, Trace>, array: &Handle, key: &Handle) -> Option<(Expr, Expr)> {
-    let (array, key) = (array.borrow().node_in(trace)?, key.borrow().node_in(trace)?);
-    let fits = key.dtype() == DType::Bool && key.shape() == array.shape() && !key.shape().is_empty();
-    (fits && trace.borrow().is_recording()).then_some((array, key))
+fn masked(trace: &Bound<'_, Trace>, array: &Handle, key: &Handle) -> PyResult<Option<(Expr, Expr)>> {
+    // A selection from an array in the other byte order would keep that order.
+    if !trace.borrow().is_recording() || array.borrow().is_swapped(trace.py()) {
+        return Ok(None);
+    }
+    let fits = |(array, key): &(Expr, Expr)| {
+        key.dtype() == DType::Bool && key.shape() == array.shape() && !key.shape().is_empty()
+    };
+    Ok(node_of(trace, array)?.zip(node_of(trace, key)?).filter(fits))
 }
 
 /// `array[key]`, or `None` if that is not simply a selection.
@@ -47,8 +54,8 @@ pub(super) fn get<'py>(
     array: &Handle,
     key: &Handle,
 ) -> PyResult<Option<Handle<'py>>> {
-    let Some((full, mask)) = masked(trace, array, key) else { return Ok(None) };
-    new(trace, Trace::defer(trace, full, false)?, Trace::defer(trace, mask, false)?).map(Some)
+    let Some((full, mask)) = masked(trace, array, key)? else { return Ok(None) };
+    new(trace, Trace::defer(trace, full, false, None)?, Trace::defer(trace, mask, false, None)?).map(Some)
 }
 
 /// The node of a pending array after `array[key] = value`, for a float or a selection by the same mask.
@@ -57,14 +64,17 @@ pub(super) fn put(
     array: &Handle,
     key: &Handle,
     value: &Bound<'_, PyAny>,
-) -> Option<Expr> {
-    let (old, mask) = masked(trace, array, key).filter(|_| array.borrow().array.is_none())?;
-    let new = match parts(value) {
-        Some((full, chosen)) => full.borrow().node_in(trace).filter(|_| has_value(&chosen, Some(&mask)))?,
-        None if old.dtype().is_float() => {
-            Expr::scalar(value.cast_exact::<PyFloat>().ok()?.value(), old.dtype())
-        }
-        None => return None,
+) -> PyResult<Option<Expr>> {
+    if !array.borrow().is_pending() {
+        return Ok(None);
+    }
+    let Some((old, mask)) = masked(trace, array, key)?.filter(|(old, _)| old.dtype().is_float()) else {
+        return Ok(None);
     };
-    Some(select(mask, new.cast(old.dtype()), old))
+    let new = match parts(value) {
+        Some((full, chosen)) if is_same(trace, &chosen, key)? => node_of(trace, &full)?,
+        Some(_) => None,
+        None => value.cast_exact::<PyFloat>().ok().map(|value| Expr::scalar(value.value(), old.dtype())),
+    };
+    Ok(new.filter(|new| !new.dtype().is_complex()).map(|new| select(mask, new.cast(old.dtype()), old)))
 }

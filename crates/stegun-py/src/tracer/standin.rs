@@ -1,54 +1,94 @@
-//! The lazy stand-in for an array: its operators and `__array_ufunc__`. Python's subclass does the rest.
+//! The lazy stand-in for an array or a scalar: its state, its operators and `__array_ufunc__`.
 // pyo3 calls its own unsafe functions from code that, expanded in a macro, counts as ours.
 #![allow(unsafe_op_in_unsafe_fn)]
 
 use std::ffi::c_int;
 
+use numpy::{PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::basic::CompareOp;
 use pyo3::exceptions::{PyKeyboardInterrupt, PyRuntimeError};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyDict, PyInt, PyString, PyTuple};
+use pyo3::types::{PyDict, PyFloat, PyInt, PyString, PyTuple};
 use pyo3::{ffi, intern};
 use smallvec::SmallVec;
 use stegun_graph::Expr;
 use stegun_ops::MAX_PARAMS;
 
+use super::arrays::{is_row_major, is_swapped};
+use super::evaluate::Order;
 use super::expr::PyExpr;
-use super::selection;
 use super::trace::Trace;
+use super::{operands, selection};
 
-/// A lazy array. Python's subclass supplies `_derive`, `_operate` and `_ufunc` for whatever is not one op.
+/// Zeros where an ndarray has its fields. `transmute` fills them, and until then compiled code that takes a
+/// stand-in for an array without checking finds one that it cannot read or write.
+pub(super) type Room = [usize; 14];
+
+/// A lazy array. `stegun.core.trace` describes its states, and a front gives it the rest of an array's methods.
 #[pyclass(subclass, weakref, name = "StandinBase", module = "stegun._core")]
 #[derive(Default)]
-pub(super) struct Standin {
-    #[pyo3(get, set, name = "_trace")]
-    pub trace: Option<Py<Trace>>,
-    /// Its value, unless that must be found afresh at each use.
-    pub expr: Option<Expr>,
+#[repr(C)]
+pub(crate) struct Standin {
+    pub(super) room: Room,
+    #[pyo3(get, name = "_trace")]
+    pub(super) trace: Option<Py<Trace>>,
+    /// Its value while it is pending. Later, a node that read its memory in place.
+    pub(super) expr: Option<Expr>,
     /// Its memory, once it has some.
     #[pyo3(get, set, name = "_array")]
-    pub array: Option<Py<PyAny>>,
-    /// Whether it stands for a NumPy scalar, and not for an array with no axes.
-    #[pyo3(get, set, name = "_is_scalar")]
-    pub is_scalar: bool,
+    pub(super) array: Option<Py<PyAny>>,
+    pub(super) order: Order,
+    #[pyo3(get, set, name = "_base")]
+    pub(super) base: Option<Py<Standin>>,
+    #[pyo3(get, set, name = "_phantom")]
+    pub(super) phantom: Option<Py<PyAny>>,
     /// For a selection by a mask, the whole array.
     #[pyo3(get, set, name = "_full")]
-    pub full: Option<Py<Standin>>,
+    pub(super) full: Option<Py<Standin>>,
     /// For a selection, the mask.
     #[pyo3(get, set, name = "_chosen")]
-    pub chosen: Option<Py<Standin>>,
+    pub(super) chosen: Option<Py<Standin>>,
+    /// Whether it stands for a scalar, and not for an array with no axes.
+    #[pyo3(get, name = "_is_scalar")]
+    pub(super) is_scalar: bool,
+    /// Whether it stands for a Python float, which takes the dtype of the array that it meets.
+    #[pyo3(get, set, name = "_is_weak")]
+    pub(super) is_weak: bool,
+    /// Whether its memory is dense in `order`, and no other array shares it.
+    #[pyo3(get, set, name = "_is_own")]
+    pub(super) is_own: bool,
 }
 
 impl Standin {
-    /// Its node, if it belongs to this trace and nothing can change its value unnoticed.
-    pub fn node_in(&self, trace: &Bound<'_, Trace>) -> Option<Expr> {
-        let is_steady = self.belongs_to(trace) && (self.array.is_none() || !trace.borrow().is_exposed);
-        self.expr.as_ref().filter(|_| is_steady).cloned()
+    pub(super) fn belongs_to(&self, trace: &Bound<'_, Trace>) -> bool {
+        self.trace.as_ref().is_some_and(|own| own.is(trace))
     }
 
-    pub fn belongs_to(&self, trace: &Bound<'_, Trace>) -> bool {
-        self.trace.as_ref().is_some_and(|own| own.is(trace))
+    pub(super) fn is_pending(&self) -> bool {
+        self.array.is_none() && self.expr.is_some()
+    }
+
+    pub(super) fn is_swapped(&self, py: Python<'_>) -> bool {
+        self.array.as_ref().is_some_and(|array| array.bind(py).cast().is_ok_and(is_swapped))
+    }
+
+    /// Takes the array that was computed from a node, unless another thread has changed the stand-in meanwhile.
+    pub(super) fn store(&mut self, node: &Expr, array: Py<PyAny>) {
+        if self.array.is_none() && self.expr.as_ref().is_some_and(|current| current.id() == node.id()) {
+            (self.expr, self.array) = (None, Some(array));
+        }
+    }
+
+    /// Whether an operand is known to give a result no other order in memory.
+    pub(super) fn is_row_major(value: &Object<'_>) -> bool {
+        let of_array = |array: &Bound<PyUntypedArray>| is_row_major(array.shape(), array.strides());
+        let Ok(standin) = value.cast::<Standin>() else { return value.cast().map_or(true, of_array) };
+        let this = standin.borrow();
+        match this.array.as_ref().or(this.phantom.as_ref()) {
+            Some(array) => array.bind(value.py()).cast().is_ok_and(of_array),
+            None => this.order.is_none(),
+        }
     }
 }
 
@@ -57,6 +97,14 @@ type Object<'py> = Bound<'py, PyAny>;
 fn trace_of<'py>(standin: &Bound<'py, Standin>) -> PyResult<Bound<'py, Trace>> {
     let trace = standin.borrow().trace.as_ref().map(|trace| trace.bind(standin.py()).clone());
     trace.ok_or_else(|| PyRuntimeError::new_err("this stand-in belongs to no call of a fused function"))
+}
+
+/// A result as the traced code gets it.
+fn deliver<'py>(trace: &Bound<'py, Trace>, result: Bound<'py, Standin>) -> PyResult<Object<'py>> {
+    if result.borrow().is_scalar && trace.borrow().reads_scalars {
+        return trace.call_method1(intern!(trace.py(), "deliver"), (result,));
+    }
+    Ok(result.into_any())
 }
 
 /// Applies the operator that NumPy implements with the named ufunc.
@@ -72,11 +120,19 @@ fn operate<'py>(
     ufunc: &Object<'py>,
     operands: &[Object<'py>],
 ) -> PyResult<Object<'py>> {
-    match Trace::apply(&trace_of(standin)?, ufunc, operands)? {
-        Some(result) => Ok(result.into_any()),
-        None => standin
-            .call_method1(intern!(standin.py(), "_operate"), (ufunc, PyTuple::new(standin.py(), operands)?)),
+    let (py, trace) = (standin.py(), trace_of(standin)?);
+    let Some(result) = operands::apply(&trace, ufunc, operands)? else {
+        return standin.call_method1(intern!(py, "_operate"), (ufunc, PyTuple::new(py, operands)?));
+    };
+    if standin.borrow().is_weak {
+        let is_weak = |value: &Object| match value.cast::<Standin>() {
+            Ok(standin) => standin.borrow().is_weak,
+            Err(_) => value.is_exact_instance_of::<PyFloat>() || value.is_instance_of::<PyInt>(),
+        };
+        let is_float = result.borrow().expr.as_ref().is_some_and(|expr| expr.dtype().is_float());
+        result.borrow_mut().is_weak = is_float && operands.iter().all(is_weak);
     }
+    deliver(&trace, result)
 }
 
 macro_rules! methods {
@@ -134,6 +190,17 @@ methods! {
         self.expr = expr.map(|expr| expr.0.clone());
     }
 
+    /// The order of the axes in the memory that it owns, or will.
+    #[getter(_order)]
+    fn get_order<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyTuple>>> {
+        self.order.as_ref().map(|axes| PyTuple::new(py, axes)).transpose()
+    }
+
+    #[setter(_order)]
+    fn set_order(&mut self, order: Order) {
+        self.order = order;
+    }
+
     /// Takes the value of `result` if both are pending, with one dtype and shape. Says whether it did.
     fn _absorb(&mut self, result: PyRef<Self>) -> bool {
         let pair = self.expr.as_ref().zip(result.expr.as_ref()).filter(|_| self.array.is_none());
@@ -151,7 +218,7 @@ methods! {
 
     /// Does `self[mask] = value` in the usual cases. Says whether it did.
     fn _put_selection(slf: &Bound<'_, Self>, mask: &Bound<'_, Self>, value: &Object) -> PyResult<bool> {
-        let Some(node) = selection::put(&trace_of(slf)?, slf, mask, value) else { return Ok(false) };
+        let Some(node) = selection::put(&trace_of(slf)?, slf, mask, value)? else { return Ok(false) };
         slf.borrow_mut().expr = Some(node);
         Ok(true)
     }
@@ -166,7 +233,7 @@ methods! {
             }
         })?;
         // SAFETY: `view` is Python's, and comes to own a reference to the array.
-        if unsafe { ffi::PyObject_GetBuffer(array.as_ptr(), view, flags) } == 0 { Ok(()) } else { Err(PyErr::fetch(py)) }
+        if unsafe { ffi::PyObject_GetBuffer(array.as_ptr(), view, flags) } < 0 { Err(PyErr::fetch(py)) } else { Ok(()) }
     }
 
     fn __pow__<'py>(slf: &Bound<'py, Self>, other: &Object<'py>, _mod: &Object<'py>) -> PyResult<Object<'py>> {
@@ -201,12 +268,46 @@ methods! {
         keywords: Option<&Bound<'py, PyDict>>,
     ) -> PyResult<Object<'py>> {
         if keywords.is_none() && method == "__call__" {
-            let values: SmallVec<[_; MAX_PARAMS]> = inputs.iter().collect();
-            if let Some(result) = Trace::apply(&trace_of(slf)?, ufunc, &values)? {
-                return Ok(result.into_any());
+            let (trace, values) = (trace_of(slf)?, inputs.iter().collect::<SmallVec<[_; MAX_PARAMS]>>());
+            if let Some(result) = operands::apply(&trace, ufunc, &values)? {
+                return deliver(&trace, result);
             }
         }
         let keywords = keywords.cloned().unwrap_or_else(|| PyDict::new(slf.py()));
         slf.call_method1(intern!(slf.py(), "_ufunc"), (ufunc, method, inputs, keywords))
     }
 }
+
+/// Defines a class for a front to add its methods to. Unlike a subclass in Python, it can be transmuted.
+macro_rules! kinds {
+    ($($kind:ident)*) => {
+        $(
+            // As a mapping it can be indexed, as a NumPy scalar can, without passing for a sequence.
+            #[pyclass(extends = Standin, subclass, mapping, module = "stegun._core")]
+            struct $kind;
+
+            #[pymethods]
+            impl $kind {
+                #[new]
+                fn new() -> PyClassInitializer<Self> {
+                    PyClassInitializer::from(Standin::default()).add_subclass($kind)
+                }
+
+                #[getter(__class__)]
+                fn apparent_class<'py>(slf: &Bound<'py, Self>) -> PyResult<Object<'py>> {
+                    slf.call_method0(intern!(slf.py(), "_apparent_class"))
+                }
+
+                fn __getitem__<'py>(slf: &Bound<'py, Self>, key: &Object<'py>) -> PyResult<Object<'py>> {
+                    slf.call_method1(intern!(slf.py(), "_index"), (key,))
+                }
+            }
+        )*
+
+        pub(super) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+            $(module.add_class::<$kind>()?;)*
+            module.add_class::<Standin>()
+        }
+    };
+}
+kinds!(ArrayStandin ScalarStandin IntegerStandin);

@@ -1,42 +1,100 @@
-//! One call of a fused function: the stand-ins that are alive in it, and turning calls into nodes.
+//! One call of a fused function: the stand-ins that are alive in it, and the memory that its nodes read.
 
+use std::cell::RefCell;
+use std::ops::Range;
+
+use numpy::{PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::prelude::*;
-use pyo3::types::{PyBool, PyFloat, PyInt, PyTuple, PyType, PyWeakrefMethods, PyWeakrefReference};
+use pyo3::types::{PyFloat, PyInt, PyList, PyTuple, PyType, PyWeakrefMethods, PyWeakrefReference};
 use pyo3::{IntoPyObjectExt, intern};
-use stegun_graph::plan::OutputOrder;
-use stegun_graph::{Expr, GraphError};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use stegun_graph::{Expr, Listing};
 use stegun_ops::{DType, MAX_PARAMS};
 
-use super::arrays::{borrow, is_swapped, numpy_scalar, plain_array, snapshot};
-use super::evaluate::evaluate;
-use super::expr::{PyExpr, raise};
-use super::rules::{Argument, Arguments, Rule};
-use super::selection;
+use super::arrays::{SMALL_BYTES, address, borrow, extent, is_copy_of, is_swapped, plain_array, snapshot};
+use super::evaluate::{Order, evaluate};
+use super::expr::PyExpr;
+use super::rules::Argument;
+use super::source::{Source, extent_of, overlap};
 use super::standin::Standin;
+use super::{operands, selection};
+use crate::capture::Reach;
 
 /// A graph is evaluated in pieces of at most this many calls, or this many KiB of copied arrays.
 const MAX_WEIGHT: usize = 1 << 18;
+/// Past this many pieces of exposed memory, all memory counts as exposed.
+const MAX_EXPOSED: usize = 64;
 
-/// The state of one call of a fused function. Python's subclass supplies `rule` and `flush`.
+thread_local!(static RUNNING: RefCell<Option<Py<Trace>>> = const { RefCell::new(None) });
+
+pub(crate) fn is_tracing() -> bool {
+    RUNNING.with_borrow(Option::is_some)
+}
+
+/// The trace that this thread is running, if any.
+#[pyfunction]
+fn running(py: Python<'_>) -> Option<Py<Trace>> {
+    RUNNING.with_borrow(|trace| trace.as_ref().map(|trace| trace.clone_ref(py)))
+}
+
+/// Sets the trace that this thread is running, and returns the one before.
+#[pyfunction]
+fn set_running(trace: Option<Py<Trace>>) -> Option<Py<Trace>> {
+    RUNNING.replace(trace)
+}
+
+/// Stand-ins that may be alive.
+#[derive(Default)]
+struct Registry(Vec<Py<PyWeakrefReference>>);
+
+impl Registry {
+    fn add(&mut self, py: Python<'_>, reference: Py<PyWeakrefReference>) {
+        if self.0.len() == self.0.capacity() {
+            self.0.retain(|reference| reference.bind(py).upgrade().is_some());
+            self.0.reserve(self.0.len().max(64));
+        }
+        self.0.push(reference);
+    }
+
+    /// Those that are alive and wanted. The others are forgotten.
+    fn keep<'py>(
+        &mut self,
+        py: Python<'py>,
+        is_wanted: impl Fn(&Standin) -> bool,
+    ) -> Vec<Bound<'py, Standin>> {
+        let mut kept = Vec::new();
+        self.0.retain(|reference| {
+            let standin = reference.bind(py).upgrade().and_then(|it| it.cast_into::<Standin>().ok());
+            standin.filter(|it| is_wanted(&it.borrow())).map(|it| kept.push(it)).is_some()
+        });
+        kept
+    }
+}
+
+/// The state of one call of a fused function. Python's subclass supplies `rule`, `derive`, `order_of` and `flush`.
 #[pyclass(subclass, name = "TraceBase", module = "stegun._core")]
-pub(super) struct Trace {
-    /// The class of its stand-ins.
-    kind: Py<PyType>,
-    /// The stand-ins that may be alive and not yet evaluated.
-    pending: Vec<Py<PyWeakrefReference>>,
+pub(crate) struct Trace {
+    /// The classes of its stand-ins: for arrays, for scalars, and for scalars that can be indices.
+    kinds: [Py<PyType>; 3],
+    live: Registry,
+    pending: Registry,
     weight: usize,
+    /// The memory that other code may write to. A node reads a copy of it, and any other memory in place.
+    exposed: Vec<Range<usize>>,
+    /// The last copy of the array at each address.
+    copies: FxHashMap<usize, Expr>,
+    /// While a gradient is traced, the nodes that read memory in place.
+    readers: Vec<Expr>,
     /// Whether the call is still running.
     #[pyo3(get, set)]
     is_open: bool,
     /// Whether its inputs have data. If not, Python's subclass builds every node, by other type rules.
     #[pyo3(get, set)]
     has_data: bool,
-    /// Whether other code holds the memory of a stand-in, so that arrays must be copied when they are read.
+    /// Whether a scalar is evaluated at once, for the sake of code that takes only real ones.
     #[pyo3(get, set)]
-    pub is_exposed: bool,
-    /// Whether a view counts on the row-major order of an array that is still to be computed.
-    #[pyo3(get, set)]
-    has_views: bool,
+    pub reads_scalars: bool,
     /// How many gradients are being traced. Values that vary stay unevaluated meanwhile.
     #[pyo3(get, set)]
     differentiating: usize,
@@ -44,118 +102,94 @@ pub(super) struct Trace {
 
 impl Trace {
     /// Whether a call can become a node here, with no help from Python.
-    pub fn is_recording(&self) -> bool {
+    pub(super) fn is_recording(&self) -> bool {
         self.is_open && self.has_data
     }
 
-    pub fn create<'py>(trace: &Bound<'py, Self>, fields: Standin) -> PyResult<Bound<'py, Standin>> {
-        let kind = trace.borrow().kind.clone_ref(trace.py());
-        let standin = kind.bind(trace.py()).call0()?.cast_into::<Standin>()?;
+    pub(super) fn create<'py>(trace: &Bound<'py, Self>, fields: Standin) -> PyResult<Bound<'py, Standin>> {
+        let py = trace.py();
+        let is_index = fields.expr.as_ref().is_some_and(|expr| expr.dtype().is_integer());
+        let kind =
+            trace.borrow().kinds[if fields.is_scalar { 1 + usize::from(is_index) } else { 0 }].clone_ref(py);
+        let (standin, is_pending) = (kind.bind(py).call0()?.cast_into::<Standin>()?, fields.is_pending());
         *standin.borrow_mut() = Standin { trace: Some(trace.clone().unbind()), ..fields };
+        let reference = PyWeakrefReference::new(&standin)?.unbind();
+        let mut this = trace.borrow_mut();
+        if is_pending {
+            this.pending.add(py, reference.clone_ref(py));
+        }
+        this.live.add(py, reference);
         Ok(standin)
     }
 
-    pub fn defer<'py>(
+    pub(super) fn defer<'py>(
         trace: &Bound<'py, Self>,
         expr: Expr,
         is_scalar: bool,
+        order: Order,
     ) -> PyResult<Bound<'py, Standin>> {
-        let py = trace.py();
-        let standin = Self::create(trace, Standin { expr: Some(expr), is_scalar, ..Standin::default() })?;
-        let reference = PyWeakrefReference::new(&standin)?.unbind();
+        // Before the new one exists, which its maker may yet change.
+        if trace.borrow().weight > MAX_WEIGHT {
+            trace.call_method0(intern!(trace.py(), "flush"))?;
+        }
+        trace.borrow_mut().weight += 1;
+        Self::create(
+            trace,
+            Standin { expr: Some(expr), is_scalar, order, is_own: true, ..Standin::default() },
+        )
+    }
+
+    fn is_range_exposed(&self, range: &Range<usize>) -> bool {
+        self.exposed.len() > MAX_EXPOSED || self.exposed.iter().any(|it| overlap(it, range))
+    }
+
+    fn expose_range(&mut self, range: Range<usize>) {
+        let is_known = self.exposed.iter().any(|it| it.start <= range.start && range.end <= it.end);
+        if !is_known && self.exposed.len() <= MAX_EXPOSED {
+            self.exposed.push(range);
+        }
+    }
+
+    /// A node with the present value of an array that may change before the graph has read it.
+    pub(super) fn snapshot(
+        trace: &Bound<'_, Self>,
+        array: &Bound<'_, PyUntypedArray>,
+        dtype: DType,
+    ) -> PyResult<Expr> {
+        let key = address(array).addr();
+        if let Some(copy) = trace.borrow().copies.get(&key).filter(|copy| is_copy_of(copy, array, dtype)) {
+            return Ok(copy.clone());
+        }
+        let (copy, copied) = snapshot(array, dtype)?;
         let mut this = trace.borrow_mut();
-        if this.pending.len() == this.pending.capacity() {
-            this.pending.retain(|reference| reference.bind(py).upgrade().is_some());
-            let room = this.pending.len().max(64);
-            this.pending.reserve(room);
-        }
-        this.pending.push(reference);
-        this.weight += 1;
-        if this.weight > MAX_WEIGHT {
-            drop(this);
-            trace.call_method0(intern!(py, "flush"))?;
-        }
-        Ok(standin)
+        this.weight += copied / 1024;
+        let former = (copied > 0).then(|| this.copies.insert(key, copy.clone()));
+        drop((this, former));
+        Ok(copy)
     }
 
-    /// An argument as the graph takes it, or `None` if Python must look at it.
-    fn argument(trace: &Bound<'_, Self>, value: &Bound<'_, PyAny>) -> PyResult<Option<Argument>> {
-        if let Ok(number) = value.cast_exact::<PyFloat>() {
-            return Ok(Some(Argument::Float(number.value())));
+    /// The node for a stand-in's memory, and whether that reads it in place, as `known` did if it was made before.
+    pub(super) fn read(
+        trace: &Bound<'_, Self>,
+        array: &Bound<'_, PyUntypedArray>,
+        dtype: DType,
+        known: Option<Expr>,
+    ) -> PyResult<(Expr, bool)> {
+        let is_small = array.len() * dtype.size() <= SMALL_BYTES;
+        if is_small || is_swapped(array) || trace.borrow().is_range_exposed(&extent(array)) {
+            return Ok((Self::snapshot(trace, array, dtype)?, false));
         }
-        if let Ok(standin) = value.cast::<Standin>() {
-            let this = standin.borrow();
-            if let Some(node) = this.node_in(trace) {
-                return Ok(Some(Argument::Node(node)));
-            }
-            if !this.belongs_to(trace) {
-                return Ok(None);
-            }
-            if let Some(array) = this.array.as_ref().map(|array| array.bind(value.py()).clone()) {
-                drop(this);
-                return Self::argument(trace, &array);
-            }
-            drop(this);
-            let derived = value.call_method0(intern!(value.py(), "_derive"))?;
-            return Ok(derived.cast::<PyExpr>().ok().map(|node| Argument::Node(node.get().0.clone())));
+        if let Some(node) = known.filter(|node| Source::reads(node, array, dtype)) {
+            return Ok((node, true));
         }
-        if value.is_exact_instance_of::<PyInt>() {
-            return Ok(value.extract().ok().map(Argument::Integer));
-        }
-        if let Ok(flag) = value.cast_exact::<PyBool>() {
-            return Ok(Some(Argument::Node(Expr::integer(flag.is_true().into(), DType::Bool))));
-        }
-        if let Some((array, dtype)) = plain_array(value) {
-            let (expr, copied) = snapshot(array, dtype)?;
-            trace.borrow_mut().weight += copied / 1024;
-            return Ok(Some(Argument::Node(expr)));
-        }
-        Ok(numpy_scalar(value).map(Argument::Node))
+        let node = borrow(array, dtype)?;
+        trace.borrow_mut().add_reader(&node);
+        Ok((node, true))
     }
 
-    /// The stand-in for `function(*values)`, or `None` if that is not simply one op.
-    pub fn apply<'py>(
-        trace: &Bound<'py, Self>,
-        function: &Bound<'py, PyAny>,
-        values: &[Bound<'py, PyAny>],
-    ) -> PyResult<Option<Bound<'py, Standin>>> {
-        if !trace.borrow().is_recording() || values.len() > MAX_PARAMS {
-            return Ok(None);
-        }
-        // Selections by one mask combine with each other, and with single values.
-        let (mut arguments, mut mask, mut has_array) = (Arguments::new(), None, false);
-        for value in values {
-            let parts = selection::parts(value);
-            let full = parts.as_ref().map_or(value, |(full, _)| full.as_any());
-            let Some(argument) = Self::argument(trace, full)? else { return Ok(None) };
-            match (parts, &mask) {
-                (None, _) => {
-                    has_array |= matches!(&argument, Argument::Node(node) if !node.shape().is_empty())
-                }
-                (Some((_, chosen)), None) => mask = Some(chosen),
-                (Some((_, chosen)), Some(mask))
-                    if selection::has_value(mask, chosen.borrow().expr.as_ref()) => {}
-                _ => return Ok(None),
-            }
-            arguments.push(argument);
-        }
-        if has_array && mask.is_some() {
-            return Ok(None);
-        }
-        let Some(rule) = Rule::find(trace, function, &arguments)? else { return Ok(None) };
-        if let Some(guard) = &rule.guard
-            && !guard.bind(trace.py()).call1(PyTuple::new(trace.py(), values)?)?.is_truthy()?
-        {
-            return Ok(None);
-        }
-        match rule.build(arguments) {
-            Ok(Some(expr)) => {
-                let is_scalar = expr.shape().is_empty();
-                let result = Self::defer(trace, expr, is_scalar)?;
-                Ok(Some(if let Some(mask) = mask { selection::new(trace, result, mask)? } else { result }))
-            }
-            Ok(None) | Err(GraphError::Unsupported(..) | GraphError::OperandDType { .. }) => Ok(None),
-            Err(error) => Err(raise(error)),
+    fn add_reader(&mut self, node: &Expr) {
+        if self.differentiating > 0 {
+            self.readers.push(node.clone());
         }
     }
 }
@@ -163,16 +197,19 @@ impl Trace {
 #[pymethods]
 impl Trace {
     #[new]
-    fn new(kind: Py<PyType>) -> Self {
-        let pending = Vec::new();
+    #[pyo3(signature = (kinds, *_others))]
+    fn new(kinds: [Py<PyType>; 3], _others: &Bound<'_, PyTuple>) -> Self {
         Trace {
-            kind,
-            pending,
+            kinds,
+            live: Registry::default(),
+            pending: Registry::default(),
             weight: 0,
+            exposed: Vec::new(),
+            copies: FxHashMap::default(),
+            readers: Vec::new(),
             is_open: true,
             has_data: true,
-            is_exposed: false,
-            has_views: false,
+            reads_scalars: false,
             differentiating: 0,
         }
     }
@@ -184,13 +221,40 @@ impl Trace {
         function: &Bound<'py, PyAny>,
         values: &Bound<'py, PyTuple>,
     ) -> PyResult<Option<Bound<'py, Standin>>> {
-        Self::apply(slf, function, &values.iter().collect::<smallvec::SmallVec<[_; MAX_PARAMS]>>())
+        operands::apply(slf, function, &values.iter().collect::<SmallVec<[_; MAX_PARAMS]>>())
     }
 
-    /// A stand-in for a node. With `is_scalar` and no axes, it stands for a NumPy scalar.
-    #[pyo3(signature = (expr, is_scalar = false))]
-    fn lazy<'py>(slf: &Bound<'py, Self>, expr: &PyExpr, is_scalar: bool) -> PyResult<Bound<'py, Standin>> {
-        Self::defer(slf, expr.0.clone(), is_scalar && expr.0.shape().is_empty())
+    /// The node for the present value of a NumPy array, a NumPy scalar or a stand-in of this trace; else None.
+    fn node(slf: &Bound<'_, Self>, value: &Bound<'_, PyAny>) -> PyResult<Option<PyExpr>> {
+        Ok(match operands::argument(slf, value)? {
+            Some(Argument::Node(expr) | Argument::Weak(expr)) => Some(PyExpr(expr)),
+            _ => None,
+        })
+    }
+
+    /// A stand-in for a node. With `is_scalar` and no axes, it stands for a scalar.
+    #[pyo3(signature = (expr, is_scalar = false, order = None))]
+    fn lazy<'py>(
+        slf: &Bound<'py, Self>,
+        expr: &PyExpr,
+        is_scalar: bool,
+        order: Order,
+    ) -> PyResult<Bound<'py, Standin>> {
+        Self::defer(slf, expr.0.clone(), is_scalar && expr.0.shape().is_empty(), order)
+    }
+
+    /// A stand-in that shares the memory of an array, which a graph must be able to read.
+    fn hold<'py>(slf: &Bound<'py, Self>, array: Py<PyAny>) -> PyResult<Bound<'py, Standin>> {
+        Self::create(slf, Standin { array: Some(array), ..Standin::default() })
+    }
+
+    /// A stand-in for a view of `base`.
+    fn view<'py>(
+        slf: &Bound<'py, Self>,
+        base: Py<Standin>,
+        phantom: Py<PyAny>,
+    ) -> PyResult<Bound<'py, Standin>> {
+        Self::create(slf, Standin { base: Some(base), phantom: Some(phantom), ..Standin::default() })
     }
 
     /// A stand-in for `full[mask]`. It owns both, so nothing else may write to them.
@@ -202,99 +266,160 @@ impl Trace {
         selection::new(slf, full, mask)
     }
 
-    /// A stand-in that shares the memory of a numeric array. Any other value is returned as it is.
-    fn wrap<'py>(slf: &Bound<'py, Self>, value: Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
-        let Some((array, dtype)) = plain_array(&value) else { return Ok(value) };
-        let expr = if is_swapped(array) { None } else { Some(borrow(array, dtype)?) };
-        Ok(Self::create(slf, Standin { expr, array: Some(value.unbind()), ..Standin::default() })?.into_any())
+    /// Whether two stand-ins are known to have one value.
+    fn is_same(slf: &Bound<'_, Self>, a: &Bound<'_, Standin>, b: &Bound<'_, Standin>) -> PyResult<bool> {
+        selection::is_same(slf, a, b)
     }
 
-    /// `wrap` of each value, if they are all arrays or Python numbers; otherwise None.
-    fn wrap_plain<'py>(
+    /// Whether the arrays among the values, and in their lists, are known to give a result no other order.
+    fn are_row_major(&self, values: Vec<Bound<'_, PyAny>>) -> bool {
+        values.iter().all(|value| match value.cast_exact::<PyList>() {
+            Ok(list) => list.iter().all(|item| Standin::is_row_major(&item)),
+            Err(_) => value.cast_exact::<PyTuple>().map_or_else(
+                |_| Standin::is_row_major(value),
+                |tuple| tuple.iter().all(|item| Standin::is_row_major(&item)),
+            ),
+        })
+    }
+
+    /// The most elements in a NumPy array among the values, if they are all such arrays or Python's numbers.
+    #[staticmethod]
+    fn largest_plain(values: &Bound<'_, PyTuple>) -> Option<usize> {
+        let is_number =
+            |value: &Bound<PyAny>| value.is_instance_of::<PyFloat>() || value.is_instance_of::<PyInt>();
+        let sizes =
+            values.iter().filter(|value| !is_number(value)).map(|value| Some(plain_array(&value)?.0.len()));
+        sizes.reduce(|a, b| Some(a?.max(b?)))?
+    }
+
+    /// The values, with one stand-in for each NumPy array that a graph can read. What `reach` overlaps is exposed.
+    fn hold_arguments<'py>(
         slf: &Bound<'py, Self>,
-        values: &Bound<'py, PyTuple>,
-    ) -> PyResult<Option<Vec<Bound<'py, PyAny>>>> {
-        let is_plain = |value: Bound<PyAny>| {
-            plain_array(&value).is_some()
-                || value.is_instance_of::<PyFloat>()
-                || value.is_instance_of::<PyInt>()
-        };
-        values
-            .iter()
-            .all(is_plain)
-            .then(|| values.iter().map(|value| Self::wrap(slf, value)).collect())
-            .transpose()
+        values: Vec<Bound<'py, PyAny>>,
+        reach: &Reach,
+    ) -> PyResult<Vec<Bound<'py, PyAny>>> {
+        let mut held: Vec<Bound<PyAny>> = Vec::with_capacity(values.len());
+        for value in &values {
+            let earlier = values.iter().zip(&held).find(|(other, _)| other.is(value));
+            held.push(match (earlier, plain_array(value)) {
+                (Some((_, standin)), _) => standin.clone(),
+                (None, None) => value.clone(),
+                (None, Some((array, _))) => {
+                    if reach.overlaps(array) {
+                        slf.borrow_mut().expose_range(extent(array));
+                    }
+                    Self::hold(slf, value.clone().unbind())?.into_any()
+                }
+            });
+        }
+        Ok(held)
     }
 
-    /// Ends the call in the usual case, in which the result is an array or a tuple of them, and no other
+    /// Notes that other code may write, at any time, to the memory that a node reads.
+    fn expose(&mut self, reader: &PyExpr) {
+        self.expose_range(extent_of(&reader.0));
+    }
+
+    fn is_exposed(&self, reader: &PyExpr) -> bool {
+        self.is_range_exposed(&extent_of(&reader.0))
+    }
+
+    /// Notes a node that reads memory in place.
+    fn note_reader(&mut self, reader: &PyExpr) {
+        self.add_reader(&reader.0);
+    }
+
+    /// Starts the list of readers for a gradient, from the nodes that exist.
+    fn find_readers(&mut self, py: Python<'_>) {
+        let nodes: Vec<_> =
+            self.live(py).iter().filter_map(|standin| standin.borrow().expr.clone()).collect();
+        let inputs = Listing::new(&nodes).entries.into_iter().map(|entry| entry.expr);
+        self.readers = inputs.filter(|node| node.tag::<Source>().is_some()).cloned().collect();
+    }
+
+    /// Removes and returns the listed readers whose memory overlaps that of this one.
+    fn take_readers(&mut self, reader: &PyExpr) -> Vec<PyExpr> {
+        let range = extent_of(&reader.0);
+        self.readers.extract_if(.., |node| overlap(&extent_of(node), &range)).map(PyExpr).collect()
+    }
+
+    /// The stand-ins that are alive, oldest first.
+    fn live<'py>(&mut self, py: Python<'py>) -> Vec<Bound<'py, Standin>> {
+        self.live.keep(py, |_| true)
+    }
+
+    /// Starts a flush: the stand-ins that wait to be evaluated, but for those that a gradient is traced through.
+    fn pending<'py>(slf: &Bound<'py, Self>) -> Vec<Bound<'py, Standin>> {
+        let mut this = slf.borrow_mut();
+        let mut pending = this.pending.keep(slf.py(), Standin::is_pending);
+        if this.differentiating > 0 {
+            pending.retain(|standin| !standin.borrow().expr.as_ref().is_some_and(Expr::varies));
+        }
+        this.weight = 0;
+        let copies = std::mem::take(&mut this.copies);
+        drop((this, copies));
+        pending
+    }
+
+    /// Gives each stand-in the array that was computed from its node.
+    #[staticmethod]
+    fn store(standins: Vec<Bound<'_, Standin>>, nodes: Vec<PyRef<'_, PyExpr>>, arrays: Vec<Py<PyAny>>) {
+        for ((standin, node), array) in standins.iter().zip(&nodes).zip(arrays) {
+            standin.borrow_mut().store(&node.0, array);
+        }
+    }
+
+    /// Makes an evaluated stand-in pending again. Nothing else may hold its memory.
+    fn make_pending(slf: &Bound<'_, Self>, standin: &Bound<'_, Standin>) -> PyResult<()> {
+        let node = operands::node_of(slf, standin)?;
+        let mut this = standin.borrow_mut();
+        let former = (std::mem::replace(&mut this.expr, node), this.array.take());
+        drop((this, former));
+        let reference = PyWeakrefReference::new(standin)?.unbind();
+        let mut trace = slf.borrow_mut();
+        if !trace.pending.0.iter().any(|known| known.is(&reference)) {
+            trace.pending.add(slf.py(), reference);
+        }
+        Ok(())
+    }
+
+    /// Ends the call in the usual case, in which the result is a NumPy array or a tuple of them, and no other
     /// value is pending. Returns the real result, or else None and changes nothing.
     fn finish_plain<'py>(
         slf: &Bound<'py, Self>,
         result: &Bound<'py, PyAny>,
     ) -> PyResult<Option<Bound<'py, PyAny>>> {
+        const MOST_RESULTS: usize = 16;
         let (py, tuple) = (slf.py(), result.cast_exact::<PyTuple>().ok());
-        let returned: Vec<_> = tuple.map_or_else(|| vec![result.clone()], |tuple| tuple.iter().collect());
-        let pending = slf.borrow().unevaluated(py);
-        let is_same = |standin: &Bound<Standin>| returned.iter().any(|value| value.is(standin));
-        if pending.len() != returned.len() || pending.len() > 16 || !pending.iter().all(is_same) {
+        let returned: SmallVec<[_; 4]> =
+            tuple.map_or_else(|| [result.clone()].into_iter().collect(), |it| it.iter().collect());
+        let pending = slf.borrow_mut().pending.keep(py, Standin::is_pending);
+        let is_returned = |standin: &Bound<Standin>| returned.iter().any(|value| value.is(standin));
+        if pending.len() != returned.len() || pending.len() > MOST_RESULTS || !pending.iter().all(is_returned)
+        {
             return Ok(None);
         }
+        let nodes: SmallVec<[_; 4]> =
+            pending.iter().filter_map(|standin| standin.borrow().expr.clone()).collect();
+        let orders: SmallVec<[_; 4]> = pending.iter().map(|standin| standin.borrow().order.clone()).collect();
         slf.borrow_mut().is_open = false;
-        Self::settle(slf)?;
+        // SAFETY: no data is given.
+        let arrays = unsafe { evaluate(py, &nodes, &orders, &[])? };
+        for ((standin, node), array) in pending.iter().zip(&nodes).zip(arrays) {
+            standin.borrow_mut().store(node, array.into_any().unbind());
+        }
         let real = |value: &Bound<'py, PyAny>| {
             let standin = value.cast::<Standin>()?.borrow();
             let array = standin.array.as_ref().into_bound_py_any(py)?;
             if standin.is_scalar { array.get_item(PyTuple::empty(py)) } else { Ok(array) }
         };
-        let mut reals = returned.iter().map(real).collect::<PyResult<Vec<_>>>()?;
+        let mut reals = returned.iter().map(real).collect::<PyResult<SmallVec<[_; 4]>>>()?;
         Ok(if tuple.is_some() { Some(PyTuple::new(py, reals)?.into_any()) } else { reals.pop() })
     }
+}
 
-    /// The node for the present value of an array, a NumPy scalar or a stand-in of this trace; else None.
-    fn node(slf: &Bound<'_, Self>, value: &Bound<'_, PyAny>) -> PyResult<Option<PyExpr>> {
-        Ok(if let Some(Argument::Node(expr)) = Self::argument(slf, value)? {
-            Some(PyExpr(expr))
-        } else {
-            None
-        })
-    }
-
-    /// The stand-ins that are alive and not yet evaluated.
-    fn unevaluated<'py>(&self, py: Python<'py>) -> Vec<Bound<'py, Standin>> {
-        let alive =
-            self.pending.iter().filter_map(|reference| reference.bind(py).upgrade()?.cast_into().ok());
-        alive.filter(|standin: &Bound<Standin>| standin.borrow().array.is_none()).collect()
-    }
-
-    /// Evaluates those together, except the ones that a gradient is being traced through.
-    fn settle(slf: &Bound<'_, Self>) -> PyResult<()> {
-        let py = slf.py();
-        let mut this = slf.borrow_mut();
-        this.weight = 0;
-        let (mut standins, mut outputs) = (this.unevaluated(py), Vec::new());
-        standins.retain(|standin| {
-            let expr =
-                standin.borrow().expr.clone().filter(|expr| this.differentiating == 0 || !expr.varies());
-            expr.map(|expr| outputs.push(expr)).is_some()
-        });
-        let order = if this.has_views { OutputOrder::RowMajor } else { OutputOrder::LikeInputs };
-        drop(this);
-        if outputs.is_empty() {
-            return Ok(());
-        }
-        // SAFETY: no data is given.
-        let arrays = unsafe { evaluate(py, &outputs, order, &[])? };
-        for ((standin, array), output) in standins.iter().zip(arrays).zip(&outputs) {
-            let expr = if slf.borrow().is_open { Some(borrow(&array, output.dtype())?) } else { None };
-            let mut standin = standin.borrow_mut();
-            // Another thread may have evaluated it, or written to it, meanwhile.
-            if standin.expr.as_ref().is_some_and(|current| current.id() == output.id()) {
-                (standin.expr, standin.array) = (expr, Some(array.into_any().unbind()));
-            }
-        }
-        let is_pending =
-            |standin: Bound<PyAny>| standin.cast::<Standin>().is_ok_and(|it| it.borrow().array.is_none());
-        slf.borrow_mut().pending.retain(|reference| reference.bind(py).upgrade().is_some_and(is_pending));
-        Ok(())
-    }
+pub(super) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_class::<Trace>()?;
+    module.add_function(wrap_pyfunction!(running, module)?)?;
+    module.add_function(wrap_pyfunction!(set_running, module)?)
 }

@@ -1,0 +1,179 @@
+//! Gates: for as long as one is open, the calls of its function go to an interceptor first.
+//!
+//! A gate changes the function object in place, so every name for it is covered and none is rebound. A Python
+//! function has its `__code__` exchanged. A compiled one has its vectorcall pointer (PEP 590) exchanged.
+
+use std::ffi::{c_int, c_ulong};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Mutex, PoisonError};
+use std::{ptr, slice};
+
+use pyo3::exceptions::PyTypeError;
+use pyo3::ffi::{self, PyMethodDef, PyObject};
+use pyo3::intern;
+use pyo3::prelude::*;
+use pyo3::types::{PyCFunction, PyDict, PyList, PyTuple};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use crate::tracer::{Standin, is_tracing};
+
+type Vectorcall =
+    unsafe extern "C" fn(*mut PyObject, *const *mut PyObject, usize, *mut PyObject) -> *mut PyObject;
+
+const HAS_VECTORCALL: c_ulong = 1 << 11;
+/// The top bit of a vectorcall's count of arguments is a flag.
+const COUNT_MASK: usize = usize::MAX >> 1;
+/// `tp_vectorcall_offset` follows the header of a type, its name, two sizes and its destructor.
+const VECTORCALL_OFFSET_AT: usize = size_of::<ffi::PyVarObject>() + 4 * size_of::<usize>();
+/// It means nothing to a function, but with it the interpreter does not bypass a builtin's vectorcall pointer.
+const UNSPECIALISED: c_int = ffi::METH_COEXIST;
+
+/// A word of a function object, and what it holds while the gate is closed and while it is open.
+struct Word {
+    address: usize,
+    values: [usize; 2],
+}
+
+enum Switch {
+    Words(Vec<Word>),
+    /// The function's code, closed and open, and its signature, which the open code does not show.
+    Code([Py<PyAny>; 2], Py<PyAny>),
+}
+
+#[pyclass(frozen, module = "stegun._core")]
+pub(super) struct Gate {
+    function: Py<PyAny>,
+    switch: Switch,
+    /// How many traces, in all threads, need it open.
+    users: AtomicUsize,
+}
+
+/// The own entry point and the interceptor of each compiled function. They are few, and are kept for good.
+static COMPILED: Mutex<FxHashMap<usize, &'static (Vectorcall, Py<PyAny>)>> =
+    Mutex::new(FxHashMap::with_hasher(FxBuildHasher));
+
+#[pymethods]
+impl Gate {
+    /// A gate on a Python function, which runs `code` while it is open.
+    #[staticmethod]
+    fn on_code(function: Bound<'_, PyAny>, code: Py<PyAny>, signature: Py<PyAny>) -> PyResult<Gate> {
+        let switch = Switch::Code([function.getattr("__code__")?.unbind(), code], signature);
+        Ok(Gate { function: function.unbind(), switch, users: AtomicUsize::new(0) })
+    }
+
+    /// The one gate on a compiled function. `interceptor(args, kwargs)` sees the calls that are made in a trace
+    /// or on a stand-in, and returns `NotImplemented` to let one through.
+    #[staticmethod]
+    fn on_compiled(function: Bound<'_, PyAny>, interceptor: Py<PyAny>) -> PyResult<Gate> {
+        let object = function.as_ptr();
+        let mut compiled = COMPILED.lock().unwrap_or_else(PoisonError::into_inner);
+        // SAFETY: a type with this flag says where its instances keep the pointer. The first field of a builtin
+        // function is its definition.
+        let words = unsafe {
+            let kind = ffi::Py_TYPE(object);
+            let slot = (ffi::PyType_GetFlags(kind) & HAS_VECTORCALL != 0).then(|| {
+                let offset = kind.byte_add(VECTORCALL_OFFSET_AT).cast::<isize>().read();
+                object.byte_offset(offset).cast::<Option<Vectorcall>>()
+            });
+            let found = slot.and_then(|slot| Some((slot, slot.read()?)));
+            let Some((slot, own)) = found.filter(|_| !compiled.contains_key(&object.addr())) else {
+                return Err(PyTypeError::new_err("this function has a gate already, or cannot have one"));
+            };
+            compiled.insert(object.addr(), Box::leak(Box::new((own, interceptor))));
+            let values = [own as usize, intercept as Vectorcall as usize];
+            let mut words = vec![Word { address: slot.expose_provenance(), values }];
+            if function.is_exact_instance_of::<PyCFunction>() {
+                let slot = object.add(1).cast::<*mut PyMethodDef>();
+                let mut copy = slot.read().read();
+                copy.ml_flags |= UNSPECIALISED;
+                let values = [slot.read(), Box::into_raw(Box::new(copy))].map(|it| it.expose_provenance());
+                words.push(Word { address: slot.expose_provenance(), values });
+            }
+            words
+        };
+        // The table is keyed by the function's address, which must never be another object's.
+        std::mem::forget(function.clone());
+        Ok(Gate { function: function.unbind(), switch: Switch::Words(words), users: AtomicUsize::new(0) })
+    }
+}
+
+impl Gate {
+    fn set(&self, py: Python<'_>, is_open: bool) -> PyResult<()> {
+        match &self.switch {
+            Switch::Words(words) => {
+                for Word { address, values } in words {
+                    // SAFETY: the word is in the function, which is alive, and either value is valid there.
+                    unsafe {
+                        ptr::with_exposed_provenance_mut::<usize>(*address)
+                            .write(values[usize::from(is_open)])
+                    };
+                }
+                Ok(())
+            }
+            Switch::Code(codes, signature) => {
+                let (function, name) = (self.function.bind(py), intern!(py, "__signature__"));
+                function.setattr(intern!(py, "__code__"), &codes[usize::from(is_open)])?;
+                match is_open {
+                    _ if signature.is_none(py) => Ok(()),
+                    true => function.setattr(name, signature),
+                    false => function.delattr(name),
+                }
+            }
+        }
+    }
+}
+
+/// Opens the gates for one more trace, or closes those that no other trace needs.
+#[pyfunction]
+fn switch_gates(gates: &Bound<'_, PyList>, is_open: bool) -> PyResult<()> {
+    for gate in gates {
+        let gate = gate.cast::<Gate>()?.get();
+        let others =
+            if is_open { gate.users.fetch_add(1, Relaxed) } else { gate.users.fetch_sub(1, Relaxed) - 1 };
+        if others == 0 {
+            gate.set(gates.py(), is_open)?;
+        }
+    }
+    Ok(())
+}
+
+/// # Safety
+/// It is called by the vectorcall protocol, on a function of `COMPILED`.
+unsafe extern "C" fn intercept(
+    function: *mut PyObject,
+    arguments: *const *mut PyObject,
+    flagged_count: usize,
+    keywords: *mut PyObject,
+) -> *mut PyObject {
+    let (own, interceptor) = COMPILED.lock().unwrap_or_else(PoisonError::into_inner)[&function.addr()];
+    // SAFETY: the thread is attached. The positional arguments are followed by a value for each keyword.
+    unsafe {
+        let py = Python::assume_attached();
+        let count = flagged_count & COUNT_MASK;
+        let names =
+            Bound::from_borrowed_ptr_or_opt(py, keywords).map(|it| it.cast_into_unchecked::<PyTuple>());
+        let total = count + names.as_ref().map_or(0, |names| names.len());
+        let pointers = if total == 0 { &[] } else { slice::from_raw_parts(arguments, total) };
+        let values = pointers.iter().map(|&value| Borrowed::from_ptr(py, value));
+        if is_tracing() || values.clone().any(|value| value.is_instance_of::<Standin>()) {
+            let ask = || {
+                let named = PyDict::new(py);
+                for (name, value) in names.iter().flatten().zip(values.clone().skip(count)) {
+                    named.set_item(name, value)?;
+                }
+                interceptor.call1(py, (PyTuple::new(py, values.clone().take(count))?, named))
+            };
+            match Python::attach(|_| ask().map(Py::into_ptr).map_err(|error| error.restore(py))) {
+                Ok(result) if result == ffi::Py_NotImplemented() => ffi::Py_DecRef(result),
+                result => return result.unwrap_or(ptr::null_mut()),
+            }
+        }
+        own(function, arguments, flagged_count, keywords)
+    }
+}
+
+pub(super) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_class::<Gate>()?;
+    module.add_function(wrap_pyfunction!(switch_gates, module)?)
+}

@@ -1,0 +1,1 @@
+"""The engine under every front: the trace, its stand-ins, their views and writes, and breaks."""

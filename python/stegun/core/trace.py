@@ -1,0 +1,189 @@
+"""One call of a fused function: its pending values, and what happens when a step cannot be traced.
+
+A stand-in is in one of four states. Pending: it has `_expr`, and the `_order` that its memory will have.
+Evaluated: it has `_array`. A view: `_base` and `_phantom`. A selection by a mask: `_full` and `_chosen`.
+"""
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from stegun import _core
+from stegun._core import Expr, StandinBase, Unsupported
+from stegun.core import frames, views
+from stegun.core.breaks import BreakError, Report
+from stegun.core.views import Order
+
+# Traces a call, given the trace and then the call's own arguments. It declines by raising `Unsupported`.
+Handler = Callable[..., Any]
+
+
+def first_standin(values: Iterable[Any]) -> Any:
+    """The first stand-in of a call that is still running, or None."""
+    for value in values:
+        if isinstance(value, StandinBase) and value._trace.is_open:
+            return value
+    return None
+
+
+def varies(standin: Any) -> bool:
+    """Whether the value depends on what a gradient is being taken in."""
+    owner = views.base_of(standin if standin._full is None else standin._full)
+    return owner._array is None and owner._expr is not None and owner._expr.varies
+
+
+def is_evaluated(standin: Any) -> bool:
+    if standin._chosen is not None:
+        return is_evaluated(standin._full) and is_evaluated(standin._chosen)
+    return views.base_of(standin)._array is not None
+
+
+class Trace(_core.TraceBase):
+    """The engine. A front's subclass is the host of the memory: `read`, `compute` and `view_memory`."""
+
+    is_strict = False
+    report: Report | None = None
+    # The `BreakError` that was raised, in case the traced code catches it.
+    refusal: BreakError | None = None
+    # The elements of the largest argument.
+    largest = 0
+    # It stays set if an evaluation is interrupted, or runs out of memory.
+    is_computing = False
+
+    def read(self, array: Any, /) -> Expr:
+        """A node that reads an array's memory when it is evaluated."""
+        raise NotImplementedError
+
+    def compute(self, nodes: Sequence[Expr], orders: Sequence[Order], /) -> Sequence[Any]:
+        """A new, dense array for each node."""
+        raise NotImplementedError
+
+    def view_memory(self, array: Any, shape: Sequence[int], strides: Sequence[int], offset: int) -> Any:
+        """A view of an array that `compute` made. Its strides and offset count elements."""
+        raise NotImplementedError
+
+    def duplicate(self, node: Expr) -> Expr:
+        """A node that reads a private copy of a value."""
+        return self.read(self.compute([node], [None])[0])
+
+    def derive(self, standin: Any) -> Expr | None:
+        """The node of a view, or of memory that the extension cannot read by itself."""
+        if (array := views.memory(standin)) is None:
+            return None if standin._base is None else views.node_of_view(standin)
+        node = self.read(array)
+        if self.is_exposed(node):
+            return self.duplicate(node)
+        self.note_reader(node)
+        return node
+
+    def real(self, standin: Any) -> Any:
+        """The array or scalar that a stand-in stands for, after a flush."""
+        if standin._chosen is not None:
+            standin._array = self.real(standin._full)[self.real(standin._chosen)]
+            standin._full = standin._chosen = None
+        if (array := views.memory(standin)) is None:
+            raise RuntimeError("this value was never computed: the fused call that made it did not finish")
+        return array[()] if standin._is_scalar else array
+
+    def flush(self, most: float = math.inf) -> None:
+        """Evaluates the pending values together, but for those that vary or have over `most` elements."""
+        standins = [it for it in self.pending() if it._expr.size <= most]
+        if standins:
+            nodes, orders = [it._expr for it in standins], [it._order for it in standins]
+            if self.report is not None:
+                self.report.add_graph(nodes, orders)
+            self.is_computing = True
+            self.store(standins, nodes, self.compute(nodes, orders))
+            self.is_computing = False
+
+    def settle_views(self) -> None:
+        """Gives each view its own array, so that its base may be reshaped or cease to be a stand-in."""
+        for standin in self.live():
+            if standin._base is not None and standin._base._array is not None:
+                standin._base._is_own = False
+                views.memory(standin)
+
+    def hand_over(self, array: Any) -> None:
+        """Lets other code write to an array, after a flush. What a gradient has yet to read is copied."""
+        if self.differentiating:
+            for node in self.take_readers(self.read(array)):
+                node.redirect(self.duplicate(node))
+
+    def joins(self, runner: object) -> bool:
+        """Whether a fused call inside this one, which that `run` of a front would make, belongs in this trace."""
+        return False
+
+    def refuse(self, message: str) -> BreakError:
+        self.refusal = self.refusal or BreakError(message)
+        return self.refusal
+
+    def note_break(self, name: str | None, needed: Iterable[Any] = (), need: str = "") -> None:
+        """Evaluates the stand-ins for a step that cannot be traced, unless that is an error.
+
+        A step with no name is named by the user's call or expression, and by what that `need`s.
+        """
+        if not self.is_open:
+            return
+        if self.differentiating and any(map(varies, needed)):
+            raise self.refuse(f"cannot differentiate through {frames.describe(name, need)}")
+        if self.is_strict:
+            raise self.refuse(f"cannot fuse {frames.describe(name, need)}")
+        self.flush()
+        if self.report is not None:
+            self.report.add_break(frames.describe(name, need))
+
+    def check(self, standin: Any, need: str) -> Any:
+        """The value of a small stand-in, which is read with no break: tracing and gradients go on."""
+        if not self.is_open:
+            return self.real(standin)
+        if standin._chosen is not None:
+            self.note_break(None, [standin], need)
+            return self.real(standin)
+        # What is computed on the way is kept, unless it is a grid that might never need memory.
+        self.flush(max(self.largest, 1))
+        if views.memory(standin) is not None:
+            value = self.real(standin)
+        else:
+            value = self.compute([self.node(standin) or standin._expr], [None])[0]
+            value = value[()] if standin._is_scalar else value
+        if self.report is not None:
+            self.report.add_check(frames.describe(None, need))
+        return value
+
+    def attempt(self, handler: Handler | None, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Any:
+        """The result of a handler, or `NotImplemented` if it declines or does not take these arguments."""
+        if handler is None or not self.is_open:
+            return NotImplemented
+        try:
+            return handler(self, *args, **kwargs)
+        except Unsupported:
+            return NotImplemented
+        except TypeError as error:
+            # With no frame of its own, the handler was never entered. Any other is a real error.
+            if error.__traceback__ is not None and error.__traceback__.tb_next is None:
+                return NotImplemented
+            raise
+
+    @contextmanager
+    def scope(self, *, is_strict: bool = False, is_gradient: bool = False) -> Iterator[None]:
+        """Runs a part of the call in this trace. A `BreakError` in it comes out, even if it was caught."""
+        outer, was_strict = _core.set_running(self), self.is_strict
+        if is_gradient and not self.differentiating:
+            self.find_readers()
+        self.is_strict |= is_strict
+        self.differentiating += is_gradient
+        try:
+            yield
+        except Exception:
+            if self.refusal is None:
+                raise
+        finally:
+            _core.set_running(outer)
+            self.is_strict = was_strict
+            self.differentiating -= is_gradient
+            refusal = self.refusal
+            if not (self.is_strict or self.differentiating):
+                self.refusal = None
+        if refusal is not None:
+            raise refusal

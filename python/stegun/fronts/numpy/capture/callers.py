@@ -1,0 +1,88 @@
+"""Which callers can be given a stand-in, and what is done for those that cannot.
+
+Compiled code checks an argument's real type, or does not check at all. It has no frame, so the Python code
+around it is judged in its place.
+"""
+
+import os
+from functools import partial
+from importlib.machinery import EXTENSION_SUFFIXES
+from itertools import islice
+from types import FrameType, ModuleType
+from typing import Any
+
+from stegun._core import StandinBase
+from stegun.core import frames
+from stegun.core.origins import Owner, of_file, of_module
+from stegun.core.trees import branches, is_container
+
+_SUFFIXES = tuple(EXTENSION_SUFFIXES)
+# These call a function that they are given, and do nothing with its results but collect them.
+_COLLECTORS = (list, tuple, next, sum, dict, zip)
+
+# By file.
+_has_compiled_code: dict[str, bool] = {}
+
+
+def _is_extension(value: Any) -> bool:
+    if type(value) is not ModuleType or not str(vars(value).get("__file__")).endswith(_SUFFIXES):
+        return False
+    origin = of_module(value.__name__)
+    return origin.owner is not Owner.PYTHON and origin.package != "numpy"
+
+
+def _is_beside_compiled_code(frame: FrameType) -> bool:
+    """Whether a library's module imports an extension, or has one in its folder."""
+    file = frame.f_code.co_filename
+    if file not in _has_compiled_code:
+        folder = os.path.dirname(file)
+        neighbours = os.listdir(folder) if os.path.isdir(folder) else ()
+        _has_compiled_code[file] = any(name.endswith(_SUFFIXES) for name in neighbours) or any(
+            map(_is_extension, list(frame.f_globals.values()))
+        )
+    return _has_compiled_code[file]
+
+
+def faces_compiled_code(caller: FrameType, *, in_numpy: bool = True) -> bool:
+    """Whether one of the libraries that the user's code has called may pass an array on to compiled code."""
+    for frame in frames.outwards(caller):
+        origin = of_file(frame.f_code.co_filename)
+        if origin.owner in (Owner.USER, Owner.STEGUN):
+            break
+        if (
+            in_numpy
+            if origin.package == "numpy"
+            else origin.owner is Owner.LIBRARY and _is_beside_compiled_code(frame)
+        ):
+            return True
+    return False
+
+
+def gets_result(caller: FrameType, function: object) -> bool:
+    """Whether the function's result goes to this frame's Python code."""
+    called = frames.called(caller)
+    if called is function or (type(called) is partial and called.func is function):
+        return True
+    is_mapping = (
+        "map" in caller.f_code.co_names and getattr(function, "__name__", "") in caller.f_code.co_names
+    )
+    return is_mapping and (any(called is it for it in _COLLECTORS) or not frames.is_at_call(caller))
+
+
+def has_standin(caller: FrameType) -> bool:
+    """Whether a stand-in is at hand in the frame: in a variable, or near the start of a container in one."""
+    values = list(caller.f_locals.values())
+    if any(isinstance(value, StandinBase) for value in values):
+        return True
+    held = (it if type(it) in (tuple, list) else branches(it).values() for it in values if is_container(it))
+    return any(isinstance(value, StandinBase) for items in held for value in islice(items, 64))
+
+
+def surrender(standin: Any) -> None:
+    """Breaks, and turns the stand-in into the real array wherever it is referred to."""
+    trace = standin._trace
+    if trace.has_data:
+        trace.note_break(None, [standin], "needs a real array")
+        trace.lend(standin)
+        trace.settle_views()
+        trace.release(standin)

@@ -1,0 +1,149 @@
+"""Gates on the functions that bypass NumPy's dispatch: `np.asarray`, `np.zeros`, SciPy's Python wrappers.
+
+A gate is open only while a trace runs, and changes its function in place: see the extension's `gate.rs`. A
+call that involves no stand-in goes through to the function's own code, in this thread and in every other.
+"""
+
+import inspect
+import sys
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from importlib import import_module
+from types import CodeType, FrameType, FunctionType, ModuleType
+from typing import Any
+
+import numpy as np
+
+from stegun import _core
+from stegun._core import Gate, Reach, StandinBase
+from stegun.core import frames
+from stegun.core.origins import Owner
+from stegun.core.trace import Handler
+from stegun.fronts.numpy import scipy
+from stegun.fronts.numpy.capture.callers import faces_compiled_code, gets_result, has_standin, surrender
+from stegun.fronts.numpy.creation import CONSTRUCTORS, CONVERTERS
+
+# Given the calling frame and the arguments, it gives the result, or `NotImplemented` to let it through.
+Interceptor = Callable[[FrameType, tuple[Any, ...], dict[str, Any]], Any]
+
+_GATE_SOURCE = """
+def enclosing({cells}):
+    def gate(*args, **kwargs):
+        if False:
+            ({cells})
+        enter = "ENTER"
+        return enter(args, kwargs)
+    return gate
+"""
+
+
+def _gate_code(own: CodeType, enter: Callable[..., Any]) -> CodeType:
+    """Code that only calls `enter`, and that fits the closure of the function whose own code this is."""
+    scope: dict[str, Any] = {}
+    cells = [f"cell{index}" for index in range(len(own.co_freevars))]
+    exec(_GATE_SOURCE.format(cells=", ".join(cells)), scope)
+    code: CodeType = scope["enclosing"](*cells).__code__
+    return code.replace(
+        co_consts=tuple(enter if constant == "ENTER" else constant for constant in code.co_consts),
+        **{name: getattr(own, name) for name in ("co_name", "co_qualname", "co_filename", "co_firstlineno")},
+    )
+
+
+def _gate(function: Any, intercept: Interceptor) -> Gate:
+    if type(function) is not FunctionType:
+        return Gate.on_compiled(function, lambda args, kwargs: intercept(sys._getframe(1), args, kwargs))
+    own = FunctionType(
+        function.__code__, function.__globals__, None, function.__defaults__, function.__closure__
+    )
+    own.__kwdefaults__ = function.__kwdefaults__
+
+    def enter(args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        caller = sys._getframe(1)
+        result = intercept(caller.f_back or caller, args, kwargs)
+        return own(*args, **kwargs) if result is NotImplemented else result
+
+    signature = None if hasattr(function, "__signature__") else inspect.signature(function)
+    return Gate.on_code(function, _gate_code(function.__code__, enter), signature)
+
+
+def trace_of(values: Iterable[Any]) -> Any:
+    """The running trace of the first value that belongs to one."""
+    for value in values:
+        find = getattr(type(value), "_find_trace", None)
+        trace = value._trace if isinstance(value, StandinBase) else find and find(value)
+        if trace is not None and trace.is_open:
+            return trace
+    return None
+
+
+def _construct(function: Any, handler: Handler, caller: FrameType, args: Any, kwargs: Any) -> Any:
+    trace, owner = _core.running(), frames.owner(caller)
+    if owner is Owner.STEGUN or getattr(trace, "memory_type", None) is not np.ndarray:
+        return NotImplemented
+    if faces_compiled_code(caller) or frames.called(caller) is not function:
+        return NotImplemented
+    if not (has_standin(caller) or (trace.differentiating and owner is Owner.USER)):
+        return NotImplemented
+    return trace.attempt(handler, args, kwargs)
+
+
+def _convert(function: Any, handler: Handler, caller: FrameType, args: Any, kwargs: Any) -> Any:
+    value = args[0] if args else kwargs.get("a", kwargs.get("object"))
+    if (trace := trace_of([value])) is None or trace.memory_type is not np.ndarray:
+        return NotImplemented
+    if faces_compiled_code(caller):
+        if isinstance(value, StandinBase):
+            surrender(value)
+        return NotImplemented
+    return (
+        trace.dispatch(function, handler, args, kwargs) if gets_result(caller, function) else NotImplemented
+    )
+
+
+def _dispatch(function: Any, handler: Handler | None, caller: FrameType, args: Any, kwargs: Any) -> Any:
+    if (trace := trace_of((*args, *kwargs.values()))) is None:
+        return NotImplemented
+    return trace.dispatch(function, handler, args, kwargs)
+
+
+def _random_methods(random: ModuleType) -> Iterator[tuple[Any, None]]:
+    """The samplers that write to an argument. They would shuffle a stand-in as if it were a list."""
+    names = ("shuffle", "permuted", "random", "standard_normal", "standard_exponential", "standard_gamma")
+    yield from ((getattr(random.Generator, name), None) for name in names)
+    yield random.RandomState.shuffle, None
+
+
+# The functions of each module that get a gate once it has been imported.
+_LATER: dict[str, Callable[[ModuleType], Iterable[tuple[Any, Handler | None]]]] = {
+    "numpy.random": _random_methods,
+    "scipy.special": scipy.special_handlers,
+    "scipy.stats": scipy.stats_handlers,
+}
+# Those that cost nothing to open, and all. No list is changed, since a trace closes the one that it opened.
+_cheap: list[Gate] = []
+_all: list[Gate] = []
+for _intercept, _functions in ((_construct, CONSTRUCTORS), (_convert, CONVERTERS)):
+    for _function, _handler in _functions.items():
+        _all.append(_gate(_function, partial(_intercept, _function, _handler)))
+        if type(_function) is not FunctionType:
+            _cheap.append(_all[-1])
+_adding = threading.Lock()
+
+
+def gates_for(reach: Reach) -> list[Gate]:
+    """The gates that a function with this reach may need."""
+    global _all
+    if not (reach.meets_gates or reach.meets_library):
+        return _cheap
+    if reach.meets_library and "numpy.random" in _LATER:
+        import_module("numpy.random")  # NumPy puts that off until its first use.
+    if any(name in sys.modules for name in list(_LATER)):
+        with _adding:
+            for name in list(_LATER):
+                module = sys.modules.get(name)
+                if module is not None and not getattr(module.__spec__, "_initializing", False):
+                    found = dict(_LATER[name](module))
+                    _all = [*_all, *(_gate(it, partial(_dispatch, it, found[it])) for it in found)]
+                    del _LATER[name]
+    return _all

@@ -1,0 +1,117 @@
+"""The NumPy functions that make an array, or convert something to one."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from stegun._core import StandinBase, Unsupported
+from stegun.core.trace import Handler
+from stegun.fronts.numpy import layout
+from stegun.fronts.numpy.handlers import arranging, elementwise, handles
+from stegun.fronts.numpy.shapes import reshape
+from stegun.fronts.numpy.trace import NumpyTrace
+
+_NO_BYTES = np.dtype([])
+
+
+@arranging
+def full(trace: NumpyTrace, shape: Any, fill_value: Any, dtype: Any = None, order: str = "C") -> Any:
+    if order not in ("C", "F"):
+        raise Unsupported
+    shape = np.empty(shape, _NO_BYTES).shape
+    node = trace.expr(fill_value)
+    if dtype is not None and (isinstance(fill_value, StandinBase) or node.shape):
+        if node.dtype.kind == "c" and np.dtype(dtype).kind != "c":
+            raise Unsupported
+        node = trace.cast(node, dtype)
+    elif dtype is not None:
+        node = trace.expr(np.full((), fill_value, dtype)).cast(dtype)
+    if len(node.shape) > len(shape) or (
+        dtype is None and not getattr(fill_value, "dtype", node.dtype).isnative
+    ):
+        raise Unsupported
+    return trace.lazy(node.broadcast_to(shape), False, layout.named_order(order, len(shape)))
+
+
+def _filled(value: int) -> Handler:
+    def filled(trace: NumpyTrace, shape: Any, dtype: Any = None, order: str = "C") -> Any:
+        return full(trace, shape, value, np.dtype(dtype), order)
+
+    return arranging(filled)
+
+
+@handles(np.full_like)
+@elementwise
+def full_like(trace: NumpyTrace, a: Any, fill_value: Any, dtype: Any = None, order: str = "K") -> Any:
+    a = trace.standin(a)
+    return full(
+        trace, a.shape, fill_value, a.dtype if dtype is None else dtype, "C" if order == "K" else order
+    )
+
+
+def _filled_like(value: int) -> Handler:
+    def filled_like(trace: NumpyTrace, a: Any, dtype: Any = None, order: str = "K") -> Any:
+        return full_like(trace, a, value, dtype, order)
+
+    return elementwise(filled_like)
+
+
+handles(np.zeros_like, np.empty_like)(_filled_like(0))
+handles(np.ones_like)(_filled_like(1))
+
+
+@elementwise
+def asarray(trace: NumpyTrace, a: Any, dtype: Any = None, order: Any = None, *, copy: Any = None) -> Any:
+    if not (isinstance(a, StandinBase) and a._trace is trace and (copy is None or type(copy) is bool)):
+        raise Unsupported
+    arranged = layout.named_order(order, a.ndim)
+    is_laid_out = order in (None, "K") or layout.is_dense(a, order)
+    if not copy and not a._is_scalar and is_laid_out and (dtype is None or a.dtype == np.dtype(dtype)):
+        return a
+    if copy is False or (a.dtype.kind == "c" and np.dtype(dtype or a.dtype).kind != "c"):
+        raise Unsupported
+    return (
+        trace.copy(a, order)
+        if dtype is None
+        else trace.lazy(trace.cast(trace.expr(a), dtype), False, arranged)
+    )
+
+
+def array(
+    trace: NumpyTrace,
+    object: Any,
+    dtype: Any = None,
+    *,
+    copy: Any = True,
+    order: Any = "K",
+    subok: bool = False,
+    ndmin: int = 0,
+) -> Any:
+    result = asarray(trace, object, dtype, order, copy=copy)
+    if ndmin <= result.ndim:
+        return result
+    if not trace.are_row_major((object, result)):
+        raise Unsupported
+    return result[(None,) * (ndmin - result.ndim)]
+
+
+def _dense(order: str, trace: NumpyTrace, a: Any, dtype: Any = None) -> Any:
+    result = asarray(trace, a, dtype, order)
+    return result if result.ndim else reshape(trace, result, 1)
+
+
+# These bypass `__array_function__`, and are reached through gates.
+CONSTRUCTORS: dict[Any, Handler] = {
+    np.zeros: _filled(0),
+    np.empty: _filled(0),
+    np.ones: _filled(1),
+    np.full: full,
+}
+CONVERTERS: dict[Any, Handler] = {
+    np.asarray: asarray,
+    np.asanyarray: asarray,
+    np.array: array,
+    np.ascontiguousarray: partial(_dense, "C"),
+    np.asfortranarray: partial(_dense, "F"),
+}

@@ -1,0 +1,125 @@
+"""Which op a NumPy or SciPy function is, and at which dtypes.
+
+Result dtypes differ from one function to the next, so the function itself is asked.
+"""
+
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from stegun import _core
+from stegun._core import StandinBase
+
+Guard = Callable[..., bool]
+# The op, the dtype of each operand, the dtype of the result, and a check of the arguments' values.
+Rule = tuple[str, list[np.dtype], np.dtype, Guard | None]
+
+
+@dataclass(frozen=True, eq=False)
+class AsOp:
+    """A function that is the named op. `as_op` keeps one of each, since rules are cached by identity."""
+
+    function: Callable[..., Any]
+    name: str
+
+
+as_op = cache(AsOp)
+
+
+OPS = {name: op for op in _core.ops() for name in (op.name, *op.aliases)}
+# The module that has each library's ufuncs, and the op of each name.
+_LIBRARIES = {
+    "numpy._core.umath": {name: op for op in _core.ops() for name in op.numpy},
+    "scipy.special._ufuncs": {name: op for op in _core.ops() for name in op.scipy},
+}
+
+
+def _is_ours(ufunc: Any) -> bool:
+    return getattr(ufunc, "__module__", "").startswith("stegun.")
+
+
+def _is_count(value: Any) -> bool:
+    """Whether the value is known, with no evaluation, to be whole and not negative."""
+    return _is_whole(value) and (
+        np.result_type(value).kind in "ub" if _is_lazy(value) else bool(np.all(value >= 0))
+    )
+
+
+def _is_whole(value: Any) -> bool:
+    if _is_lazy(value):
+        return value.dtype.kind in "biu"
+    return type(value) is int or bool(np.all(np.trunc(value) == value))
+
+
+def _is_order(value: Any) -> bool:
+    return _is_whole(value) and (_is_lazy(value) or _largest(value) <= _core.MAX_ORDER)
+
+
+def _largest(value: Any) -> Any:
+    return abs(value) if type(value) is int else np.abs(value, dtype=float).max(initial=0)
+
+
+def _is_lazy(value: Any) -> bool:
+    return isinstance(value, StandinBase) and value._array is None
+
+
+def _guard(test: Callable[[Any], bool], position: int) -> Guard:
+    def guard(*values: Any) -> bool:
+        value = values[position]
+        return test(value._array if isinstance(value, StandinBase) and not _is_lazy(value) else value)
+
+    return guard
+
+
+def _dtypes(function: Any, op: _core.Op, types: tuple[Any, ...]) -> tuple[list[np.dtype], np.dtype]:
+    if isinstance(function, np.ufunc):
+        resolved = function.resolve_dtypes((*types, *[None] * function.nout))
+        return list(resolved[: function.nin]), resolved[-1]
+    samples = [kind(1) if isinstance(kind, type) else np.ones(1, kind) for kind in types]
+    with np.errstate(all="ignore"):
+        result = np.asarray(function(*samples)).dtype
+    operands = [np.dtype(float) if position == op.order else result for position in range(len(types))]
+    return [np.dtype(bool), *operands[1:]] if op.name == "select" else operands, result
+
+
+def op_of(function: Any) -> _core.Op | None:
+    """The op that a ufunc or an `AsOp` computes, if the table has it."""
+    if isinstance(function, AsOp):
+        return OPS.get(function.name)
+    name = function.__name__
+    if _is_ours(function):
+        return OPS.get(name)
+    if function is np.conjugate:
+        return OPS["positive"]
+    for module, ops in _LIBRARIES.items():
+        # Another library may have a namesake.
+        if getattr(sys.modules.get(module), name, None) is function:
+            return ops.get(name)
+    return None
+
+
+def order_guard(function: Any, op: _core.Op) -> Guard | None:
+    """SciPy continues its polynomials to fractional and huge degrees, and the table does not."""
+    is_ours = _is_ours(function.function if isinstance(function, AsOp) else function)
+    return None if op.order is None or is_ours else _guard(_is_order, op.order)
+
+
+def find_rule(function: Any, types: tuple[Any, ...]) -> Rule | None:
+    """The rule for a ufunc or an `AsOp`, at dtypes or Python's `int` and `float`."""
+    op = op_of(function)
+    if op is None or op.parts or len(op.params) != len(types):
+        return None
+    try:
+        operands, result = _dtypes(function.function if isinstance(function, AsOp) else function, op, types)
+    except (TypeError, ValueError):
+        return None
+    if op.name == "power" and result.kind in "iu":
+        # NumPy refuses a negative exponent.
+        return "integer_power", operands, result, _guard(_is_count, 1)
+    if function is np.conjugate and result.kind == "c":
+        return None
+    return op.name, operands, result, order_guard(function, op)

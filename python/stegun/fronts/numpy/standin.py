@@ -1,0 +1,339 @@
+"""What makes a stand-in pass for NumPy's array or scalar. Its operators, the hot path, are in Rust."""
+
+import math
+import operator
+import sys
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+from stegun._core import ArrayStandin, IntegerStandin, ScalarStandin, StandinBase, Unsupported
+from stegun.core import frames, views
+from stegun.core.trace import Handler
+from stegun.fronts.numpy import masks, shapes
+from stegun.fronts.numpy.capture.callers import faces_compiled_code, surrender
+from stegun.fronts.numpy.elementwise import SELECT, astype, clip_method, copy_method
+from stegun.fronts.numpy.handlers import HANDLERS, arranging
+from stegun.fronts.numpy.trace import NumpyTrace
+from stegun.fronts.numpy.ufuncs import handler_of
+from stegun.fronts.numpy.writes import write
+
+ARITHMETIC = {
+    np.add: "add",
+    np.subtract: "sub",
+    np.multiply: "mul",
+    np.divide: "truediv",
+    np.floor_divide: "floordiv",
+    np.remainder: "mod",
+    np.power: "pow",
+    np.matmul: "matmul",
+    np.left_shift: "lshift",
+    np.right_shift: "rshift",
+    np.bitwise_and: "and",
+    np.bitwise_or: "or",
+    np.bitwise_xor: "xor",
+}
+COMPARISONS = {
+    np.less: "lt",
+    np.less_equal: "le",
+    np.equal: "eq",
+    np.not_equal: "ne",
+    np.greater: "gt",
+    np.greater_equal: "ge",
+}
+
+# An operator does more than its ufunc when the other operand is foreign: it lets that operand decide.
+_OPERATORS: dict[Any, Callable[..., Any]] = {
+    **{ufunc: getattr(operator, f"__{name}__") for ufunc, name in (ARITHMETIC | COMPARISONS).items()},
+    np.divmod: divmod,
+}
+
+# The methods that are traced. Most are NumPy's functions of the same names.
+_SAME_AS_FUNCTIONS = "all any dot max mean min ravel round squeeze std sum swapaxes var"
+_METHODS: dict[str, Handler] = {
+    "astype": astype,
+    "clip": clip_method,
+    "copy": copy_method,
+    "flatten": shapes.flatten,
+    **{name: HANDLERS[getattr(np, name)] for name in _SAME_AS_FUNCTIONS.split()},
+}
+
+
+def method(name: str) -> Callable[..., Any]:
+    """A function that calls the named method of its first argument."""
+    return lambda array, /, *args, **kwargs: getattr(array, name)(*args, **kwargs)
+
+
+class _Subclass(np.ndarray):
+    """`isinstance` ignores a `__class__` that is the object's type, even if it was not when it began."""
+
+
+class _Common:
+    """The methods of arrays and scalars alike."""
+
+    _through_mask = masks.through_mask
+
+    def _value(self: Any, need: str) -> Any:
+        """The array or NumPy scalar, for a step that cannot be traced and will not keep it."""
+        self._trace.note_break(None, [self], need)
+        return self._trace.real(self)
+
+    def _call(self: Any, name: str, handler: Handler | None, /, *args: Any, **kwargs: Any) -> Any:
+        return self._trace.dispatch(method(name), handler, (self, *args), kwargs, f"ndarray.{name}")
+
+    def _operate(self: Any, ufunc: np.ufunc, operands: tuple[Any, ...]) -> Any:
+        if ufunc is np.multiply and self._is_scalar and {list, tuple, str, bytes} & set(map(type, operands)):
+            return NotImplemented  # Python repeats the sequence.
+        return self._trace.dispatch(
+            _OPERATORS.get(ufunc, ufunc), handler_of(ufunc), operands, {}, name_of(ufunc)
+        )
+
+    def _ufunc(self: Any, ufunc: np.ufunc, how: str, inputs: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        if how != "__call__":
+            return self._trace.fall_back(f"{name_of(ufunc)}.{how}", getattr(ufunc, how), inputs, kwargs)
+        return self._trace.dispatch(ufunc, handler_of(ufunc), inputs, kwargs, name_of(ufunc))
+
+    def __array_function__(self: Any, function: Any, types: Any, args: Any, kwargs: Any) -> Any:
+        if function is np.where and len(args) == 3:
+            result = self._trace.call(SELECT, *args)
+            if result is not None and not result._is_scalar:
+                return result
+        return self._trace.dispatch(function, HANDLERS.get(function), args, kwargs)
+
+    def __array__(self: Any, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
+        self._trace.note_break(None, [self], "needs a real array")
+        return np.asarray(self._trace.lend(self), dtype, copy=copy)
+
+    def __array_namespace__(self, *, api_version: str | None = None) -> Any:
+        return np.empty(0).__array_namespace__(api_version=api_version)  # type: ignore[arg-type]
+
+    def _real_class(self: Any) -> type:
+        return float if self._is_weak else self.dtype.type if self._is_scalar else np.ndarray
+
+    def _apparent_class(self: Any) -> type:
+        """`__class__`. Code that is about to call compiled code, having asked, gets the real thing."""
+        kind, caller = self._real_class(), sys._getframe(1)
+        if self._trace.differentiating or not faces_compiled_code(caller, in_numpy=False):
+            return kind
+        surrender(self)
+        return _Subclass if type(self) is np.ndarray and frames.called(caller) is isinstance else kind
+
+    def __getattr__(self: Any, name: str) -> Any:
+        kind = self._real_class()
+        # NumPy would take a raw pointer to memory that nothing keeps alive.
+        if name == "__array_struct__" or not hasattr(kind, name):
+            raise AttributeError(f"'numpy.{kind.__name__}' object has no attribute {name!r}")
+        if name == "__array_priority__":
+            return getattr(np.empty(0) if kind is np.ndarray else kind(0), name)
+        if callable(getattr(kind, name)):
+            return lambda *args, **kwargs: self._call(name, None, *args, **kwargs)
+        if name == "__array_interface__":
+            return self.__array__().__array_interface__
+        return self._trace.fall_back(f"ndarray.{name}", getattr, (self, name), {})
+
+    @property
+    def dtype(self: Any) -> np.dtype:
+        owner = views.base_of(self if self._full is None else self._full)
+        return (owner._expr if owner._array is None else owner._array).dtype
+
+    @property
+    def shape(self: Any) -> tuple[int, ...]:
+        if self._array is not None:
+            return self._array.shape
+        if self._chosen is not None:
+            return self._value("needs the size of a selection by a mask").shape
+        return (self._expr or self._phantom).shape
+
+    @property
+    def ndim(self: Any) -> int:
+        return len(self.shape) if self._chosen is None else 1
+
+    @property
+    def size(self: Any) -> int:
+        return math.prod(self.shape)
+
+    @property
+    def itemsize(self: Any) -> int:
+        return self.dtype.itemsize
+
+    @property
+    def real(self: Any) -> Any:
+        return self if self.dtype.kind != "c" else self.__getattr__("real")
+
+    @property
+    def T(self: Any) -> Any:
+        return self.transpose()
+
+    def transpose(self: Any, *axes: Any) -> Any:
+        if self._is_scalar and not axes:
+            return self
+        return self._call("transpose", HANDLERS[np.transpose], *([axes] if len(axes) > 1 else axes))
+
+    def reshape(self: Any, *shape: Any, **kwargs: Any) -> Any:
+        return self._call("reshape", shapes.reshape, *([shape] if len(shape) > 1 else shape), **kwargs)
+
+    def __copy__(self: Any, memo: Any = None) -> Any:
+        return self.copy("K")
+
+    __deepcopy__ = __copy__
+
+    def _index(self: Any, key: Any) -> Any:
+        """`__getitem__`."""
+        if isinstance(key, StandinBase) and (selection := self._get_selection(key)) is not None:
+            return selection
+        trace, index = self._trace, shapes.basic_index(key)
+        if index is None or self._chosen is not None or not trace.is_open:
+            return self._call("__getitem__", masks.get, key)
+        result = shapes.view(trace, self, lambda array: array[index])
+        if result.ndim or len(index) == (len(key) if type(key) is tuple else 1):
+            return result
+        if type(array := views.memory(result)) is np.ndarray:
+            return array[()]
+        element = trace.lazy(trace.expr(result), True)
+        return trace.deliver(element) if trace.reads_scalars else element
+
+    def __bool__(self: Any) -> bool:
+        return bool(self._trace.check(self, "needs a bool"))
+
+    def __reduce_ex__(self: Any, protocol: Any) -> Any:
+        return operator.getitem, ([self._value("needs a value to pickle")], 0)
+
+
+class _Scalar:
+    def __hash__(self: Any) -> int:
+        return hash(self._value("needs a hash"))
+
+
+class _Index:
+    def __index__(self: Any) -> int:
+        if self.ndim or self.dtype.kind not in "iu":
+            raise TypeError("only integer scalar arrays can be converted to a scalar index")
+        return operator.index(self._value("needs an index"))
+
+
+class _Array:
+    __hash__: Any = None
+
+    def __len__(self: Any) -> int:
+        if not self.ndim:
+            raise TypeError("len() of unsized object")
+        return self.shape[0]
+
+    def __iter__(self: Any) -> Iterator[Any]:
+        return (self[index] for index in range(len(self)))
+
+    def __setitem__(self: Any, key: Any, value: Any) -> None:
+        if not (isinstance(key, StandinBase) and self._put_selection(key, value)):
+            self._call(
+                "__setitem__", masks.put if shapes.basic_index(key) is None else _put_basic, key, value
+            )
+
+    def fill(self: Any, value: Any) -> None:
+        self._call("fill", _fill, value)
+
+    def resize(self: Any, *args: Any, **kwargs: Any) -> None:
+        self._trace.note_break("ndarray.resize", [self])
+        self._trace.lend(self)
+        self._trace.settle_views()
+        # NumPy counts the references to the array, to be sure that nothing else reads it.
+        array, self._array, self._expr, self._is_own = self._array, None, None, False
+        try:
+            array.resize(*args, **kwargs)
+        finally:
+            self._array = array
+
+
+@arranging
+def _put_basic(trace: NumpyTrace, array: Any, key: Any, value: Any) -> None:
+    index = shapes.basic_index(key) or ()
+    is_whole = key is ... or (type(key) is slice and key == slice(None) and array.ndim > 0)
+    target = array if is_whole else shapes.view(trace, array, lambda it: it[index])
+    is_element = not target.ndim and len(index) > (len(key) if type(key) is tuple else 1)
+    if is_element and np.ndim(value):
+        raise Unsupported
+    write(trace, target, value)
+
+
+@arranging
+def _fill(trace: NumpyTrace, array: Any, value: Any) -> None:
+    if not np.isscalar(value):
+        raise Unsupported
+    write(trace, array, value)
+
+
+def name_of(ufunc: np.ufunc) -> str:
+    name = ufunc.__name__
+    is_scipys = getattr(sys.modules.get("scipy.special._ufuncs"), name, None) is ufunc
+    return f"scipy.special.{name}" if is_scipys else frames.name_of(ufunc)
+
+
+def _in_place(ufunc: np.ufunc, name: str) -> Callable[[Any, Any], Any]:
+    def in_place(self: Any, other: Any) -> Any:
+        trace = self._trace
+        try:
+            result = trace.call(ufunc, self, other) if self._array is None else None
+            if result is not None and self._absorb(result):
+                return self
+        except ValueError:
+            pass  # The longer way finds NumPy's own error.
+        result = trace.traced(ufunc, handler_of(ufunc), (self, other), {"out": (self,)})
+        if result is NotImplemented:
+            return trace.fall_back(name_of(ufunc), getattr(operator, name), (self, other), {})
+        return result
+
+    return in_place
+
+
+def _traced(name: str, handler: Handler) -> Callable[..., Any]:
+    return lambda self, /, *args, **kwargs: self._call(name, handler, *args, **kwargs)
+
+
+def _breaking(function: Callable[..., Any]) -> Callable[..., Any]:
+    return lambda self, *args: function(self._value(f"needs {function.__name__}()"), *args)
+
+
+def _assignable(name: str) -> property:
+    def assign(self: Any, value: Any) -> None:
+        self._trace.note_break(f"an assignment to ndarray.{name}", [self, *filter(_is_standin, [value])])
+        self._trace.lend(self)
+        self._trace.settle_views()
+        self._is_own = False
+        setattr(self._trace.real(self), name, value._trace.real(value) if _is_standin(value) else value)
+
+    return vars(_Common).get(name, property(lambda self: self.__getattr__(name))).setter(assign)
+
+
+def _is_standin(value: Any) -> bool:
+    return isinstance(value, StandinBase)
+
+
+def _conversions(*functions: Callable[..., Any]) -> dict[str, Any]:
+    return {f"__{function.__name__}__": _breaking(function) for function in functions}
+
+
+def _members(methods: type) -> dict[str, Any]:
+    return {name: it for name, it in vars(methods).items() if hasattr(it, "__get__") or name == "__hash__"}
+
+
+def _install(kind: type, members: dict[str, Any]) -> None:
+    for name, member in members.items():
+        if name not in ("__dict__", "__weakref__"):
+            setattr(kind, name, member)
+
+
+_COMMON = _members(_Common) | _conversions(int, float, complex, str, repr, format)
+_COMMON |= {name: _traced(name, handler) for name, handler in _METHODS.items()}
+_SCALAR = _COMMON | _members(_Scalar) | _conversions(round, math.trunc)
+_ARRAY = _COMMON | _members(_Array) | _members(_Index) | _conversions(operator.contains)
+_ARRAY |= {name: _assignable(name) for name in ("dtype", "flat", "imag", "real", "shape", "strides")}
+_ARRAY |= {f"__i{name}__": _in_place(ufunc, f"__i{name}__") for ufunc, name in ARITHMETIC.items()}
+
+KINDS = (ArrayStandin, ScalarStandin, IntegerStandin)
+for _kind, _added in zip(KINDS, (_ARRAY, _SCALAR, _SCALAR | _members(_Index)), strict=True):
+    _install(_kind, _added)
+
+
+def subclasses(methods: type) -> tuple[type, ...]:
+    """Classes like `KINDS`, for another front, with some methods of its own."""
+    return tuple(type(kind.__name__, (methods, kind), {"__module__": methods.__module__}) for kind in KINDS)

@@ -1,0 +1,226 @@
+"""A trace on NumPy's arrays: reading operands, and leaving a step to NumPy."""
+
+from collections.abc import Mapping, Sequence
+from numbers import Number
+from typing import Any
+
+import numpy as np
+
+from stegun import _core
+from stegun._core import Expr, StandinBase, Unsupported
+from stegun.core import views
+from stegun.core.frames import name_of
+from stegun.core.trace import Handler, Trace, is_evaluated, varies
+from stegun.core.trees import is_numbers, leaves, rebuild
+from stegun.fronts.numpy import layout
+from stegun.fronts.numpy.handlers import ARRANGING
+from stegun.fronts.numpy.rules import find_rule
+
+_NUMBERS = (int, float, complex)
+# Values that cannot hold on to the memory of an array.
+_INERT = (Number, str, bytes, np.number, np.bool_, np.dtype, type, slice, range, type(None), type(...))
+
+
+class NumpyTrace(Trace):
+    rule = staticmethod(find_rule)
+    read = staticmethod(Expr.reading)
+    compute = staticmethod(_core.compute)
+    order_of = staticmethod(layout.ufunc_order)
+    memory_type: Any = np.ndarray
+
+    def view_memory(self, array: Any, shape: Sequence[int], strides: Sequence[int], offset: int) -> Any:
+        steps = None if 0 in shape else [stride * array.itemsize for stride in strides]
+        return np.ndarray(shape, array.dtype, array.ravel("K"), offset * array.itemsize, steps)
+
+    def can_hold(self, value: Any) -> bool:
+        """Whether the value is an array that a stand-in can have for its memory."""
+        return self.largest_plain((value,)) is not None
+
+    def size_of(self, value: Any) -> int | None:
+        """The elements of an argument that fusing can start from; otherwise None."""
+        return self.largest_plain((value,))
+
+    def expr(self, value: Any) -> Expr:
+        """The node for the present value of anything array-like."""
+        node = self.node(value) or self.node(self._as_array(value))
+        if node is None:
+            raise Unsupported(f"cannot trace a {type(value).__name__}")
+        return node
+
+    def standin(self, value: Any) -> Any:
+        """The value itself if it is a stand-in, or else one for a copy of it."""
+        return value if isinstance(value, StandinBase) else self.lazy(self.expr(value))
+
+    def copy(self, value: Any, order: Any = None, *, is_scalar: bool = False) -> Any:
+        """A stand-in for a copy. That of an array in the other byte order would keep it, and no node can."""
+        if not value.dtype.isnative:
+            raise Unsupported
+        node = self.expr(value)
+        return self.lazy(node, is_scalar, layout.named_order(order, len(node.shape)))
+
+    def _as_array(self, value: Any) -> Any:
+        """An array for a value that NumPy would simply convert; any other value as it is."""
+        if isinstance(value, StandinBase):
+            if value._trace is self or (value._trace.is_open and varies(value)):
+                return value
+            return value._trace.check(value, "needs a value of an outer call")
+        if type(value) in (list, tuple) and not is_numbers(value):
+            return np.asarray(value) if all(issubclass(type(it), _INERT) for it in leaves(value)) else value
+        return np.asarray(value) if type(value) in (list, tuple, range, *_NUMBERS) else value
+
+    def op(self, function: Any, *values: Any) -> Any:
+        """The stand-in for a ufunc or `AsOp` of the values."""
+        result = self.call(function, *values)
+        if result is None:
+            plain = [value if type(value) in _NUMBERS else self._as_array(value) for value in values]
+            if complex in map(type, plain) and all(
+                type(it) in _NUMBERS or hasattr(it, "dtype") for it in plain
+            ):
+                dtype = np.result_type(*map(promotable, plain))
+                plain = [dtype.type(value) if type(value) is complex else value for value in plain]
+            result = self.call(function, *plain)
+        if result is None:
+            raise Unsupported
+        return result
+
+    def cast(self, node: Expr, dtype: Any) -> Expr:
+        return node.cast(dtype)
+
+    def reduce(self, node: Expr, name: str, axes: Sequence[int], keep_axes: bool) -> Expr:
+        """The "sum", "min" or "max" along axes, in NumPy's dtype."""
+        if name == "sum" and (kind := node.dtype.kind) in "biu":
+            node = node.cast(np.uint if kind == "u" else np.int_)
+        return node.reduce(name, axes, keep_axes)
+
+    def dot(self, a: Expr, b: Expr) -> Expr:
+        dtype = np.result_type(a.dtype, b.dtype)
+        return a.cast(dtype).dot(b.cast(dtype))
+
+    def dispatch(
+        self,
+        function: Any,
+        handler: Handler | None,
+        args: Sequence[Any],
+        kwargs: Mapping[str, Any],
+        name: str = "",
+    ) -> Any:
+        """Traces a call with its handler, or else breaks."""
+        result = self.traced(function, handler, args, kwargs)
+        if result is NotImplemented:
+            return self.fall_back(name or name_of(function), function, args, kwargs)
+        return rebuild(self.deliver, result) if self.reads_scalars else result
+
+    def traced(
+        self, function: Any, handler: Handler | None, args: Sequence[Any], kwargs: Mapping[str, Any]
+    ) -> Any:
+        """A call's result as its handler traces it, or `NotImplemented`."""
+        for value in args:
+            if isinstance(value, StandinBase) and value._chosen is not None:
+                return self.attempt(value._through_mask, (handler, args, kwargs), {})
+        result = self.attempt(handler, args, kwargs)
+        if result is NotImplemented or handler in ARRANGING or self.are_row_major((*args, *kwargs.values())):
+            return result
+        try:
+            layout.arrange(result, function, args, kwargs)
+        except Unsupported:
+            return NotImplemented
+        return result
+
+    def deliver(self, value: Any) -> Any:
+        """A result as the traced code gets it, while `reads_scalars` is set."""
+        if (
+            isinstance(value, StandinBase)
+            and value._is_scalar
+            and not (self.differentiating and varies(value))
+        ):
+            return self.check(value, "needs a scalar")
+        return value
+
+    def lend(self, standin: Any) -> Any:
+        """The real value after a break, for code that may keep it and write to it at any time."""
+        value = self.real(standin)
+        if self.is_open and not standin._is_scalar and self.can_hold(value):
+            self.hand_over(value)
+            self.expose(self.read(value))
+        return value
+
+    def fall_back(self, name: str, function: Any, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Any:
+        """Calls the function on real values, and carries on with stand-ins for its results."""
+        given = list(leaves((args, kwargs)))
+        standins = [value for value in given if isinstance(value, StandinBase)]
+        for trace in dict.fromkeys(standin._trace for standin in standins):
+            trace.note_break(name, [standin for standin in standins if standin._trace is trace])
+        # An array's subclass, a callback or any other object may keep what it is given.
+        is_closed = all(
+            issubclass(type(it), (StandinBase, *_INERT)) or type(it) is self.memory_type for it in given
+        )
+        reals = {}
+        for standin in standins:
+            is_kept = standin._trace is not self or not is_closed
+            reals[id(standin)] = real = standin._trace.lend(standin) if is_kept else self.real(standin)
+            if not is_kept and self.can_hold(real):
+                self.hand_over(real)
+        real_args, real_kwargs = rebuild(lambda leaf: reals.get(id(leaf), leaf), (args, kwargs))
+        outer = _core.set_running(None)
+        try:
+            result = function(*real_args, **real_kwargs)
+        finally:
+            _core.set_running(outer)
+        operands = [(it, reals[id(it)]) for it in standins if not it._is_scalar]
+        others = [it for it in given if type(it) is self.memory_type]
+        if type(result) is list and not (result and type(result[0]) is self.memory_type):
+            return result
+        return rebuild(lambda value: self._resume(value, operands, others, is_closed), result)
+
+    def _resume(self, value: Any, operands: list[tuple[Any, Any]], others: list[Any], is_closed: bool) -> Any:
+        """What the traced code gets for one result of a break."""
+        if isinstance(value, _INERT) or not self.is_open:
+            return value
+        for standin, array in operands:
+            if value is array:
+                return standin
+        is_array = isinstance(value, self.memory_type)
+        shared = [it for it, array in operands if not is_array or np.may_share_memory(value, array)]
+        if not self.can_hold(value) or any(np.may_share_memory(value, other) for other in others):
+            for standin in shared:
+                standin._trace.lend(standin)
+            return value
+        for standin in shared:
+            views.base_of(standin)._is_own = False
+        standin = self.hold(value)
+        standin._is_own = (
+            is_closed and value.base is None and value.flags.c_contiguous and value.dtype.isnative
+        )
+        if not is_closed:
+            self.expose(self.read(value))
+        return standin
+
+    def kept(self) -> list[Any]:
+        """What is still referred to, of all that stands in for a real value."""
+        return self.live()
+
+    def replacement(self, value: Any) -> Any:
+        """The real value for a stand-in of this trace that has been evaluated; any other value as it is."""
+        is_ours = isinstance(value, StandinBase) and value._trace is self
+        return self.real(value) if is_ours and is_evaluated(value) else value
+
+    def release_kept(self) -> None:
+        if standins := list(filter(is_evaluated, self.live())):
+            # A view or a selection refers to other stand-ins until it has its own array.
+            for standin in standins:
+                self.real(standin)
+            for standin in standins:
+                self.release(standin)
+
+    def release(self, standin: Any) -> None:
+        """Turns an evaluated stand-in into its array or scalar, if its kind allows."""
+        _core.transmute(
+            standin, lambda: self.real(standin) if standin._is_scalar else self.real(standin).view()
+        )
+
+
+def promotable(value: Any) -> Any:
+    """What `np.result_type` should see of an operand."""
+    if isinstance(value, StandinBase) and value._is_weak:
+        return 0.0
+    return getattr(value, "dtype", value)

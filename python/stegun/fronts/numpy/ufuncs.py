@@ -1,0 +1,83 @@
+"""Calls of ufuncs that are not simply one op: with keywords, several results, or operands to convert."""
+
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+
+from stegun._core import StandinBase, Unsupported
+from stegun.core.trace import Handler
+from stegun.fronts.numpy.elementwise import SELECT, astype
+from stegun.fronts.numpy.handlers import ELEMENTWISE, HANDLERS
+from stegun.fronts.numpy.rules import as_op, op_of
+from stegun.fronts.numpy.trace import NumpyTrace, promotable
+from stegun.fronts.numpy.writes import write
+
+
+def _plain(trace: NumpyTrace, ufunc: np.ufunc, inputs: tuple[Any, ...]) -> Any:
+    if ufunc in HANDLERS:
+        return HANDLERS[ufunc](trace, *inputs)
+    if ufunc is np.divmod:
+        return trace.op(as_op(ufunc, "floor_divide"), *inputs), trace.op(as_op(ufunc, "remainder"), *inputs)
+    if (op := op_of(ufunc)) is not None and op.parts:
+        return tuple(trace.op(as_op(ufunc, part), *inputs) for part in op.parts)
+    return trace.op(ufunc, *inputs)
+
+
+def _in_dtype(trace: NumpyTrace, ufunc: np.ufunc, inputs: tuple[Any, ...], dtype: Any) -> Any:
+    operands = [it if type(it) in (int, float) else trace.standin(it) for it in inputs]
+    if np.dtype(dtype).kind != "f" or np.result_type(*map(promotable, operands)).kind == "c":
+        raise Unsupported
+    result = trace.op(ufunc, *(astype(trace, it, dtype) for it in operands))
+    if result.dtype != dtype:
+        raise Unsupported
+    return result
+
+
+def _into(trace: NumpyTrace, ufunc: np.ufunc, inputs: tuple[Any, ...], out: Any, where: Any) -> Any:
+    if not (isinstance(out, StandinBase) or trace.can_hold(out)):
+        raise Unsupported
+    try:
+        result = _plain(trace, ufunc, inputs)
+        fits = np.broadcast_shapes(result.shape, out.shape) == out.shape
+    except ValueError:
+        raise Unsupported from None  # NumPy may object to the dtypes first.
+    if not (fits and np.can_cast(result.dtype, out.dtype, "same_kind")):
+        raise Unsupported
+    result = trace.lazy(trace.cast(trace.expr(result), out.dtype.newbyteorder("=")))
+    if where is not True:
+        if (mask := trace.standin(where)).dtype != bool or ufunc is np.matmul or mask.ndim > out.ndim:
+            raise Unsupported
+        result = trace.op(SELECT, mask, result, out)
+    return write(trace, out, result)
+
+
+def _call(
+    ufunc: np.ufunc,
+    trace: NumpyTrace,
+    *inputs: Any,
+    out: Any = None,
+    dtype: Any = None,
+    where: Any = True,
+    **others: Any,
+) -> Any:
+    if others or (ufunc.nout > 1 and not (out is None and dtype is None)):
+        raise Unsupported
+    if out is not None and dtype is None:
+        return _into(trace, ufunc, inputs, out[0], where)
+    if out is not None or where is not True:
+        raise Unsupported
+    return _plain(trace, ufunc, inputs) if dtype is None else _in_dtype(trace, ufunc, inputs, dtype)
+
+
+@cache
+def _handler(ufunc: np.ufunc) -> Handler:
+    handler = partial(_call, ufunc)
+    if ufunc.signature is None:
+        ELEMENTWISE.add(handler)
+    return handler
+
+
+def handler_of(ufunc: np.ufunc) -> Handler | None:
+    """The handler of a call of the ufunc, with `out` as a tuple, as `__array_ufunc__` gets it."""
+    return _handler(ufunc) if ufunc in HANDLERS or ufunc is np.divmod or op_of(ufunc) else None

@@ -111,7 +111,7 @@ class Trace(_core.TraceBase):
                 node.redirect(self.duplicate(node))
 
     def joins(self, runner: object) -> bool:
-        """Whether a fused call inside this one, which that `run` of a front would make, belongs in this trace."""
+        """Whether a fused call that a front's `run` would make belongs in this trace."""
         return False
 
     def refuse(self, message: str) -> BreakError:

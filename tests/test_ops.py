@@ -92,6 +92,8 @@ def test_nan_gives_nan(name, dtype):
         if name in C99_IGNORES_NAN:
             other = args[1 - index]
             excused = np.isinf(other) if name == "hypot" else other == index
+        elif table.subject(name) == ("power", index):  # x^1 and 1^y have one slope throughout
+            excused = args[1 - index] == 1
         kept = ~(np.isnan(result) | excused)
         assert not kept.any(), f"NaN as argument {index} of {[array[kept][0] for array in args]}"
 

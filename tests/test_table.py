@@ -6,7 +6,9 @@ import scipy.special
 import torch
 from test_ops import assert_same_bits, hard_inputs
 
+import stegun.torch
 from stegun import _core, special
+from stegun.torch._elementwise import from_table
 from tools.accuracy import table
 
 OPS = {op.name: op for op in _core.ops()}
@@ -97,3 +99,22 @@ def test_several_results_have_the_bits_of_their_parts(name, dtype, simd_level):
         _core.ufunc(name)(*args[:at], outs[shared], *args[at + 1 :], out=outs)
         for got, want in zip(outs, expected, strict=True):
             assert_same_bits(got, want, args)
+
+
+def test_a_torch_function_of_several_results():
+    x = torch.linspace(-3, 3, 7, dtype=torch.float64, requires_grad=True)
+    results = stegun.torch.airy(x)
+    np.testing.assert_array_equal(torch.stack(results).detach(), special.airy(x.detach().numpy()))
+    assert torch.equal(*torch.autograd.grad(results[2].sum(), x), results[3])
+    outs = tuple(x.detach().clone() for _ in results)
+    assert all(map(torch.equal, stegun.torch.airy(outs[0], out=outs), results))
+    with pytest.raises(TypeError, match="tuple of 4"):
+        stegun.torch.airy(x, out=outs[0])
+
+
+def test_a_torch_function_of_three_arguments():
+    kaiser, position = from_table(OPS["kaiser"]), torch.arange(5.0, dtype=torch.float64)
+    np.testing.assert_array_equal(kaiser(position, beta=3, last=4), special.kaiser_window(5, False, 3))
+    for args, keywords in [((position, 4), {}), ((position, 4), {"last": 3}), ((position, 4, 3, 2), {})]:
+        with pytest.raises(TypeError, match=r"kaiser takes the arguments \(position, last, beta\)"):
+            kaiser(*args, **keywords)

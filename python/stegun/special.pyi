@@ -14,6 +14,8 @@ bessel_y0: np.ufunc
 bessel_y1: np.ufunc
 betaln: np.ufunc
 cbrt: np.ufunc
+chdtr: np.ufunc
+chdtrc: np.ufunc
 chebyshev_polynomial_t: np.ufunc
 chebyshev_polynomial_u: np.ufunc
 chebyshev_polynomial_v: np.ufunc
@@ -96,6 +98,8 @@ __all__ = [
     "bessel_y1",
     "betaln",
     "cbrt",
+    "chdtr",
+    "chdtrc",
     "chebyshev_polynomial_t",
     "chebyshev_polynomial_u",
     "chebyshev_polynomial_v",

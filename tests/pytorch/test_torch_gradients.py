@@ -15,7 +15,7 @@ from tools.truth import references
 
 OPS = [op for op in _core.ops() if op.name in st.__all__ and op.name in table.formulas()]
 # These have one derivative in their first argument.
-ONCE = {"gammainc", "gammaincc", "gammaincinv", "zeta"}
+ONCE = {"chdtr", "chdtrc", "gammainc", "gammaincc", "gammaincinv", "zeta"}
 each_op = pytest.mark.parametrize("op", OPS, ids=lambda op: op.name)
 
 
@@ -56,7 +56,7 @@ def test_gradcheck_and_gradgradcheck(op):
     gradcheck(function, args, check_forward_ad=True, check_batched_grad=True)
     if op.name in ONCE:
         (slope,) = torch.autograd.grad(function(*args).sum(), args[0], create_graph=True)
-        with pytest.raises(NotImplementedError, match=op.name.removesuffix("c")):
+        with pytest.raises(NotImplementedError, match=op.name.removesuffix("c").replace("chdtr", "gammainc")):
             slope.sum().backward()
         args[0] = args[0].detach()
     gradgradcheck(function, args, check_fwd_over_rev=True)

@@ -19,13 +19,13 @@ _INTRODUCTION = """\
 Errors are in units in the last place (ULPs) of the true value, subnormals included; 0.5 is correct rounding.
 Where a function oscillates or cancels, they are ULPs of its local amplitude or largest term, for the peers
 too. Complex errors are relative to the modulus. True values come from Arb's ball arithmetic.
-An op named `f_slope` is the derivative of `f`.
+An op named `f_slope` is the derivative of `f`, and `f_curvature` is the second.
 
 | Inputs | Method |
 |---|---|
 | f16, bf16 | All 65,536 values of each real argument, the other arguments being drawn at random. |
 | f32, one argument | {f32} |
-| The rest | {points[0]:,} points for each op and dtype ({points[1]:,} for a `_slope` op), over the whole \
+| The rest | {points[0]:,} points for each op and dtype ({points[1]:,} for a derivative), over the whole \
 domain, dense at zeros, poles, seams and the ends of the range. Degrees go to 100. |
 
 The exhaustive runs compare with the f64 kernel, and Arb then judges the worst inputs that they find. Where a

@@ -1,7 +1,7 @@
 """What a family module states about each function."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import inf
 from typing import Any
 
@@ -74,3 +74,9 @@ def unary(
 ) -> Truth:
     """A function of one real argument."""
     return Truth(value, [slope], [Real(everyday, domain, marks)], limits or {})
+
+
+def differentiated(truth: Truth, *slopes: Formula | Enveloped, marks: Sequence[float] = ()) -> Truth:
+    """The derivative of a function in its first real argument, for an op that is its second derivative."""
+    axes = [replace(it, marks=[*it.marks, *marks]) if isinstance(it, Real) else it for it in truth.axes]
+    return replace(truth, value=truth.slopes[0], slopes=slopes, axes=axes, limits=dict.fromkeys(truth.limits))

@@ -7,7 +7,7 @@ from math import inf, nan
 import numpy as np
 from flint import arb, ctx, fmpq
 
-from .definition import POSITIVE, Enveloped, Formula, Order, Real, Truth
+from .definition import POSITIVE, Enveloped, Formula, Order, Real, Truth, differentiated
 from .evaluate import central_difference, largest
 from .sampling import binades, neighbours
 
@@ -118,21 +118,36 @@ def _polygamma(shift: int) -> Enveloped:
     )
 
 
-def _betaln(a: arb, b: arb) -> arb | None:
-    if _is_pole(a) or _is_pole(b) or _is_pole(a + b):
-        return None
+def _betaln(a: arb, b: arb) -> arb:
     return _gammaln(a) + _gammaln(b) - _gammaln(a + b)
+
+
+def _unless_positive(envelope: Formula, x: arb, total: arb) -> arb:
+    """A difference of polygamma functions keeps its relative accuracy between positive arguments."""
+    return arb(0) if x > 0 and total > 0 else largest(envelope(x), envelope(total))
 
 
 def _betaln_slope(index: int) -> Enveloped:
     return Enveloped(
-        lambda a, b: (a, b)[index].digamma() - (a + b).digamma(),
-        lambda a, b: largest(_digamma_envelope((a, b)[index]), _digamma_envelope(a + b)),
+        _off_any_pole(lambda a, b: (a, b)[index].digamma() - (a + b).digamma()),
+        lambda a, b: _unless_positive(_digamma_envelope, (a, b)[index], a + b),
     )
 
 
+def _off_any_pole(formula: Formula) -> Formula:
+    return lambda a, b: None if _is_pole(a) or _is_pole(b) or _is_pole(a + b) else formula(a, b)
+
+
+def _trigamma(x: arb) -> arb:
+    return arb(_zeta(arb(2), x))
+
+
 def _both_positive(rng: np.random.Generator, count: int, info: np.finfo) -> list[np.ndarray]:
-    return [binades(rng, count, -8, 24), binades(rng, count, -8, 24)]
+    """Of any sizes up to 2^24, or with one a small fraction of the other."""
+    a, b = binades(rng, count, -8, 24), binades(rng, count, -8, 24)
+    return list(
+        rng.permuted([a, np.where(rng.random(count) < 0.3, a * binades(rng, count, -80, 0), b)], axis=0)
+    )
 
 
 def _multigammaln_terms(a: arb, d: int) -> list[arb]:
@@ -181,7 +196,7 @@ TRUTHS = {
         joint=_zeta_hard,
     ),
     "betaln": Truth(
-        Enveloped(_betaln, lambda a, b: largest(*map(_gammaln_envelope, (a, b, a + b)))),
+        Enveloped(_off_any_pole(_betaln), lambda a, b: largest(*map(_gammaln_envelope, (a, b, a + b)))),
         [_betaln_slope(0), _betaln_slope(1)],
         [Real((0, 20), marks=(0, 1, 2))] * 2,
         joint=_both_positive,
@@ -198,3 +213,10 @@ TRUTHS = {
         joint=_above_last_pole,
     ),
 }
+TRUTHS["betaln_slope_a"] = differentiated(
+    TRUTHS["betaln"],
+    Enveloped(
+        lambda a, b: _trigamma(a) - _trigamma(a + b), lambda a, b: _unless_positive(_trigamma, a, a + b)
+    ),
+    lambda a, b: -_trigamma(a + b),
+)

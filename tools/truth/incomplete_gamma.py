@@ -1,14 +1,16 @@
 """The regularised incomplete gamma functions P and Q, and the inverse of P."""
 
 import math
+from dataclasses import replace
 from functools import cache
 from math import inf
+from typing import cast
 
 import numpy as np
 from flint import acb, arb, ctx, fmpq
 
-from .definition import POSITIVE, UNIT, Real, Truth
-from .evaluate import central_difference
+from .definition import POSITIVE, UNIT, Enveloped, Formula, Real, Truth
+from .evaluate import central_difference, largest
 from .normal import ndtri
 from .sampling import binades, neighbours
 
@@ -149,9 +151,40 @@ def _truth(upper: bool) -> Truth:
     )
 
 
+def _chi_squared(upper: bool) -> Truth:
+    whole = _truth(upper)
+
+    def halved(formula: Formula, factor: float, widths: list[type[np.floating]]) -> Formula:
+        def at(v: arb, x: arb) -> arb | None:
+            rounds = any(_has_no_half(float(it), width) for it in (v, x) for width in widths)
+            return None if rounds else factor * formula(v / 2, x / 2)
+
+        return at
+
+    slopes = [halved(cast(Formula, it), 0.5, [np.float32, np.float64]) for it in whole.slopes]
+    return replace(whole, value=halved(cast(Formula, whole.value), 1, [np.float64]), slopes=slopes)
+
+
+def _has_no_half(x: float, width: type[np.floating]) -> bool:
+    """Whether x is an odd multiple of the least subnormal. The table says that halving rounds those."""
+    return x % (2 * (least := float(np.finfo(width).smallest_subnormal))) == least
+
+
 TRUTHS = {
     "gammainc": _truth(upper=False),
     "gammaincc": _truth(upper=True),
+    "chdtr": _chi_squared(upper=False),
+    "chdtrc": _chi_squared(upper=True),
+    "gamma_score": Truth(
+        Enveloped(
+            lambda a, x: -inf if x == 0 else x.log() - a.digamma(),
+            lambda a, x: largest((x / a).log(), a.log() - a.digamma()),
+        ),
+        [],
+        [Real((0, 20), POSITIVE, (1,)), Real((0, 30), POSITIVE, (1,))],
+        limits={0: None},
+        joint=_transition,
+    ),
     "gammaincinv": Truth(
         _inverse,
         [_inverse_slope_a, lambda a, p: 1 / _density(a, arb(_inverse(a, p)))],

@@ -53,7 +53,12 @@ def _nearly_equal(rng: np.random.Generator, count: int, info: np.finfo) -> list[
     return [x, neighbours(rng, x, info, reach=info.nmant + 2)]
 
 
-def _lambertw(x: arb, branch: int) -> arb | float:
+_ROUNDED_BRANCH_POINTS = (-1 / e, float(np.float32(-1 / e)))
+
+
+def _lambertw(x: arb, branch: int) -> arb | float | None:
+    if float(x) in _ROUNDED_BRANCH_POINTS:
+        return None
     if branch and x >= 0:
         return -inf if x == 0 else nan
     return nan if x < -arb(-1).exp() else x.lambertw(branch)

@@ -5,10 +5,11 @@ from math import inf
 import numpy as np
 from flint import arb
 
-from .definition import POSITIVE, Enveloped, Formula, Real, Truth, unary
+from .definition import POSITIVE, Enveloped, Formula, Real, Truth, differentiated, unary
 from .sampling import binades, signs
 
 _I1E_PEAK = 1.5451272579925427
+I1E_INFLECTION = 2.781492935347947
 
 
 def _i(order: int, x: arb) -> arb:
@@ -26,6 +27,21 @@ def _k(order: int, x: arb) -> arb:
 
 def _scaled_k(order: int, x: arb) -> arb:
     return x.bessel_k(order, scaled=True)
+
+
+def _second_difference(scaled: Formula, order: int, x: arb) -> arb:
+    """f'' - 2 |f'| + f, since each derivative is the mean of the neighbouring orders (DLMF 10.29.5)."""
+    weights = zip(range(-2, 3), (1, -4, 6, -4, 1), strict=True)
+    return sum((weight * scaled(abs(order + step), x) for step, weight in weights), arb(0)) / 4
+
+
+def scaled_i_curvature(order: int, x: arb) -> arb:
+    """The second derivative of exp(-x) I(x), for a positive x."""
+    return _second_difference(_scaled_i, order, x)
+
+
+def scaled_k_curvature(order: int, x: arb) -> arb:
+    return _second_difference(_scaled_k, order, x)
 
 
 def _first_kind(value: Formula, slope: Formula | Enveloped) -> Truth:
@@ -72,5 +88,19 @@ TRUTHS = {
     ),
     "scaled_modified_bessel_k1": _second_kind(
         lambda x: _scaled_k(1, x), lambda x: _scaled_k(1, x) * (1 - 1 / x) - _scaled_k(0, x)
+    ),
+}
+TRUTHS |= {
+    "i0e_slope": differentiated(TRUTHS["i0e"], lambda x: scaled_i_curvature(0, abs(x))),
+    "i1e_slope": differentiated(
+        TRUTHS["i1e"],
+        lambda x: None if x == 0 else x.sgn() * scaled_i_curvature(1, abs(x)),
+        marks=(-I1E_INFLECTION, I1E_INFLECTION),
+    ),
+    "scaled_modified_bessel_k0_slope": differentiated(
+        TRUTHS["scaled_modified_bessel_k0"], lambda x: scaled_k_curvature(0, x)
+    ),
+    "scaled_modified_bessel_k1_slope": differentiated(
+        TRUTHS["scaled_modified_bessel_k1"], lambda x: scaled_k_curvature(1, x)
     ),
 }

@@ -4,7 +4,7 @@ from math import inf
 
 from flint import arb
 
-from .definition import SYMMETRIC, UNIT, unary
+from .definition import SYMMETRIC, UNIT, differentiated, unary
 
 _TAIL = 16  # from here the scaled functions come from Kummer's U (DLMF 13.6.7), with nothing to cancel
 
@@ -28,6 +28,12 @@ def _erfcx_slope(x: arb) -> arb:
     if x > _TAIL:
         return -x * (x * x).hypgeom_u(1.5, 1.5) / arb.const_sqrt_pi()
     return 2 * x * _erfcx(x) - 2 / arb.const_sqrt_pi()
+
+
+def _erfcx_curvature(x: arb) -> arb:
+    if x > _TAIL:
+        return 2 * (x * x).hypgeom_u(1.5, 0.5) / arb.const_sqrt_pi()
+    return 2 * (_erfcx(x) + x * _erfcx_slope(x))
 
 
 def _ndtr(x: arb) -> arb:
@@ -59,4 +65,10 @@ TRUTHS = {
     "ndtr": unary(_ndtr, _density, (-8, 8)),
     "ndtri": unary(ndtri, lambda p: 1 / _density(ndtri(p)), UNIT, UNIT, [0.5], {0: -inf, 1: inf}),
     "log_ndtr": unary(_log_ndtr, _log_ndtr_slope, (-8, 8)),
+}
+TRUTHS |= {
+    "erfcx_slope": differentiated(TRUTHS["erfcx"], _erfcx_curvature),
+    "log_ndtr_slope": differentiated(
+        TRUTHS["log_ndtr"], lambda x: -_log_ndtr_slope(x) * (x + _log_ndtr_slope(x))
+    ),
 }

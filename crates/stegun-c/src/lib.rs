@@ -166,11 +166,7 @@ unsafe extern "C" fn stegun_apply(
     unsafe {
         let name = if name.is_null() { c"" } else { CStr::from_ptr(name) };
         let Some(op) = name.to_str().ok().and_then(stegun_ops::find_op) else {
-            return fail(
-                error.as_mut(),
-                Status::BadArgument,
-                format_args!("no op of one result is named {name:?}"),
-            );
+            return fail(error.as_mut(), Status::BadArgument, format_args!("no op is named {name:?}"));
         };
         call(op, list(inputs, count), out, error, |args, out| out::apply_optional(op, args, out))
     }

@@ -34,7 +34,7 @@ statuses! {
     BadShape as "STEGUN_BAD_SHAPE" = 4,
     /// `out` has the wrong shape, or too little capacity.
     BadOutShape as "STEGUN_BAD_OUT_SHAPE" = 5,
-    /// `out` overlaps itself, or an input that it is not.
+    /// `out` overlaps itself, another output, or an input that it is not.
     Overlap as "STEGUN_OVERLAP" = 6,
 }
 
@@ -46,7 +46,7 @@ pub(crate) fn refuse(error: Option<&mut StegunError>, refusal: Error) -> Status 
         Unrepresentable { .. } | OrderTooLarge(_) => Status::BadValue,
         Rank(_) | TooLarge(_) | Broadcast { .. } => Status::BadShape,
         ShapeMismatch { .. } | Capacity { .. } => Status::BadOutShape,
-        Overlap(_) | SelfOverlap(_) => Status::Overlap,
+        Overlap(_) | SelfOverlap(_) | SharedOutput => Status::Overlap,
         _ => Status::BadArgument,
     };
     fail(error, status, format_args!("{refusal}"))

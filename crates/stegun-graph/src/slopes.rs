@@ -15,7 +15,6 @@ pub(crate) enum Term {
 }
 
 /// What an entry says of its op's derivatives.
-#[allow(dead_code, reason = "only a `composed` entry makes the second")]
 enum Rule {
     /// One for each parameter that is not an order. `None` is `flat()`.
     Slopes(Vec<Option<Term>>),

@@ -22,6 +22,11 @@ def stirling_remainder(x: arb) -> arb:
     return x.lgamma() - (x - 0.5) * x.log() + x - ln_sqrt_2pi()
 
 
+def bernoulli(k: int) -> fmpq:
+    """With B(1) = +1/2."""
+    return fmpq.bernoulli(k) * (-1) ** k
+
+
 FORMS = [
     Constant("LN_PI", lambda: arb.pi().log()),
     Constant("LN_SQRT_2PI", ln_sqrt_2pi),
@@ -73,6 +78,16 @@ FORMS = [
         "BERNOULLI_WEIGHTS",
         "B(2j) / (2j)!, from j = 1.",
         lambda: [float(fmpq.bernoulli(2 * j) / factorial(2 * j)) for j in range(1, 12)],
+    ),
+    Values(
+        "DIGAMMA_SERIES",
+        "The asymptotic series of ln x - ψ(x), in 1/x.",
+        lambda: [0.0, *(float(bernoulli(k) / k) for k in range(1, 17))],
+    ),
+    Values(
+        "TRIGAMMA_SERIES",
+        "The asymptotic series of ψ'(x), in 1/x.",
+        lambda: [0.0, *(float(bernoulli(k)) for k in range(17))],
     ),
     Values(
         "TEMME",

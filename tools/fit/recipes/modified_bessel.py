@@ -2,6 +2,8 @@
 
 from flint import arb
 
+from tools.truth.modified_bessel import I1E_INFLECTION, scaled_i_curvature, scaled_k_curvature
+
 from ..forms import Constant, Grid, Grids, Piecewise, Polynomial
 from ..minimax import Function
 
@@ -66,6 +68,20 @@ def slope_far(name: str, function: Function) -> Polynomial:
     )
 
 
+def curvature(name: str, function: Function, grid: Grid, *zeros: float) -> list[Piecewise | Polynomial]:
+    """In f64 alone."""
+    return [
+        Piecewise(f"{name}_CURVATURE", f"The second derivative of {name}.", function, grid, zeros=zeros),
+        Polynomial(
+            f"{name}_CURVATURE_FAR",
+            "x² √x f(x), in 1/x.",
+            lambda u: function(1 / u) * u.rsqrt() / u**2,
+            (0.0, 1 / STOP),
+            11,
+        ),
+    ]
+
+
 def small(name: str, doc: str, function: Function) -> Polynomial:
     return Polynomial(
         name,
@@ -99,6 +115,10 @@ FORMS = [
     slope_far("I1E_SLOPE", i1e_slope),
     slope_far("K0E_SLOPE", k0e_slope),
     slope_far("K1E_SLOPE", k1e_slope),
+    *curvature("I0E", lambda x: scaled_i_curvature(0, x), I_GRIDS["double"]),
+    *curvature("I1E", lambda x: scaled_i_curvature(1, x), I_GRIDS["double"], I1E_INFLECTION),
+    *curvature("K0E", lambda x: scaled_k_curvature(0, x), K_GRIDS["double"]),
+    *curvature("K1E", lambda x: scaled_k_curvature(1, x), K_GRIDS["double"]),
     small("K0_LOG_FACTOR", "(I₀(x) - 1) / x²", lambda x: (x.bessel_i(0) - 1) / x**2),
     small("K0_REGULAR", "K₀(x) + I₀(x) ln x", lambda x: x.bessel_k(0) + x.bessel_i(0) * x.log()),
     small("K1_LOG_FACTOR", "I₁(x) / x", lambda x: x.bessel_i(1) / x),

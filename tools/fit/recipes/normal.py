@@ -33,6 +33,15 @@ def mills_ratio_far(u: arb) -> arb:
     return scaled_tail(u.rsqrt()) * u.rsqrt() * sqrt_2pi()
 
 
+def erfcx_curvature(x: arb) -> arb:
+    return (2 + 4 * x * x) * erfcx(x) - 4 * x / arb.const_sqrt_pi()
+
+
+def hazard_slope(a: arb) -> arb:
+    hazard = 1 / (scaled_tail(a) * sqrt_2pi())
+    return hazard * (hazard - a)
+
+
 FORMS = [
     Constant("SQRT_2", lambda: arb(2).sqrt()),
     Constant("HALF_SQRT_PI", lambda: arb.const_sqrt_pi() / 2),
@@ -75,6 +84,14 @@ FORMS = [
         single=2,
         double=5,
     ),
+    Piecewise("ERFCX_CURVATURE", "The second derivative of erfcx.", erfcx_curvature, Grid((0, 28), 1, 4, 10)),
+    Polynomial(
+        "ERFCX_CURVATURE_FAR",
+        "x³ times that, in 1/x².",
+        lambda u: erfcx_curvature(u.rsqrt()) * u.rsqrt() / u,
+        (0.0, 28.0**-2),
+        6,
+    ),
     Piecewise("SCALED_TAIL", "exp(a²/2) Φ(-a).", scaled_tail, **TAIL_GRIDS),
     Piecewise("LOG_SCALED_TAIL", "a²/2 + ln Φ(-a).", lambda a: scaled_tail(a).log(), **TAIL_GRIDS),
     Piecewise(
@@ -100,6 +117,15 @@ FORMS = [
         double=4,
         size=lambda u: 1 / u,
         **TAIL_FAR,
+    ),
+    Piecewise("HAZARD_SLOPE", "The derivative of φ(a) / Φ(-a).", hazard_slope, Grid((0, 39), 1, 3, 11)),
+    Polynomial(
+        "HAZARD_SLOPE_FAR",
+        "a² times that less 1, in 1/a².",
+        lambda u: (hazard_slope(u.rsqrt()) - 1) / u,
+        TAIL_FAR["interval"],
+        5,
+        size=lambda u: 1 / u,
     ),
     Piecewise(
         "ERFCINV_RATIO",

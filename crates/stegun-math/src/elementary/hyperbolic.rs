@@ -62,3 +62,9 @@ pub fn arctanh<L: Lanes>(x: L) -> L {
     let twice = ln_1p(a) - ln_1p(-a);
     a.lt(1.0).select(twice.value() * 0.5, a.eq(1.0).select(INF, NAN)).copysign(x)
 }
+
+/// The derivative of [`arctanh`].
+#[inline(always)]
+pub fn arctanh_slope<L: Lanes>(x: L) -> L {
+    (-x).fma(x, 1.0).recip()
+}

@@ -55,3 +55,9 @@ pub fn arctan2<L: Lanes>(y: L, x: L) -> L {
     let quarters = is_steep.select(1.0, x.is_sign_negative().select(2.0, 0.0));
     turned(quarters, is_steep.select(-ratio, ratio)).copysign(y)
 }
+
+/// The derivative of [`arcsin`].
+#[inline(always)]
+pub fn arcsin_slope<L: Lanes>(x: L) -> L {
+    (-x).fma(x, 1.0).sqrt().recip()
+}

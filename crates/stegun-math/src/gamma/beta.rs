@@ -1,7 +1,12 @@
 //! ln |B(a, b)|, where B(a, b) = Γ(a) Γ(b) / Γ(a + b).
 
 use super::coefficients::*;
+use super::difference::difference;
+use super::polygamma::trigamma_anywhere;
 use super::*;
+
+/// Where b is a smaller fraction of a than this, the two terms of the derivative cancel too much.
+const UNEQUAL: f64 = 1.0 / 32.0;
 
 /// ln |B(a, b)|.
 #[inline(always)]
@@ -49,7 +54,26 @@ pub fn betaln_slope_a<L: Lanes>(a: L, b: L) -> L {
             digamma_remainder(sum.hi) - digamma_remainder(a) - growth
         });
         // Each of the two terms, -1/a and 1/(a + b), could overflow.
-        [patch!(y, a.abs().lt(TINY) & b.abs().lt(TINY), -(b / sum.hi) / a)]
+        let y = patch!(y, a.abs().lt(TINY) & b.abs().lt(TINY), -(b / sum.hi) / a);
+        [patch!(y, b.abs().lt(a.min(LARGE) * UNEQUAL) & a.is_finite(), -difference::<_, false>(a, b))]
     });
     L::narrow(y)
+}
+
+/// The second derivative of [`betaln`] in a, ψ'(a) - ψ'(a + b).
+#[inline(always)]
+pub fn betaln_curvature_a<L: Lanes>(a: L, b: L) -> L {
+    let (a, b) = (a.widen(), b.widen());
+    let is_ordinary = a.gt(0.0) & b.gt(-a) & a.is_finite() & b.is_finite();
+    L::narrow(patch!(difference::<_, true>(a, b), !is_ordinary, outlined!([a, b] => [reflected(a, b)])[0]))
+}
+
+/// ψ'(a) - ψ'(a + b) anywhere. Beside a pole the rounding of the sum would be magnified.
+#[inline(always)]
+fn reflected<W: Lanes>(a: W, b: W) -> W {
+    let sum = keep_infinite(Two::<W>::sum(a, b));
+    let y = trigamma_anywhere(Two::<W>::new(a, 0.0)) - trigamma_anywhere(sum);
+    // Each of the two terms, 1/a² and 1/(a + b)², could overflow.
+    let is_tiny = a.abs().lt(TINY) & sum.hi.abs().lt(TINY) & !a.eq(0.0);
+    is_tiny.select(b / sum.hi * ((a + sum.hi) / sum.hi) / a / a, y)
 }

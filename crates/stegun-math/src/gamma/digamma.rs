@@ -3,6 +3,9 @@
 use super::coefficients::*;
 use super::*;
 
+/// Where [`digamma_remainder`] starts.
+const ASYMPTOTIC: f64 = 32.0;
+
 /// ψ(x). The pieces beside the positive zero are expanded about it.
 #[inline(always)]
 pub fn digamma<L: Lanes>(x: L) -> L {
@@ -19,7 +22,7 @@ pub(super) fn psi<W: Lanes>(x: Two<W>) -> Two<W> {
     patch!(two DIGAMMA.double.at_two(x), !is_within(x.hi, SMALL, LARGE), anywhere(x))
 }
 
-/// ln x - ψ(x), from x = 32 (DLMF 5.11.2).
+/// ln x - ψ(x) (DLMF 5.11.2).
 #[inline(always)]
 pub(super) fn digamma_remainder<W: Lanes>(x: W) -> W {
     let inverse = x.recip();
@@ -48,4 +51,17 @@ fn pole_term<W: Lanes>(x: Two<W>) -> Two<W> {
         let term = (cos * PI.two()) / sin;
         Two { hi: sin.hi.eq(0.0).select(NAN, term.hi), lo: term.lo }
     })
+}
+
+/// ln x - ψ(a): the derivative in a of the logarithm of the gamma density. The terms cancel near x = a.
+#[inline(always)]
+pub fn gamma_score<L: Lanes>(a: L, x: L) -> L {
+    let (a, x) = (a.widen(), x.widen());
+    let [y] = outlined!([a, x] => {
+        let y = keep_infinite(ln_two(x) - psi(Two::new(a, 0.0))).value();
+        let y = (x.eq(0.0) & a.gt(0.0)).select(-INF, y);
+        let is_near = a.gt(ASYMPTOTIC) & x.gt(a * 0.5) & (x * 0.5).lt(a);
+        [a.ge(0.0).select(patch!(y, is_near, ln_1p((x - a) / a).value() + digamma_remainder(a)), NAN)]
+    });
+    L::narrow(y)
 }

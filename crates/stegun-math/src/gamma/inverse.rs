@@ -98,22 +98,44 @@ pub fn gammaincinv<L: Lanes>(a: L, p: L) -> L {
 #[inline(always)]
 pub fn gammaincinv_slope_a<L: Lanes>(a: L, p: L) -> L {
     let (a, p) = (a.widen(), p.widen());
-    let [y] = outlined!([a, p] => {
-        let (x, ln_x) = (quantile(a, p), ln_lower_bound(a, p));
-        let y = patch!(x / a * tail_slope(a, x).1, is_power_law(a, ln_x), {
-            Scaled { exponent: ln_x, factor: digamma(a + 1.0) - ln_x.hi }.times_exp(-ln_two(a)).value()
-        });
-        [with_border(a, p, y, 0.0, p.eq(1.0).select(INF, 1.0))]
-    });
-    L::narrow(y)
+    L::narrow(in_shape(a, p, quantile(a, p)))
 }
 
-/// The derivative of [`gammaincinv`] in p: the reciprocal of the density at the quantile before its rounding.
+/// The derivative of [`gammaincinv`] in p.
 #[inline(always)]
 pub fn gammaincinv_slope_p<L: Lanes>(a: L, p: L) -> L {
     let (a, p) = (a.widen(), p.widen());
-    let [y] = outlined!([a, p] => {
-        let (x, ln_x) = (quantile(a, p), ln_lower_bound(a, p));
+    L::narrow(in_probability(a, p, quantile(a, p)))
+}
+
+/// [`gammaincinv`] and its derivatives, which share the search.
+#[inline(always)]
+pub fn gammaincinv_with_slopes<L: Lanes>(a: L, p: L) -> [L; 3] {
+    let (a, p) = (a.widen(), p.widen());
+    let x = quantile(a, p);
+    [
+        L::narrow(with_border(a, p, x, 0.0, INF)),
+        L::narrow(in_shape(a, p, x)),
+        L::narrow(in_probability(a, p, x)),
+    ]
+}
+
+#[inline(always)]
+fn in_shape<W: Lanes>(a: W, p: W, x: W) -> W {
+    outlined!([a, p, x] => {
+        let ln_x = ln_lower_bound(a, p);
+        let y = patch!(x / a * tail_slope::<W, true>(a, x).2, is_power_law(a, ln_x), {
+            Scaled { exponent: ln_x, factor: digamma(a + 1.0) - ln_x.hi }.times_exp(-ln_two(a)).value()
+        });
+        [with_border(a, p, y, 0.0, p.eq(1.0).select(INF, 1.0))]
+    })[0]
+}
+
+/// The reciprocal of the density at the quantile `x`, before its rounding.
+#[inline(always)]
+fn in_probability<W: Lanes>(a: W, p: W, x: W) -> W {
+    outlined!([a, p, x] => {
+        let ln_x = ln_lower_bound(a, p);
         let density = density(a, x).times_exp(Two::new(newton(a, x, p)[0] * (a - 1.0 - x), 0.0));
         let y = Scaled { exponent: -density.exponent, factor: density.factor.recip() }.value();
         let y = patch!(y, is_power_law(a, ln_x), {
@@ -125,6 +147,5 @@ pub fn gammaincinv_slope_p<L: Lanes>(a: L, p: L) -> L {
             ndtri_slope(p) * ((z * z).fma(3.0, -7.0) / (root * 36.0) + z.fma(2.0 / 3.0, root))
         });
         [with_border(a, p, y, a.lt(1.0).select(0.0, a.eq(1.0).select(1.0, INF)), INF)]
-    });
-    L::narrow(y)
+    })[0]
 }

@@ -5,6 +5,7 @@
 
 mod beta;
 mod coefficients;
+mod difference;
 mod digamma;
 mod function;
 mod incomplete;

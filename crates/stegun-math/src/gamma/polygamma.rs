@@ -26,14 +26,14 @@ pub fn polygamma<L: Lanes>(n: L::Wide, x: L) -> L {
 #[inline(always)]
 pub fn digamma_slope<L: Lanes>(x: L) -> L {
     let is_outside = !is_within(x, TRIGAMMA.start::<L>(), TRIGAMMA.stop::<L>());
-    patch!(TRIGAMMA.at(x).value(), is_outside, L::narrow(trigamma_anywhere(x.widen())))
+    patch!(TRIGAMMA.at(x).value(), is_outside, L::narrow(trigamma_anywhere(Two::new(x.widen(), 0.0))))
 }
 
 /// By the asymptotic series, the recurrence near 0, and reflection below it (DLMF 5.15.5, 5.15.6, 5.15.8).
 #[inline(always)]
-fn trigamma_anywhere<W: Lanes>(x: W) -> W {
-    outlined!([x] => {
-        let y = shifted(Two::<W>::new(x, 0.0));
+pub(super) fn trigamma_anywhere<W: Lanes>(Two { hi: x, lo }: Two<W>) -> W {
+    outlined!([x, lo] => {
+        let y = shifted(Two { hi: x, lo });
         let positive = patch!(TRIGAMMA.double.at_two(y).value(), y.hi.gt(LARGE), {
             let inverse = y.hi.recip();
             let series = (inverse * inverse).fma(-1.0 / 30.0, 1.0 / 6.0).fma(inverse, 0.5);
@@ -41,10 +41,10 @@ fn trigamma_anywhere<W: Lanes>(x: W) -> W {
         });
         [patch!(positive, x.lt(SMALL), {
             let pole = patch!(two Two::recip(x), x.lt(-TINY), {
-                PI.two() / reflection_angle(Two::<W>::new(x, 0.0)).sin().normalised()
+                PI.two() / reflection_angle(Two { hi: x, lo }).sin().normalised()
             });
             let sum = pole * pole + x.lt(-TINY).select(-positive, positive);
-            (is_pole(x) | (pole.hi * pole.hi).eq(INF)).select(INF, sum.value())
+            ((is_pole(x) & lo.eq(0.0)) | (pole.hi * pole.hi).eq(INF)).select(INF, sum.value())
         })]
     })[0]
 }

@@ -39,34 +39,42 @@ pub(super) fn tail<W: Lanes>(a: W, x: W, precise: bool) -> (Scaled<W>, W) {
     let weight = weight(a, x, precise);
     let mut ratio = fraction(a, x, DEPTHS[precise as usize])[0];
     if precise {
-        ratio = patch!(
-            ratio,
-            is_upper(a, x) & x.lt(SLOW_X),
-            outlined!([a, x] => [fraction(a, x, DEPTHS[2])[0]])[0]
-        );
+        ratio = patch!(ratio, is_slow(a, x), outlined!([a, x] => [fraction(a, x, DEPTHS[2])[0]])[0]);
     }
+    (weight, through_transition(a, x, weight, ratio))
+}
+
+#[inline(always)]
+fn is_slow<W: Lanes>(a: W, x: W) -> Mask<W> {
+    is_upper(a, x) & x.lt(SLOW_X)
+}
+
+/// The tail over the weight: the fraction's `ratio`, or else Temme's expansion.
+#[inline(always)]
+pub(super) fn through_transition<W: Lanes>(a: W, x: W, weight: Scaled<W>, ratio: W) -> W {
     let (exponent, peak) = (weight.exponent.hi, weight.factor);
-    let ratio = patch!(ratio, is_transition(a, x), {
+    patch!(ratio, is_transition(a, x), {
         outlined!([a, x, exponent, peak] => {
             let series = temme::<W, false>(a, x, exponent);
             [erfcx((-exponent).abs().sqrt()) * 0.5 / peak + is_upper(a, x).select(series, -series)]
         })[0]
-    });
-    (weight, ratio)
+    })
 }
 
-/// The Poisson weight, and the derivative of Q in a over it.
+/// The Poisson weight, the fraction that [`tail`] has, and the derivative of Q in a over the weight.
 #[inline(always)]
-pub(super) fn tail_slope<W: Lanes>(a: W, x: W) -> (Scaled<W>, W) {
-    let [hi, lo, factor, slope] = outlined!([a, x] => {
-        let weight = weight(a, x, true);
-        let [ratio, ratio_slope] = fraction(a, x, DEPTHS[2]);
-        let slope = (ln_two(x) - psi(Two::<W>::sum(1.0, a))).value().fma(ratio, ratio_slope);
+pub(super) fn tail_slope<W: Lanes, const PRECISE: bool>(a: W, x: W) -> (Scaled<W>, W, W) {
+    let [hi, lo, factor, ratio, slope] = outlined!([a, x] => {
+        let weight = weight(a, x, PRECISE);
+        let [ratio, ratio_slope] = fraction(a, x, DEPTHS[PRECISE as usize]);
+        let [deep, ratio_slope] =
+            patch!([ratio, ratio_slope], is_slow(a, x), outlined!([a, x] => fraction(a, x, DEPTHS[2])));
+        let slope = (ln_two(x) - psi(Two::<W>::sum(1.0, a))).value().fma(deep, ratio_slope);
         let slope = is_upper(a, x).select(slope, -slope);
         let slope = patch!(slope, is_transition(a, x), temme::<W, true>(a, x, weight.exponent.hi));
-        [weight.exponent.hi, weight.exponent.lo, weight.factor, slope]
+        [weight.exponent.hi, weight.exponent.lo, weight.factor, if PRECISE { deep } else { ratio }, slope]
     });
-    (Scaled::from([hi, lo, factor]), slope)
+    (Scaled::from([hi, lo, factor]), ratio, slope)
 }
 
 /// The tail over the weight, and the derivative of that in a: a/t for Q, and 1 + x/t for P.

@@ -6,10 +6,22 @@ use crate::prelude::*;
 /// 2^x. It is exact at integers.
 #[inline(always)]
 pub fn exp2<L: Lanes>(x: L) -> L {
+    times_exp2(1.0, x)
+}
+
+/// The derivative of [`exp2`], which is finite for a while after that has overflowed.
+#[inline(always)]
+pub fn exp2_slope<L: Lanes>(x: L) -> L {
+    times_exp2(LN_2.value(), x)
+}
+
+/// `factor` 2^x, for a factor up to 1.
+#[inline(always)]
+fn times_exp2<L: Lanes>(factor: f64, x: L) -> L {
     let x = x.min(1.5 * L::MAX_EXPONENT as f64);
     let exponent = x.rint();
     let fraction = x - exponent;
-    scale_small(EXP2_GROWTH.at(fraction).fma(fraction, 1.0), exponent)
+    scale_small(EXP2_GROWTH.at(fraction).fma(fraction * factor, factor), exponent)
 }
 
 /// e^x - 1. The 1 is taken off before scaling, so that nothing overflows early.

@@ -27,18 +27,25 @@ fn branch<W: Lanes>(x: W, k: W) -> Two<W> {
     }))
 }
 
+/// The float nearest to -1/e is just outside the domain at both widths, and stands for the branch point.
+#[inline(always)]
+fn is_branch_point<L: Lanes>(x: L, k: L::Wide) -> Mask<L> {
+    x.eq(-FRAC_1_E.value()) & L::narrow((k.eq(0.0) | k.eq(-1.0)).select(1.0, 0.0)).eq(1.0)
+}
+
 /// The solution w of w e^w = x on branch 0 or -1.
 #[inline(always)]
 pub fn lambertw<L: Lanes>(x: L, k: L::Wide) -> L {
-    L::narrow(branch(x.widen(), k).value()).copysign(L::narrow(k).lt(0.0).select(-1.0, x))
+    let w = L::narrow(branch(x.widen(), k).value()).copysign(L::narrow(k).lt(0.0).select(-1.0, x));
+    is_branch_point(x, k).select(-1.0, w)
 }
 
 /// The derivative of [`lambertw`], W / (x (1 + W)).
 #[inline(always)]
 pub fn lambertw_slope<L: Lanes>(x: L, k: L::Wide) -> L {
-    let x = x.widen();
+    let (is_vertical, x) = (is_branch_point(x, k), x.widen());
     let w = branch(x, k);
     let share = w.hi.abs().eq(INF).select(1.0, w.value() / (w.hi + 1.0 + w.lo));
     let at_zero = k.eq(0.0).select(1.0, share * -INF);
-    L::narrow(x.eq(0.0).select(at_zero, share / x))
+    is_vertical.select(L::narrow(k + 0.5) * INF, L::narrow(x.eq(0.0).select(at_zero, share / x)))
 }

@@ -39,12 +39,17 @@ pub fn log_expit<L: Lanes>(x: L) -> L {
     -(softplus(Exponential::of(-x.abs())) - x.min(0.0))
 }
 
+/// `small - big`. Equal infinities have no difference.
+#[inline(always)]
+fn gap<L: Lanes>(small: L, big: L, is_equal: Mask<L>) -> Two<L> {
+    Two::select(is_equal, Two::new(0.0, 0.0), Two::sum(small, -big))
+}
+
 /// ln(e^x + e^y).
 #[inline(always)]
 pub fn logaddexp<L: Lanes>(x: L, y: L) -> L {
     let (big, small) = (x.max(y), y.min(x));
-    // Equal infinities have no difference.
-    let gap = Two::select(x.eq(y), Two::new(0.0, 0.0), Two::sum(small, -big));
+    let gap = gap(small, big, x.eq(y));
     let decay = Exponential::of_any_two(gap);
     gap.hi.is_nan().select(NAN, big + softplus(decay))
 }
@@ -62,4 +67,18 @@ pub fn logit<L: Lanes>(p: L) -> L {
         !(p.ge(L::EPSILON * L::EPSILON) & p.lt(1.0)),
         p.lt(1.0).select(ln(p), p.eq(1.0).select(INF, NAN))
     )
+}
+
+/// The derivative of [`logit`].
+#[inline(always)]
+pub fn logit_slope<L: Lanes>(p: L) -> L {
+    (p * (-p + 1.0)).recip()
+}
+
+/// The derivative of [`logaddexp`] in x. The rounding of x - y would be magnified by its size.
+#[inline(always)]
+pub fn logaddexp_slope_x<L: Lanes>(x: L, y: L) -> L {
+    let gap = gap(x.min(y), y.max(x), x.eq(y));
+    let decay = Exponential::of_any_two(gap).value();
+    (x.is_nan() | y.is_nan()).select(NAN, x.lt(y).select(decay, 1.0) / (decay + 1.0))
 }

@@ -77,3 +77,17 @@ pub fn erfcx_slope<L: Lanes>(x: L) -> L {
         y + Exponential::of_two(Two::product(a, a)).times(Two::new(a * -4.0, 0.0))
     })
 }
+
+/// The second derivative of [`erfcx`]. To the left it follows from erfcx(x) + erfcx(-x) = 2 exp(x²).
+#[inline(always)]
+pub fn erfcx_curvature<L: Lanes>(x: L) -> L {
+    let (x, stop) = (x.widen(), ERFCX_CURVATURE.range[1]);
+    let a = x.abs();
+    let y = patch!(ERFCX_CURVATURE.at(a).value(), a.gt(stop), {
+        polynomial((a * a).recip(), &ERFCX_CURVATURE_FAR) / a / a / a
+    });
+    L::narrow(patch!(y, x.lt(0.0), {
+        let square = Two::product(a.min(stop), a.min(stop));
+        Exponential::of_two(square).times(square.scaled(8.0) + L::Wide::from(4.0)) - y
+    }))
+}

@@ -51,3 +51,18 @@ pub fn log_ndtr_slope<L: Lanes>(x: L) -> L {
         (-inverse).fma(HAZARD_FAR.at(inverse * inverse), -x)
     })
 }
+
+/// The second derivative of [`log_ndtr`], -h (x + h) where h is the first. That sum cancels on the left.
+#[inline(always)]
+pub fn log_ndtr_curvature<L: Lanes>(x: L) -> L {
+    let (x, stop) = (x.widen(), HAZARD_SLOPE.range[1]);
+    let a = x.abs().min(stop);
+    let y = patch!(HAZARD_SLOPE.at(a).value(), x.lt(-stop), {
+        let u = (x * x).recip();
+        polynomial(u, &HAZARD_SLOPE_FAR).fma(u, 1.0)
+    });
+    L::narrow(-patch!(y, x.gt(0.0), {
+        let below = ndtr(a);
+        bell(a).times(FRAC_1_SQRT_2PI.two() * ((ndtr_slope(a) / below + a) / below))
+    }))
+}

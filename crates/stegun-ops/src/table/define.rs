@@ -132,7 +132,6 @@ pub(super) const fn with_orders(is_order: &[bool]) -> Op {
 }
 
 /// Which result of the op named `whole` a part is.
-#[allow(dead_code, reason = "only an entry with `results` calls it")]
 pub(super) const fn position(part: &Op, whole: &str) -> usize {
     let whole = super::check::find(whole, &super::ENTRIES).expect("`section!` names the op of a part");
     let mut index = 0;

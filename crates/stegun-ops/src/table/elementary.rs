@@ -1,3 +1,13 @@
+/// The derivative of `arctan2` in both its arguments, (y² - x²) / h⁴, with the difference taken first.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! arctan2_mixed_slope {
+    ($y:ident, $x:ident) => {{
+        let h = hypot($x, $y);
+        (($y - $x) / h / h) * (($y + $x) / h / h)
+    }};
+}
+
 #[doc(hidden)]
 #[macro_export]
 macro_rules! elementary_ops {
@@ -30,7 +40,7 @@ macro_rules! elementary_ops {
             /// ln(e^x + e^y).
             logaddexp(x, y) {
                 formula: logistic::logaddexp,
-                slopes: [expit(x - y), expit(y - x)],
+                slopes: [logaddexp_slope_x(x, y), logaddexp_slope_x(y, x)],
                 special: &[
                     (&[INF, INF], INF),
                     (&[-INF, -INF], -INF),
@@ -41,7 +51,7 @@ macro_rules! elementary_ops {
             /// x to the power y, with the special cases of C99.
             power(x, y) {
                 formula: elementary::power,
-                slopes: [chain(y, power(x, y - 1.0)), chain(power(x, y), log(x))],
+                slopes: [power_slope_x(x, y), power_slope_y(x, y)],
                 numpy: &[NAME, "float_power"],
                 torch: &["pow", "__pow__"],
                 special: &[
@@ -73,7 +83,7 @@ macro_rules! elementary_ops {
             /// √(x² + y²). It is infinite if either argument is, even beside a NaN.
             hypot(x, y) {
                 formula: elementary::hypot,
-                slopes: [chain(x, reciprocal(hypot(x, y))), chain(y, reciprocal(hypot(x, y)))],
+                slopes: [hypot_slope_x(x, y), hypot_slope_y(x, y)],
                 special: &[(&[3.0, -4.0], 5.0), (&[0.0, -0.0], 0.0), (&[-INF, NAN], INF), (&[NAN, INF], INF)],
             }
             /// The sine.
@@ -97,7 +107,7 @@ macro_rules! elementary_ops {
             /// The inverse sine, on [-1, 1].
             arcsin(x) {
                 formula: elementary::arcsin,
-                slopes: [reciprocal(sqrt((1.0 - x) * (1.0 + x)))],
+                slopes: [arcsin_slope(x)],
                 torch: &[NAME, "asin"],
                 special: &[
                     (&[0.0], 0.0),
@@ -109,7 +119,7 @@ macro_rules! elementary_ops {
             /// The inverse cosine, on [-1, 1].
             arccos(x) {
                 formula: elementary::arccos,
-                slopes: [-reciprocal(sqrt((1.0 - x) * (1.0 + x)))],
+                slopes: [-arcsin_slope(x)],
                 torch: &[NAME, "acos"],
                 special: &[(&[1.0], 0.0), (&[-1.0], core::f64::consts::PI), (&[2.0], NAN)],
             }
@@ -123,7 +133,7 @@ macro_rules! elementary_ops {
             /// The angle of the point (x, y), in [-π, π].
             arctan2(y, x) {
                 formula: elementary::arctan2,
-                slopes: [x / hypot(x, y) / hypot(x, y), -(y / hypot(x, y) / hypot(x, y))],
+                slopes: [arctan2_slope_y(y, x), arctan2_slope_x(y, x)],
                 torch: &[NAME, "atan2"],
                 special: &[
                     (&[0.0, 0.0], 0.0),
@@ -169,7 +179,7 @@ macro_rules! elementary_ops {
             /// The inverse hyperbolic tangent, on [-1, 1].
             arctanh(x) {
                 formula: elementary::arctanh,
-                slopes: [reciprocal((1.0 - x) * (1.0 + x))],
+                slopes: [arctanh_slope(x)],
                 torch: &[NAME, "atanh"],
                 special: &[(&[0.0], 0.0), (&[-0.0], -0.0), (&[1.0], INF), (&[-1.0], -INF), (&[2.0], NAN)],
             }
@@ -188,6 +198,110 @@ macro_rules! elementary_ops {
                 aliases: &["degrees"],
                 numpy: &[NAME, "degrees"],
                 special: &[(&[0.0], 0.0), (&[-0.0], -0.0), (&[INF], INF)],
+            }
+        }
+        $crate::section! { $then, elementary, Internal { bounds: SLOPE_BOUNDS }:
+            /// The derivative of `logaddexp` in x. It is 1/2 at equal infinities.
+            logaddexp_slope_x(x, y) {
+                formula: logistic::logaddexp_slope_x,
+                slopes: [
+                    logaddexp_slope_x(x, y) * logaddexp_slope_x(y, x),
+                    -(logaddexp_slope_x(x, y) * logaddexp_slope_x(y, x)),
+                ],
+                slope_of: Some(("logaddexp", "x")),
+                special: &[(&[-INF, -INF], 0.5), (&[INF, INF], 0.5), (&[-INF, 2.0], 0.0), (&[INF, -INF], 1.0)],
+            }
+            /// `power` and its derivatives.
+            power_with_slopes(x, y) {
+                parts: [power, power_slope_x, power_slope_y],
+                joint: elementary::power_with_slopes,
+            }
+            /// The derivative of `power` in x.
+            power_slope_x(x, y) {
+                formula: elementary::power_slope_x,
+                slopes: [
+                    // For a small y, x^(y - 2) can overflow when the product does not.
+                    select(
+                        logical_and(less(absolute(y), 1.0), not_equal(x, 0.0)),
+                        (y - 1.0) * power_slope_x(x, y) / x,
+                        chain(y, power_slope_x(x, y - 1.0)),
+                    ),
+                    power(x, y - 1.0) + chain(power_slope_x(x, y), log(x)),
+                ],
+                slope_of: Some(("power", "x")),
+                special: &[(&[0.0, 0.0], 0.0), (&[0.0, 0.5], INF), (&[0.0, 1.0], 1.0), (&[0.0, 2.5], 0.0)],
+            }
+            /// The derivative of `power` in y. It is 0 at (0, 0), as in PyTorch.
+            power_slope_y(x, y) {
+                formula: elementary::power_slope_y,
+                slopes: [
+                    power(x, y - 1.0) + chain(power_slope_x(x, y), log(x)),
+                    chain(power_slope_y(x, y), log(x)),
+                ],
+                slope_of: Some(("power", "y")),
+                special: &[(&[0.0, 0.0], 0.0), (&[0.0, 2.5], 0.0), (&[0.0, -1.0], -INF), (&[-2.0, 2.0], NAN)],
+            }
+            /// `hypot` and its derivatives.
+            hypot_with_slopes(x, y) {
+                parts: [hypot, hypot_slope_x, hypot_slope_y],
+                joint: elementary::hypot_with_slopes,
+            }
+            /// The derivative of `hypot` in x, taken as 0 at the origin.
+            hypot_slope_x(x, y) {
+                formula: elementary::hypot_slope_x,
+                slopes: [
+                    -(hypot_slope_y(x, y) * arctan2_slope_x(y, x)),
+                    -(hypot_slope_y(x, y) * arctan2_slope_y(y, x)),
+                ],
+                slope_of: Some(("hypot", "x")),
+                special: &[(&[0.0, 0.0], 0.0), (&[-INF, 1.0], -1.0), (&[1.0, INF], 0.0)],
+            }
+            /// The derivative of `hypot` in y, taken as 0 at the origin.
+            hypot_slope_y(x, y) {
+                formula: elementary::hypot_slope_y,
+                slopes: [hypot_slope_x(x, y) * arctan2_slope_x(y, x), hypot_slope_x(x, y) * arctan2_slope_y(y, x)],
+                slope_of: Some(("hypot", "y")),
+                special: &[(&[0.0, 0.0], 0.0), (&[1.0, -INF], -1.0), (&[INF, 1.0], 0.0)],
+            }
+            /// The derivatives of `arctan2`.
+            arctan2_slopes(y, x) {
+                formula: elementary::arctan2_slopes,
+                results: {
+                    /// The derivative of `arctan2` in y, taken as 0 at the origin.
+                    arctan2_slope_y {
+                        slopes: [
+                            2.0 * chain(arctan2_slope_x(y, x), arctan2_slope_y(y, x)),
+                            $crate::arctan2_mixed_slope!(y, x),
+                        ],
+                        slope_of: Some(("arctan2", "y")),
+                        bounds: SLOPE_BOUNDS,
+                        special: &[(&[0.0, 0.0], 0.0), (&[0.0, 2.0], 0.5), (&[1.0, INF], 0.0)],
+                    }
+                    /// The derivative of `arctan2` in x, taken as 0 at the origin.
+                    arctan2_slope_x {
+                        slopes: [
+                            $crate::arctan2_mixed_slope!(y, x),
+                            -2.0 * chain(arctan2_slope_x(y, x), arctan2_slope_y(y, x)),
+                        ],
+                        slope_of: Some(("arctan2", "x")),
+                        bounds: SLOPE_BOUNDS,
+                        special: &[(&[0.0, 0.0], -0.0), (&[2.0, 0.0], -0.5), (&[INF, 1.0], -0.0)],
+                    }
+                },
+            }
+            /// The derivative of `arcsin`.
+            arcsin_slope(x) {
+                formula: elementary::arcsin_slope,
+                slopes: [x * arcsin_slope(x) * arctanh_slope(x)],
+                slope_of: Some(("arcsin", "x")),
+                special: &[(&[0.0], 1.0), (&[-1.0], INF), (&[2.0], NAN)],
+            }
+            /// The derivative of `arctanh`.
+            arctanh_slope(x) {
+                formula: elementary::arctanh_slope,
+                slopes: [2.0 * x * square(arctanh_slope(x))],
+                slope_of: Some(("arctanh", "x")),
+                special: &[(&[0.0], 1.0), (&[-1.0], INF)],
             }
         }
     };

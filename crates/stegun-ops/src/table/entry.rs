@@ -22,6 +22,13 @@ pub enum Visibility {
     Internal,
 }
 
+impl Visibility {
+    /// That of the ops which an entry makes of its results.
+    pub(super) const fn of_parts(self) -> Visibility {
+        if matches!(self, Visibility::Internal) { self } else { Visibility::Graph }
+    }
+}
+
 /// The fields that an entry or a section may state.
 #[derive(Clone, Copy, Debug)]
 pub struct Facts {

@@ -6,7 +6,7 @@ macro_rules! logistic_ops {
             /// 2^x.
             exp2(x) {
                 analytic: logistic::exp2,
-                slopes: [core::f64::consts::LN_2 * exp2(x)],
+                slopes: [exp2_slope(x)],
                 numpy: &[NAME],
                 special: &[(&[0.0], 1.0), (&[10.0], 1024.0), (&[INF], INF), (&[-INF], 0.0)],
             }
@@ -42,7 +42,7 @@ macro_rules! logistic_ops {
             /// The log-odds, ln(p / (1 - p)), on [0, 1].
             logit(p) {
                 formula: logistic::logit,
-                slopes: [reciprocal(p * (1.0 - p))],
+                slopes: [logit_slope(p)],
                 special: &[(&[0.5], 0.0), (&[0.0], -INF), (&[1.0], INF), (&[-0.5], NAN), (&[2.0], NAN)],
             }
             /// sin(πx) / (πx). It is 0 at the infinities, where NumPy and PyTorch give NaN.
@@ -76,7 +76,10 @@ macro_rules! logistic_ops {
             /// x ln y, and 0 where x is 0 and y is not NaN.
             xlogy(x, y) {
                 formula: logistic::xlogy,
-                slopes: [log(y), select(logical_and(equal(x, 0.0), equal(y, 0.0)), 0.0, x / y)],
+                slopes: [
+                    select(logical_and(equal(x, 0.0), less_equal(y, 0.0)), 0.0, log(y)),
+                    select(logical_and(equal(x, 0.0), equal(y, 0.0)), 0.0, x / y),
+                ],
                 special: &[
                     (&[0.0, 0.0], 0.0),
                     (&[0.0, -1.0], 0.0),
@@ -88,7 +91,10 @@ macro_rules! logistic_ops {
             /// x ln(1 + y), and 0 where x is 0 and y is not NaN.
             xlog1py(x, y) {
                 formula: logistic::xlog1py,
-                slopes: [log1p(y), select(logical_and(equal(x, 0.0), equal(y, -1.0)), 0.0, x / (1.0 + y))],
+                slopes: [
+                    select(logical_and(equal(x, 0.0), less_equal(y, -1.0)), 0.0, log1p(y)),
+                    select(logical_and(equal(x, 0.0), equal(y, -1.0)), 0.0, x / (1.0 + y)),
+                ],
                 special: &[
                     (&[0.0, -1.0], 0.0),
                     (&[0.0, -2.0], 0.0),
@@ -99,7 +105,7 @@ macro_rules! logistic_ops {
                 ],
             }
             /// Lambert's W: the real solution w of w e^w = x. Branch k = 0 takes x >= -1/e, and k = -1 takes
-            /// -1/e <= x <= 0. Elsewhere it is NaN, where SciPy's is complex.
+            /// -1/e <= x <= 0. Elsewhere it is NaN, where SciPy's is complex. The float nearest to -1/e gives -1.
             lambertw(x, k: Order) {
                 formula: logistic::lambertw,
                 slopes: [lambertw_slope(x, k)],
@@ -147,6 +153,21 @@ macro_rules! logistic_ops {
                 slopes: [-square(lambertw_slope(x, k)) * (2.0 + lambertw(x, k)) / (1.0 + lambertw(x, k))],
                 slope_of: Some(("lambertw", "x")),
                 special: &[(&[0.0, 0.0], 1.0), (&[INF, 0.0], 0.0), (&[0.0, -1.0], -INF)],
+            }
+            /// The derivative of `exp2`.
+            exp2_slope(x) {
+                formula: logistic::exp2_slope,
+                // The product is finite for a while after the slope has overflowed.
+                slopes: [select(greater(x, 64.0), 2.0 * LN_2 * exp2_slope(x - 1.0), LN_2 * exp2_slope(x))],
+                slope_of: Some(("exp2", "x")),
+                special: &[(&[INF], INF), (&[-INF], 0.0)],
+            }
+            /// The derivative of `logit`.
+            logit_slope(p) {
+                formula: logistic::logit_slope,
+                slopes: [(2.0 * p - 1.0) * square(logit_slope(p))],
+                slope_of: Some(("logit", "p")),
+                special: &[(&[0.5], 4.0), (&[0.0], INF), (&[1.0], INF)],
             }
         }
     };

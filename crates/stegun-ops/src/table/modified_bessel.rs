@@ -76,7 +76,7 @@ macro_rules! modified_bessel_ops {
                 special: &[(&[0.0], INF), (&[INF], 0.0), (&[-1.0], NAN)],
             }
         }
-        $crate::section! { $then, modified_bessel, Internal {}:
+        $crate::section! { $then, modified_bessel, Internal { bounds: SLOPE_BOUNDS }:
             /// The Kaiser window of shape `beta` at a `position` from 0 to `last`: I₀(β √(1 - t²)) / I₀(β),
             /// where t = 2 position / last - 1. A window of one point is 1.
             kaiser(position, last, beta) {
@@ -86,6 +86,7 @@ macro_rules! modified_bessel_ops {
                     kaiser(position, last, beta)
                         * (root * i1e(root * beta) / i0e(root * beta) - i1e(beta) / i0e(beta))
                 }],
+                bounds: [2.0, 2.0],
                 special: &[(&[0.0, 0.0, 12.0], 1.0), (&[2.0, 4.0, INF], 1.0), (&[1.0, 4.0, INF], 0.0)],
             }
             /// The derivative of `i1`.
@@ -94,50 +95,79 @@ macro_rules! modified_bessel_ops {
                 slopes: [select(
                     less(absolute(x), 0.1),
                     $crate::order_one_curvature!(x, 1.0),
-                    i1(x) + (i1(x) / x - i1_slope(x)) / x,
+                    select(isinf(i1(x)), i1(x), i1(x) + (i1(x) / x - i1_slope(x)) / x),
                 )],
                 slope_of: Some(("i1", "x")),
-                bounds: SLOPE_BOUNDS,
                 special: &[(&[0.0], 0.5), (&[INF], INF), (&[-INF], INF)],
             }
             /// The derivative of `i0e`, taken as 0 at the kink.
             i0e_slope(x) {
                 formula: modified_bessel::i0e_slope,
-                slopes: [i1e_slope(x) - sign(x) * i0e_slope(x)],
+                slopes: [i0e_curvature(x)],
                 slope_of: Some(("i0e", "x")),
-                bounds: SLOPE_BOUNDS,
                 special: &[(&[0.0], 0.0), (&[INF], -0.0), (&[-INF], 0.0)],
             }
             /// The derivative of `i1e`.
             i1e_slope(x) {
                 formula: modified_bessel::i1e_slope,
-                slopes: [select(
-                    less(absolute(x), 0.1),
-                    exp(-absolute(x)) * $crate::order_one_curvature!(x, 1.0) - i1e(x),
-                    (i1e(x) / x - i1e_slope(x) - absolute(i1e(x))) / x,
-                ) - 2.0 * sign(x) * i1e_slope(x)],
+                slopes: [i1e_curvature(x)],
                 slope_of: Some(("i1e", "x")),
-                bounds: SLOPE_BOUNDS,
                 special: &[(&[0.0], 0.5), (&[INF], -0.0), (&[-INF], -0.0)],
             }
             /// The derivative of `scaled_modified_bessel_k0`.
             scaled_modified_bessel_k0_slope(x) {
                 formula: modified_bessel::k0e_slope,
-                slopes: [scaled_modified_bessel_k0_slope(x) - scaled_modified_bessel_k1_slope(x)],
+                slopes: [scaled_modified_bessel_k0_curvature(x)],
                 slope_of: Some(("scaled_modified_bessel_k0", "x")),
-                bounds: SLOPE_BOUNDS,
                 special: &[(&[0.0], -INF), (&[INF], -0.0), (&[-1.0], NAN)],
             }
             /// The derivative of `scaled_modified_bessel_k1`.
             scaled_modified_bessel_k1_slope(x) {
                 formula: modified_bessel::k1e_slope,
-                slopes: [
-                    (1.0 - 1.0 / x) * scaled_modified_bessel_k1_slope(x) - scaled_modified_bessel_k0_slope(x)
-                        + scaled_modified_bessel_k1(x) / x / x,
-                ],
+                slopes: [scaled_modified_bessel_k1_curvature(x)],
                 slope_of: Some(("scaled_modified_bessel_k1", "x")),
-                bounds: SLOPE_BOUNDS,
                 special: &[(&[0.0], -INF), (&[INF], -0.0), (&[-1.0], NAN)],
+            }
+            /// The second derivative of `i0e`.
+            i0e_curvature(x) {
+                formula: modified_bessel::i0e_curvature,
+                slopes: [i1e_curvature(x) - sign(x) * i0e_curvature(x)],
+                slope_of: Some(("i0e_slope", "x")),
+                special: &[(&[0.0], 1.5), (&[INF], 0.0), (&[-INF], 0.0)],
+            }
+            /// The second derivative of `i1e`, taken as 0 where it jumps.
+            i1e_curvature(x) {
+                formula: modified_bessel::i1e_curvature,
+                slopes: [{
+                    // Bessel's equation, differentiated. Near 0 it cancels, and the series of I₁ serves.
+                    let u = square(x);
+                    let third = 3.0 / 8.0 + u * (5.0 / 32.0 + u * (35.0 / 3072.0 + u * (7.0 / 20480.0)));
+                    let second = sign(x) * $crate::order_one_curvature!(x, 1.0);
+                    let near = exp(-absolute(x)) * (third - second) - i1e_slope(x);
+                    let excess = i1e_slope(x) - i1e(x) / x;
+                    let far = (2.0 * excess / x - i1e_curvature(x) - sign(x) * excess) / x;
+                    select(less(absolute(x), 0.1), near, far) - 2.0 * sign(x) * i1e_curvature(x)
+                }],
+                slope_of: Some(("i1e_slope", "x")),
+                special: &[(&[0.0], 0.0), (&[INF], 0.0), (&[-INF], -0.0)],
+            }
+            /// The second derivative of `scaled_modified_bessel_k0`.
+            scaled_modified_bessel_k0_curvature(x) {
+                formula: modified_bessel::k0e_curvature,
+                slopes: [scaled_modified_bessel_k0_curvature(x) - scaled_modified_bessel_k1_curvature(x)],
+                slope_of: Some(("scaled_modified_bessel_k0_slope", "x")),
+                special: &[(&[0.0], INF), (&[INF], 0.0), (&[-1.0], NAN)],
+            }
+            /// The second derivative of `scaled_modified_bessel_k1`.
+            scaled_modified_bessel_k1_curvature(x) {
+                formula: modified_bessel::k1e_curvature,
+                slopes: [
+                    (1.0 - 1.0 / x) * scaled_modified_bessel_k1_curvature(x)
+                        - scaled_modified_bessel_k0_curvature(x)
+                        + 2.0 * (scaled_modified_bessel_k1_slope(x) - scaled_modified_bessel_k1(x) / x) / x / x,
+                ],
+                slope_of: Some(("scaled_modified_bessel_k1_slope", "x")),
+                special: &[(&[0.0], INF), (&[INF], 0.0), (&[-1.0], NAN)],
             }
         }
     };

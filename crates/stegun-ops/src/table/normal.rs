@@ -64,7 +64,7 @@ macro_rules! normal_ops {
             /// The derivative of `erfcx`.
             erfcx_slope(x) {
                 formula: normal::erfcx_slope,
-                slopes: [2.0 * (erfcx(x) + chain(erfcx_slope(x), x))],
+                slopes: [erfcx_curvature(x)],
                 slope_of: Some(("erfcx", "x")),
                 special: &[(&[INF], -0.0), (&[-INF], -INF)],
             }
@@ -99,9 +99,23 @@ macro_rules! normal_ops {
             /// The derivative of `log_ndtr`.
             log_ndtr_slope(x) {
                 formula: normal::log_ndtr_slope,
-                slopes: [-chain(log_ndtr_slope(x), x + log_ndtr_slope(x))],
+                slopes: [log_ndtr_curvature(x)],
                 slope_of: Some(("log_ndtr", "x")),
                 special: &[(&[INF], 0.0), (&[-INF], INF)],
+            }
+            /// The second derivative of `erfcx`.
+            erfcx_curvature(x) {
+                formula: normal::erfcx_curvature,
+                slopes: [4.0 * erfcx_slope(x) + 2.0 * chain(erfcx_curvature(x), x)],
+                slope_of: Some(("erfcx_slope", "x")),
+                special: &[(&[0.0], 2.0), (&[INF], 0.0), (&[-INF], INF)],
+            }
+            /// The second derivative of `log_ndtr`.
+            log_ndtr_curvature(x) {
+                formula: normal::log_ndtr_curvature,
+                slopes: [-chain(log_ndtr_curvature(x), x + 2.0 * log_ndtr_slope(x)) - log_ndtr_slope(x)],
+                slope_of: Some(("log_ndtr_slope", "x")),
+                special: &[(&[INF], -0.0), (&[-INF], -1.0)],
             }
         }
     };

@@ -33,7 +33,7 @@ macro_rules! section {
         $($fields:tt)*
     }) => {
         $then! { ($family $visibility $defaults) $($doc)* $name $params -> ($($part),+) { [$code], { $($fields)* } } }
-        $($then! { ($family Graph {}) $(#[doc = $part_doc])+ $part $params { part: $name, $slopes, { $($part_fields)* } } })+
+        $($then! { ($family $visibility { visibility: $visibility.of_parts() }) $(#[doc = $part_doc])+ $part $params { part: $name, $slopes, { $($part_fields)* } } })+
     };
     (@$then:ident $section:tt [$($doc:tt)*] $name:ident $params:tt { composed: $code:expr, $($fields:tt)* }) => {
         $then! { $section $($doc)* $name $params { composed: $code, [], { $($fields)* } } }

@@ -90,3 +90,20 @@ def test_kaiser_window_refuses_bad_arguments():
         special.kaiser_window(4, dtype="i4")
     with pytest.raises(TypeError, match="integer"):
         special.kaiser_window(2.5)
+
+
+@pytest.mark.parametrize("dtype", ["int8", "uint8", "int32", "int64", "uint64"])
+def test_clamp_drops_a_python_integer_that_cannot_bind(dtype):
+    info = np.iinfo(dtype)
+    x, out = np.array([info.min, 5, info.max], dtype), np.zeros(3, dtype)
+    for low, high in [(-(10**30), 10**30), (info.min - 1, 9), (7, info.max + 1)]:
+        np.testing.assert_array_equal(special.clamp(x, low, high), np.clip(x, low, high), strict=True)
+        np.testing.assert_array_equal(special.clamp(x, low, high, out=out), np.clip(x, low, high))
+    with pytest.raises(OverflowError):
+        special.clamp(x, info.max + 1, info.max + 2)
+
+
+def test_clamp_narrows_a_bound_only_to_the_promoted_dtype():
+    assert special.clamp(np.int8([1]), np.int16(500), 10**6).tolist() == [500]
+    with pytest.raises(OverflowError):
+        special.clamp(np.int8([1]), 500, 10**6, dtype="int16")

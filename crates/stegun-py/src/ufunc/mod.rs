@@ -4,6 +4,7 @@
 
 mod inner_loop;
 mod promoter;
+mod wide_bounds;
 
 use std::ffi::{CString, c_char, c_int, c_void};
 
@@ -76,6 +77,10 @@ fn create<'py>(py: Python<'py>, op: &'static Op) -> PyResult<Bound<'py, PyAny>> 
         Bound::from_owned_ptr_or_err(py, pointer)?
     };
     promoter::attach(&ufunc, arity + results)?;
+    if *op == stegun_ops::ops::clamp::OP {
+        // SAFETY: it was made just now.
+        unsafe { wide_bounds::attach(&ufunc) };
+    }
     ufunc.setattr("__module__", "stegun._ufuncs")?;
     ufunc.setattr("__qualname__", op.name)?;
     Ok(ufunc)

@@ -44,6 +44,12 @@ int main(void) {
     expect(stegun_apply("nothing", many, 1, out, &error), STEGUN_BAD_ARGUMENT, "no op is named \"nothing\"");
     expect(stegun_apply("erf", many, 2, out, &error), STEGUN_BAD_ARGUMENT, "erf: arguments: 2 given, but the op takes 1");
     expect(stegun_apply("erf", many, 6, out, &error), STEGUN_BAD_ARGUMENT, "erf: arguments: 6 given, but the op takes 1");
+    float rest[4];
+    StegunOutput other = {.data = rest, .dtype = STEGUN_FLOAT32, .is_bounded = 1, .capacity = 4};
+    expect(stegun_divmod(x, x, out, NULL, &error), STEGUN_BAD_ARGUMENT, "divmod: remainder: it must be given");
+    expect(stegun_divmod(x, x, out, out, &error), STEGUN_OVERLAP, "divmod: remainder: it overlaps another output");
+    if (stegun_divmod(x, STEGUN_INT(3), out, &other, &error) != STEGUN_OK || other.shape[0] != 4) failures++;
+    if (result[3] != 1 || rest[1] != 2) failures++;
     if (stegun_apply("multiply", many, 2, out, &error) != STEGUN_OK || result[3] != 16) failures++;
     printf("C refusals: %d failures\n", failures);
     return failures != 0;

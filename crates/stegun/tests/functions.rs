@@ -36,6 +36,14 @@ fn every_formula_gives_the_same_on_scalars_and_arrays() {
 }
 
 #[test]
+fn several_results_are_their_parts() {
+    let parts = [stegun::airy_ai, stegun::airy_ai_prime, stegun::airy_bi, stegun::airy_bi_prime];
+    let x = array![[-30.5f32, 0.25], [2.0, 9.0]];
+    assert_eq!(stegun::airy(0.25f32), parts.map(|part| part(0.25)));
+    assert_eq!(stegun::array::airy(&x).unwrap(), parts.map(|part| x.mapv(part)));
+}
+
+#[test]
 fn arrays_broadcast_and_are_written_in_any_layout() {
     let (column, row) = (array![[2.0f32], [3.0]], array![[1.0f32, 2.0, 3.0]]);
     let powers = stegun::array::power(&column, &row).unwrap();

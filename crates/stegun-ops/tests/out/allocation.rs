@@ -3,7 +3,7 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
-use stegun_ops::out::{Out, Tensor, apply, clamp, logit};
+use stegun_ops::out::{Out, Tensor, airy, apply, clamp, logit};
 use stegun_ops::{MAX_PARAMS, SimdLevel, all_ops};
 
 struct Counting;
@@ -39,6 +39,8 @@ fn out_kernels_allocate_nothing() {
         apply(op, args, Out::bounded(&mut out)).unwrap();
         assert!(apply(op, args, Out::bounded(&mut out[1..])).is_err());
     }
+    let [ai, ai_prime, bi, bi_prime] = out.as_chunks_mut::<750>().0 else { unreachable!() };
+    airy(&values[..750], ai, ai_prime, bi, bi_prime).unwrap();
     clamp(x, 0.5, 4, Out::bounded(&mut out)).unwrap();
     logit(x, Some(0.1), Out::bounded(&mut out)).unwrap();
     assert_eq!(ALLOCATIONS.get(), before);

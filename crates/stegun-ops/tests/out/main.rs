@@ -4,6 +4,7 @@
 mod allocation;
 mod casts;
 mod clamp;
+mod joint;
 mod logit;
 mod naive;
 mod properties;

@@ -16,8 +16,6 @@ const FULL_THREADS: usize = 1 << 18;
 const PACKETS_A_LANE: usize = 16;
 /// Neighbouring threads read neighbouring packets of a long reduced row, a cache line among them.
 const LANES_A_ROW: usize = 8;
-/// NVRTC takes minutes over more.
-const MAX_INSTRUCTIONS: usize = 10_000;
 const MAX_PARAMETER_BYTES: usize = 32_764;
 
 /// All that the source depends on, and so the key of the cache: no size, stride, address or scalar.
@@ -57,7 +55,7 @@ pub(crate) struct Launch<'a> {
 }
 
 /// One launch for the stage, or one for each set of axes if its reductions differ in theirs.
-pub(crate) fn launches(stage: &Stage) -> Result<Vec<Launch<'_>>, CudaError> {
+pub(crate) fn launches(stage: &Stage) -> Vec<Launch<'_>> {
     let axes = |store: &Store| {
         let strides = store.access.layout.strides.iter().enumerate();
         store.reduction.map(|_| strides.map(|(axis, &stride)| u64::from(stride == 0) << axis).sum::<u64>())
@@ -73,7 +71,7 @@ pub(crate) fn launches(stage: &Stage) -> Result<Vec<Launch<'_>>, CudaError> {
 }
 
 impl<'a> Launch<'a> {
-    fn new(stage: &'a Stage, reduced: u64, stores: Vec<&'a Store>) -> Result<Self, CudaError> {
+    fn new(stage: &'a Stage, reduced: u64, stores: Vec<&'a Store>) -> Self {
         let mut needed = vec![false; stage.instructions.len()];
         stores.iter().for_each(|store| needed[store.value] = true);
         for (position, step) in stage.instructions.iter().enumerate().rev() {
@@ -102,7 +100,6 @@ impl<'a> Launch<'a> {
             moved_to[position] = instructions.len();
             instructions.push(step);
         }
-        within("operations", instructions.len(), MAX_INSTRUCTIONS)?;
 
         let rank = stage.shape.len();
         let values = stores.iter().map(|store| (moved_to[store.value], store.reduction)).collect();
@@ -122,7 +119,7 @@ impl<'a> Launch<'a> {
         let least = if reduced >> (rank - 1) == 1 { LANES_A_ROW } else { 1 };
         let lanes =
             (FULL_THREADS / packets[0].max(1)).max(least).min(packets[1].div_ceil(PACKETS_A_LANE)).max(1);
-        Ok(Launch { kernel, shape: &stage.shape, loads, scalars, stores, packets, lanes })
+        Launch { kernel, shape: &stage.shape, loads, scalars, stores, packets, lanes }
     }
 
     pub fn blocks(&self) -> Result<u32, CudaError> {

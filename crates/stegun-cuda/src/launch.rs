@@ -71,7 +71,7 @@ pub unsafe fn run<E: From<CudaError>>(
 pub fn sources(plan: &Plan) -> Result<Vec<String>, CudaError> {
     let mut sources = Vec::new();
     for stage in &plan.stages {
-        sources.extend(launches(stage)?.iter().map(|launch| source::of_kernel(&launch.kernel)));
+        sources.extend(launches(stage).iter().map(|launch| source::of_kernel(&launch.kernel)));
     }
     Ok(sources)
 }
@@ -95,7 +95,7 @@ unsafe fn run_stage<E: From<CudaError>>(
             unsafe { queue.device.zero(address, bytes, queue.stream)? };
         }
     }
-    for launch in launches(stage)?.iter().filter(|launch| launch.packets[0] > 0) {
+    for launch in launches(stage).iter().filter(|launch| launch.packets[0] > 0) {
         let mut places: Vec<_> = launch.loads.iter().map(|load| (buffers[load.buffer].address, 0)).collect();
         // For each reduction that is shared among lanes, their partial results and then its own buffer.
         let mut partials = Vec::new();

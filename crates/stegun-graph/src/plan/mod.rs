@@ -1,6 +1,7 @@
 //! A graph as a list of loops over buffers: plain data, for a CPU executor or a GPU code generator.
 
 mod cache;
+mod joints;
 mod lower;
 mod nodes;
 mod request;
@@ -8,6 +9,7 @@ mod schedule;
 mod simplify;
 
 pub use cache::{CacheCounts, MAX_CACHED_BYTES, MAX_CACHED_PLANS, cache_counts};
+pub use joints::Joint;
 use request::Request;
 pub use request::{OutputOrder, Target, prepare};
 use smallvec::SmallVec;
@@ -53,6 +55,8 @@ pub struct Stage {
     pub instructions: Vec<Instruction>,
     /// Where results go, in the order of their values. No stage reads a place that it writes, or writes one twice.
     pub stores: Vec<Store>,
+    /// On a CPU, the instructions that can share a kernel. The bits are the same whether they do or not.
+    pub joints: Vec<Joint>,
 }
 
 /// The place in a buffer of each element of a loop.
@@ -128,7 +132,11 @@ pub struct Store {
 impl Plan {
     fn new(request: &Request) -> Plan {
         let nodes = nodes::Nodes::new(request);
-        lower::lower(&nodes, &schedule::schedule(&nodes, request), request)
+        let mut plan = lower::lower(&nodes, &schedule::schedule(&nodes, request), request);
+        if request.target == Target::Cpu {
+            plan.stages.iter_mut().for_each(|stage| stage.joints = joints::find(&stage.instructions));
+        }
+        plan
     }
 
     /// The buffer of each output in turn.
@@ -141,8 +149,9 @@ impl Plan {
         fn held<T>(list: &Vec<T>) -> usize {
             list.capacity() * size_of::<T>()
         }
-        let stage =
-            |it: &Stage| held(&it.loads) + held(&it.scalars) + held(&it.instructions) + held(&it.stores);
+        let stage = |it: &Stage| {
+            held(&it.loads) + held(&it.scalars) + held(&it.instructions) + held(&it.stores) + held(&it.joints)
+        };
         held(&self.buffers) + held(&self.stages) + self.stages.iter().map(stage).sum::<usize>()
     }
 }

@@ -1,9 +1,11 @@
 //! A program as the planner sees it: typed, without its repeats, and with nothing that only gradients read.
 
+use std::iter::successors;
+
 use smallvec::{SmallVec, smallvec};
 use stegun_ops::{DType, Op};
 
-use super::simplify::Builder;
+use super::simplify::{Builder, LOOK_BACK};
 use super::{OutputOrder, Request};
 use crate::layout::spread;
 use crate::primitives::Primitive;
@@ -106,7 +108,8 @@ impl Nodes {
         let outputs = code.outputs.iter().map(|&value| place(&mut builder, &steps, value)).collect();
         let mut nodes = Nodes::needed_by(builder.list, outputs).push_views_down();
         nodes.separate_outputs(&request.orders);
-        nodes.separate_updates()
+        let has_updates = nodes.list.iter().any(|node| matches!(node.work, Work::Update(_)));
+        if has_updates { nodes.drop_overwritten().separate_updates() } else { nodes }
     }
 
     /// The nodes of a list that some outputs need.
@@ -130,18 +133,42 @@ impl Nodes {
         Nodes { list, outputs }
     }
 
+    /// Drops each update whose places are written again soon after, with nothing read in between.
+    fn drop_overwritten(mut self) -> Nodes {
+        let mut readers = vec![0; self.list.len()];
+        self.list
+            .iter()
+            .flat_map(|node| &node.operands)
+            .chain(&self.outputs)
+            .for_each(|&read| readers[read] += 1);
+        for position in 0..self.list.len() {
+            let list = &self.list;
+            let written = |at: usize| match &list[at].work {
+                Work::Update(layout) => Some((layout, list[list[at].operands[1]].shape())),
+                _ => None,
+            };
+            let base = |at: usize| list[at].operands[0];
+            let earlier =
+                |&at: &usize| Some(base(at)).filter(|&base| readers[base] == 1 && written(base).is_some());
+            let chain = successors(written(position).map(|_| position), earlier).take(LOOK_BACK);
+            if let Some(next) =
+                chain.filter(|at| earlier(at).is_some()).find(|&at| written(base(at)) == written(position))
+            {
+                self.list[next].operands[0] = base(base(next));
+            }
+        }
+        Nodes::needed_by(self.list, self.outputs)
+    }
+
     /// Gives each update a copy of its array, unless the array can be overwritten.
     fn separate_updates(self) -> Nodes {
-        if !self.list.iter().any(|node| matches!(node.work, Work::Update(_))) {
-            return self;
-        }
         let mut whole_readers = vec![0; self.list.len()];
         let readers = self.list.iter().filter(|node| !matches!(node.work, Work::View(_)));
         readers
             .flat_map(|node| &node.operands)
             .chain(&self.outputs)
             .for_each(|&read| whole_readers[read] += 1);
-        let (mut list, mut moved_to) = (Vec::<Node>::with_capacity(self.list.len()), Vec::new());
+        let (mut list, mut moved_to) = (Vec::<Node>::with_capacity(self.list.len() + 1), Vec::new());
         for mut node in self.list {
             let updated = matches!(node.work, Work::Update(_)).then(|| node.operands[0]);
             node.operands.iter_mut().for_each(|operand| *operand = moved_to[*operand]);

@@ -1,19 +1,22 @@
 //! Listing each distinct node once, with views brought as close to memory as they will go.
 
-use rustc_hash::FxHashMap;
+use std::hash::BuildHasher;
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::smallvec;
 
 use super::nodes::{Node, Nodes, Work};
 use crate::layout::{Span, spread};
 use crate::{Layout, Shape, Type, c_strides};
 
-/// How many updates a view looks back through for the value that was written there.
-const LOOK_BACK: usize = 8;
+/// How far back a chain of updates is searched for one that wrote the same places.
+pub(super) const LOOK_BACK: usize = 8;
 
 #[derive(Default)]
 pub(super) struct Builder {
     pub list: Vec<Node>,
-    known: FxHashMap<Node, usize>,
+    /// By hash, which spares a second copy of each node. Of two that collide, the second is only listed again.
+    known: FxHashMap<u64, usize>,
     /// For each update, the array before its chain of updates, and what the chain has written.
     chains: FxHashMap<usize, (usize, Span)>,
 }
@@ -36,10 +39,12 @@ impl Builder {
     }
 
     fn intern(&mut self, node: Node) -> usize {
-        *self.known.entry(node).or_insert_with_key(|node| {
-            self.list.push(node.clone());
-            self.list.len() - 1
-        })
+        let position = *self.known.entry(FxBuildHasher.hash_one(&node)).or_insert(self.list.len());
+        if self.list.get(position) == Some(&node) {
+            return position;
+        }
+        self.list.push(node);
+        self.list.len() - 1
     }
 
     fn chain(&self, position: usize) -> (usize, Span) {

@@ -86,7 +86,7 @@ pub(super) fn find(stage: &Stage) -> (Vec<Branch>, Vec<usize>) {
 }
 
 /// The narrowest branch that holds both. A parent comes before its children.
-fn common(branches: &[Branch], mut a: usize, mut b: usize) -> usize {
+pub(super) fn common(branches: &[Branch], mut a: usize, mut b: usize) -> usize {
     while a != b {
         (a, b) = (a.min(b), branches[a.max(b)].parent);
     }

@@ -6,18 +6,19 @@ use std::{ptr, slice};
 use smallvec::SmallVec;
 use stegun_graph::ScalarBits;
 use stegun_graph::plan::Action;
-use stegun_ops::{BLOCK, DType, MAX_PARAMS, Operand, Strided, cast_kernel, pad};
+use stegun_ops::{BLOCK, DType, MAX_PARAMS, MAX_RESULTS, Operand, Strided, cast_kernel, pad};
 
 use super::array::Tile;
 use super::branches::TRUNK;
 use super::lanes::Lanes;
-use super::program::{Call, Program, Step, Work};
+use super::program::{Call, JointCall, Program, Step, Work};
 use super::{Memory, RunError, reduce};
 
 /// Kernel calls between two chances to stop.
 const STEPS_A_POLL: usize = 4096;
 
 /// The value of work that no lane needs: a block of the widest dtype.
+const UNNEEDED: Operand = Operand { data: ZEROS.as_ptr().cast(), uniform: true };
 static ZEROS: [u128; BLOCK] = [0; BLOCK];
 
 /// The lanes that need a branch.
@@ -109,7 +110,8 @@ impl<'a> Machine<'a> {
             let mut out = self.scratch.data().add(step.register);
             let mut stores = step.stores.clone();
             match &step.work {
-                Work::Nothing => {}
+                Work::Nothing | Work::Part => {}
+                Work::Joint(call, joint) => self.call_joint(step, call, joint, tile),
                 Work::Load(index) => self.values[step.value] = program.loads[*index].read(tile, out),
                 Work::Call(call) if step.branch != TRUNK => {
                     self.values[step.value] = self.call_in_branch(step, call, start, count, out);
@@ -170,26 +172,85 @@ impl<'a> Machine<'a> {
         unsafe {
             self.find_need(step.branch, start, count);
             let (needed, (mut operands, uniform)) = (self.needs[step.branch].count, self.operands(call));
-            let (operands, instructions) = (&mut operands[..call.arity], &self.program.stage.instructions);
+            let operands = &mut operands[..call.arity];
             if needed == 0 {
-                return Operand { data: ZEROS.as_ptr().cast(), uniform: true };
+                return UNNEEDED;
             }
             if uniform || !call.is_costly || !is_sparse(needed, count) {
                 (call.kernel)(operands, out, if uniform { 1 } else { count.div_ceil(BLOCK) });
                 return Operand { data: out, uniform };
             }
-            let (lanes, len) = (self.needs[step.branch].lanes, count.next_multiple_of(BLOCK));
-            for (index, operand) in operands.iter_mut().enumerate().filter(|(_, operand)| !operand.uniform) {
-                let (dtype, packed) = (instructions[call.operands[index]].dtype, self.spare(index + 1));
-                lanes.pack::<false>(dtype.size(), len, operand.data, packed);
-                pad(dtype, packed, needed);
-                operand.data = packed;
-            }
-            let (size, packed) = (instructions[step.value].dtype.size(), self.spare(0));
+            let packed = self.spare(MAX_PARAMS);
+            self.pack_operands(step, call, operands, count);
             (call.kernel)(operands, packed, needed.div_ceil(BLOCK));
-            lanes.pack::<true>(size, len, packed, out);
+            self.unpack(step, step.value, packed, out, count);
             Operand { data: out, uniform: false }
         }
+    }
+
+    /// As `call_in_branch`, in any branch and for every result of a joint.
+    ///
+    /// # Safety
+    /// As for `run_step`.
+    #[inline(never)]
+    unsafe fn call_joint(&mut self, step: &Step, call: &Call, joint: &JointCall, tile: &Tile) {
+        let (count, (mut operands, uniform)) = (tile.count, self.operands(call));
+        let operands = &mut operands[..call.arity];
+        let outs: SmallVec<[_; MAX_RESULTS]> =
+            joint.results.iter().map(|it| self.scratch.data().wrapping_add(it.1)).collect();
+        let values = joint.results.iter().enumerate().filter_map(|(index, it)| Some((index, it.0?)));
+        // SAFETY: the caller's promise. Each result has its own register, and with branches a spare one too.
+        unsafe {
+            let mut needed = count;
+            if step.branch != TRUNK {
+                self.find_need(step.branch, tile.start, count);
+                needed = self.needs[step.branch].count;
+            }
+            if needed == 0 {
+                return values.for_each(|(_, value)| self.values[value] = UNNEEDED);
+            }
+            if uniform || !is_sparse(needed, count) {
+                (joint.kernel)(operands, &outs, if uniform { 1 } else { count.div_ceil(BLOCK) });
+            } else {
+                let packed: [_; MAX_RESULTS] = std::array::from_fn(|index| self.spare(MAX_PARAMS + index));
+                self.pack_operands(step, call, operands, count);
+                (joint.kernel)(operands, &packed[..outs.len()], needed.div_ceil(BLOCK));
+                values
+                    .clone()
+                    .for_each(|(index, value)| self.unpack(step, value, packed[index], outs[index], count));
+            }
+        }
+        values.for_each(|(index, value)| self.values[value] = Operand { data: outs[index], uniform });
+    }
+
+    /// Moves the lanes that a step needs of each operand to the start of a spare register.
+    ///
+    /// # Safety
+    /// As for `run_step`, and the need of the step's branch has been found for this tile, and is not empty.
+    unsafe fn pack_operands(&mut self, step: &Step, call: &Call, operands: &mut [Operand], count: usize) {
+        let Need { lanes, count: needed, .. } = self.needs[step.branch];
+        for (index, operand) in operands.iter_mut().enumerate().filter(|(_, operand)| !operand.uniform) {
+            let (dtype, packed) =
+                (self.program.stage.instructions[call.operands[index]].dtype, self.spare(index));
+            // SAFETY: the caller's promise. With branches, there is a spare register for each operand.
+            unsafe {
+                lanes.pack::<false>(dtype.size(), count.next_multiple_of(BLOCK), operand.data, packed);
+                pad(dtype, packed, needed);
+            }
+            operand.data = packed;
+        }
+    }
+
+    /// Moves the packed lanes of a value back to their places.
+    ///
+    /// # Safety
+    /// As for `pack_operands`, and `packed` and `out` are distinct registers.
+    unsafe fn unpack(&self, step: &Step, value: usize, packed: *const u8, out: *mut u8, count: usize) {
+        let size = self.program.stage.instructions[value].dtype.size();
+        // SAFETY: the caller's promise.
+        unsafe {
+            self.needs[step.branch].lanes.pack::<true>(size, count.next_multiple_of(BLOCK), packed, out)
+        };
     }
 
     /// # Safety

@@ -45,7 +45,7 @@ pub(super) fn share<'a>(
         offsets.map(move |offset| Line { first: data.wrapping_add(offset), size })
     };
     let mut lines = arrays.filter_map(Array::as_flat).flat_map(lines).collect::<Vec<_>>().into_iter();
-    let is_call = |step: &&mut Step| matches!(step.work, Work::Call(_));
+    let is_call = |step: &&mut Step| matches!(step.work, Work::Call(_) | Work::Joint(..));
     let each = lines.len().div_ceil(steps.iter_mut().filter(is_call).count().max(1));
     steps.iter_mut().filter(is_call).for_each(|step| step.ahead = lines.by_ref().take(each).collect());
 }

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use smallvec::{SmallVec, smallvec};
-use stegun_graph::plan::{Action, Instruction, Plan, Stage};
-use stegun_ops::{BLOCK, Kernel, MAX_PARAMS, cast_kernel, merged_kernel, ops};
+use stegun_graph::plan::{Action, Instruction, Joint, Plan, Stage};
+use stegun_ops::{BLOCK, JointKernel, Kernel, MAX_PARAMS, MAX_RESULTS, cast_kernel, merged_kernel, ops};
 
 use super::array::Array;
 use super::branches::{self, Branch, TRUNK};
@@ -21,6 +21,7 @@ const LONG_LOOP: usize = 1024;
 /// A tile holds no more than one row that is at least this long, so that a column is read with no copy.
 const LONG_ROW: usize = 192;
 
+#[derive(Clone, Copy)]
 pub(super) struct Call {
     pub kernel: Kernel,
     /// The positions of instructions. Past `arity`, the last is repeated.
@@ -37,9 +38,20 @@ impl Call {
     }
 }
 
+/// A kernel that makes the values of several instructions.
+pub(super) struct JointCall {
+    pub kernel: JointKernel,
+    /// For each result, its instruction if it is needed, and where its register starts.
+    pub results: SmallVec<[(Option<usize>, usize); MAX_RESULTS]>,
+}
+
 pub(super) enum Work {
     Load(usize),
     Call(Call),
+    /// The first of the instructions of a joint, on the operands of its own call.
+    Joint(Call, Box<JointCall>),
+    /// Another of them, whose value is already in a register.
+    Part,
     /// A scalar, which is in its register from the start, or an op that was merged into its reader.
     Nothing,
 }
@@ -58,7 +70,10 @@ pub(super) struct Step {
 
 impl Step {
     fn operands(&self) -> &[usize] {
-        if let Work::Call(call) = &self.work { &call.operands[..call.arity] } else { &[] }
+        match &self.work {
+            Work::Call(call) | Work::Joint(call, _) => &call.operands[..call.arity],
+            _ => &[],
+        }
     }
 }
 
@@ -132,6 +147,7 @@ impl<'a> Program<'a> {
                 program.poll_weight = program.poll_weight.max(1024);
             }
         }
+        stage.joints.iter().for_each(|joint| program.join(joint));
         if program.loads.iter().chain(&program.stores).any(Array::has_rows) {
             let width = stage.shape[stage.shape.len() - 1];
             let span = if width >= LONG_ROW { width } else { (tile / width).max(1) * width };
@@ -174,6 +190,25 @@ impl<'a> Program<'a> {
         }
     }
 
+    /// Makes one call for the parts of a joint, unless that would run on lanes that no one part does.
+    fn join(&mut self, joint: &Joint) {
+        let (steps, parts) = (&mut self.steps, || joint.parts.iter().flatten().copied());
+        let own = || parts().map(|part| steps[part].branch);
+        let branch = own()
+            .reduce(|a, b| branches::common(&self.branches, a, b))
+            .filter(|&all| own().any(|it| it == all));
+        let (Some(branch), Some(first), Some(kernel)) =
+            (branch, parts().min(), (joint.op.joint_kernel)(joint.dtype))
+        else {
+            return;
+        };
+        let Work::Call(call) = steps[first].work else { return };
+        parts().for_each(|part| steps[part].work = Work::Part);
+        let results = joint.parts.iter().map(|&part| (part, 0)).collect();
+        (steps[first].work, steps[first].branch) =
+            (Work::Joint(call, Box::new(JointCall { kernel, results })), branch);
+    }
+
     fn assign_registers(&mut self) {
         // The last reader of each value, and its register.
         let mut lives: SmallVec<[(usize, usize); 64]> =
@@ -187,16 +222,35 @@ impl<'a> Program<'a> {
                 }
             }
         }
-        let spares = if self.branches.len() > 1 { 1 + MAX_PARAMS } else { 1 };
+        // Packing lanes takes one for each operand and result.
+        let results = if self.stage.joints.is_empty() { 1 } else { MAX_RESULTS };
+        let spares = if self.branches.len() > 1 { MAX_PARAMS + results } else { 1 };
         self.scratch_bytes = self.spares + spares * self.tile_bytes;
         let mut free = SmallVec::<[usize; 16]>::new();
         for step in self.steps.iter_mut().filter(|step| !matches!(step.work, Work::Nothing)) {
             // Taken before the operands' registers are freed: a uniform or narrower one would be overwritten.
-            step.register = free.pop().unwrap_or_else(|| {
-                self.scratch_bytes += self.tile_bytes;
-                self.scratch_bytes - self.tile_bytes
-            });
-            lives[step.value].1 = step.register;
+            let mut take = || {
+                free.pop().unwrap_or_else(|| {
+                    self.scratch_bytes += self.tile_bytes;
+                    self.scratch_bytes - self.tile_bytes
+                })
+            };
+            match &mut step.work {
+                Work::Part => {}
+                Work::Joint(_, joint) => {
+                    joint.results.iter_mut().for_each(|(_, register)| *register = take());
+                    for &(value, register) in &joint.results {
+                        match value {
+                            Some(value) => lives[value].1 = register,
+                            None => free.push(register),
+                        }
+                    }
+                }
+                _ => {
+                    step.register = take();
+                    lives[step.value].1 = step.register;
+                }
+            }
             for &ended in step.operands().iter().chain([&step.value]) {
                 if lives[ended].0 == step.value {
                     lives[ended].0 = usize::MAX;

@@ -11,7 +11,7 @@ use stegun_ops::{BLOCK, DType, MAX_PARAMS, MAX_RESULTS, Operand, Strided, cast_k
 use super::array::Tile;
 use super::branches::TRUNK;
 use super::lanes::Lanes;
-use super::program::{Call, JointCall, Program, Step, Work};
+use super::routine::{Call, JointCall, Routine, Step, Work};
 use super::{Memory, RunError, reduce};
 
 /// Kernel calls between two chances to stop.
@@ -34,9 +34,9 @@ fn is_sparse(needed: usize, count: usize) -> bool {
     3 * needed <= 2 * count
 }
 
-/// One thread's registers for a program.
+/// One thread's registers for a routine.
 pub(super) struct Machine<'a> {
-    program: &'a Program<'a>,
+    routine: &'a Routine<'a>,
     scratch: Memory,
     /// Where each instruction's value is for the current tile.
     values: Vec<Operand>,
@@ -47,24 +47,24 @@ pub(super) struct Machine<'a> {
 }
 
 impl<'a> Machine<'a> {
-    pub(super) fn new(program: &'a Program<'a>, scalars: &[ScalarBits]) -> Result<Self, RunError> {
-        let mut scratch = Memory::new(program.scratch_bytes)?;
-        let values = program.stage.instructions.iter().map(|instruction| {
+    pub(super) fn new(routine: &'a Routine<'a>, scalars: &[ScalarBits]) -> Result<Self, RunError> {
+        let mut scratch = Memory::new(routine.scratch_bytes)?;
+        let values = routine.stage.instructions.iter().map(|instruction| {
             let Action::Scalar(index) = instruction.action else {
                 return Operand { data: ptr::null(), uniform: false };
             };
             // SAFETY: the scratch memory starts with a block for each scalar, which is longer than its bits.
             unsafe {
-                let block = scratch.data().add(index * program.block_bytes);
-                block.cast::<[u8; 16]>().write(scalars[program.stage.scalars[index]].0);
+                let block = scratch.data().add(index * routine.block_bytes);
+                block.cast::<[u8; 16]>().write(scalars[routine.stage.scalars[index]].0);
                 pad(instruction.dtype, block, 1);
                 Operand { data: block, uniform: true }
             }
         });
-        let (values, targets) = (values.collect(), program.stores.iter().map(|store| store.data).collect());
+        let (values, targets) = (values.collect(), routine.stores.iter().map(|store| store.data).collect());
         let unknown = |_| Need { start: usize::MAX, lanes: Lanes::default(), count: 0 };
-        let needs = program.branches.iter().map(unknown).collect();
-        Ok(Machine { program, scratch, values, targets, needs, steps_since_poll: 0 })
+        let needs = routine.branches.iter().map(unknown).collect();
+        Ok(Machine { routine, scratch, values, targets, needs, steps_since_poll: 0 })
     }
 
     /// Sends a reduction to other running values.
@@ -75,9 +75,9 @@ impl<'a> Machine<'a> {
     /// Computes a range of the loop. Returns false if it stopped early.
     ///
     /// # Safety
-    /// The program's buffers are valid, and no other thread uses the places that this range writes.
+    /// The routine's buffers are valid, and no other thread uses the places that this range writes.
     pub(super) unsafe fn run(&mut self, range: Range<usize>, should_stop: &mut dyn FnMut() -> bool) -> bool {
-        let Program { steps, tile, rows, .. } = self.program;
+        let Routine { steps, tile, rows, .. } = self.routine;
         let mut start = range.start;
         while start < range.end {
             let in_rows = rows.map_or(usize::MAX, |rows| rows.span - start % rows.width);
@@ -89,7 +89,7 @@ impl<'a> Machine<'a> {
                 unsafe { self.run_step(step, &tile) };
             }
             start += count;
-            self.steps_since_poll += self.program.poll_weight;
+            self.steps_since_poll += self.routine.poll_weight;
             if self.steps_since_poll >= STEPS_A_POLL {
                 self.steps_since_poll = 0;
                 if should_stop() {
@@ -104,7 +104,7 @@ impl<'a> Machine<'a> {
     /// The promise made to `run`. Earlier steps have run on this tile.
     #[inline(always)]
     unsafe fn run_step(&mut self, step: &Step, tile: &Tile) {
-        let (program, Tile { start, count, .. }) = (self.program, *tile);
+        let (routine, Tile { start, count, .. }) = (self.routine, *tile);
         // SAFETY: the caller's promise. A register holds a tile of the widest dtype.
         unsafe {
             let mut out = self.scratch.data().add(step.register);
@@ -112,7 +112,7 @@ impl<'a> Machine<'a> {
             match &step.work {
                 Work::Nothing | Work::Part => {}
                 Work::Joint(call, joint) => self.call_joint(step, call, joint, tile),
-                Work::Load(index) => self.values[step.value] = program.loads[*index].read(tile, out),
+                Work::Load(index) => self.values[step.value] = routine.loads[*index].read(tile, out),
                 Work::Call(call) if step.branch != TRUNK => {
                     self.values[step.value] = self.call_in_branch(step, call, start, count, out);
                 }
@@ -120,8 +120,8 @@ impl<'a> Machine<'a> {
                     let (operands, uniform) = self.operands(call);
                     if !stores.is_empty()
                         && !uniform
-                        && program.stage.stores[stores.start].reduction.is_none()
-                        && let Some(place) = program.stores[stores.start].in_place(tile)
+                        && routine.stage.stores[stores.start].reduction.is_none()
+                        && let Some(place) = routine.stores[stores.start].in_place(tile)
                     {
                         (out, stores.start) = (place, stores.start + 1);
                     }
@@ -134,9 +134,9 @@ impl<'a> Machine<'a> {
                 }
             }
             for index in stores {
-                let array = program.stores[index].at(self.targets[index]);
+                let array = routine.stores[index].at(self.targets[index]);
                 let values = aligned_tile(self.values[step.value], array.dtype, count, self.spare(0));
-                match program.stage.stores[index].reduction {
+                match routine.stage.stores[index].reduction {
                     Some(reduction) => reduce::fold(reduction, &array, start, count, values),
                     None => array.store(start, count, array.dtype, values),
                 }
@@ -153,7 +153,7 @@ impl<'a> Machine<'a> {
     }
 
     fn spare(&mut self, index: usize) -> *mut u8 {
-        self.scratch.data().wrapping_add(self.program.spares + index * self.program.tile_bytes)
+        self.scratch.data().wrapping_add(self.routine.spares + index * self.routine.tile_bytes)
     }
 
     /// Runs a call on no lanes, on the few that need it, or on all. The lanes that are left out become zeros.
@@ -231,7 +231,7 @@ impl<'a> Machine<'a> {
         let Need { lanes, count: needed, .. } = self.needs[step.branch];
         for (index, operand) in operands.iter_mut().enumerate().filter(|(_, operand)| !operand.uniform) {
             let (dtype, packed) =
-                (self.program.stage.instructions[call.operands[index]].dtype, self.spare(index));
+                (self.routine.stage.instructions[call.operands[index]].dtype, self.spare(index));
             // SAFETY: the caller's promise. With branches, there is a spare register for each operand.
             unsafe {
                 lanes.pack::<false>(dtype.size(), count.next_multiple_of(BLOCK), operand.data, packed);
@@ -246,7 +246,7 @@ impl<'a> Machine<'a> {
     /// # Safety
     /// As for `pack_operands`, and `packed` and `out` are distinct registers.
     unsafe fn unpack(&self, step: &Step, value: usize, packed: *const u8, out: *mut u8, count: usize) {
-        let size = self.program.stage.instructions[value].dtype.size();
+        let size = self.routine.stage.instructions[value].dtype.size();
         // SAFETY: the caller's promise.
         unsafe {
             self.needs[step.branch].lanes.pack::<true>(size, count.next_multiple_of(BLOCK), packed, out)
@@ -261,9 +261,9 @@ impl<'a> Machine<'a> {
         }
         let mut lanes = Lanes::all(count);
         if index != TRUNK {
-            let branch = self.program.branches[index];
+            let branch = self.routine.branches[index];
             let (dtype, blocks) =
-                (self.program.stage.instructions[branch.condition].dtype, count.div_ceil(BLOCK));
+                (self.routine.stage.instructions[branch.condition].dtype, count.div_ceil(BLOCK));
             // SAFETY: the caller's promise. A value has whole blocks, and so does a spare register.
             let flags = unsafe {
                 self.find_need(branch.parent, start, count);

@@ -6,8 +6,8 @@ mod lanes;
 mod machine;
 mod memory;
 mod prefetch;
-mod program;
 mod reduce;
+mod routine;
 mod tasks;
 
 use std::time::{Duration, Instant};

@@ -4,7 +4,7 @@
 
 use super::array::Array;
 use super::memory::CACHE_LINE;
-use super::program::{Step, Work};
+use super::routine::{Step, Work};
 
 /// A shorter loop's arrays are likely to be in the L2 cache already.
 const MIN_LEN: usize = 1 << 15;

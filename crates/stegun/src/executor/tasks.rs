@@ -8,7 +8,7 @@ use stegun_graph::{Reduction, ScalarBits};
 use stegun_ops::{DType, Strided};
 
 use super::machine::Machine;
-use super::program::Program;
+use super::routine::Routine;
 use super::{Memory, RunError, reduce};
 use crate::threads::{MAX_TASKS, share};
 
@@ -70,12 +70,12 @@ impl Partials {
 }
 
 /// The number of elements in a task, and the stores of the reductions in which two tasks can meet.
-fn split(plan: &Plan, program: &Program, len: usize) -> (usize, Vec<usize>) {
+fn split(plan: &Plan, routine: &Routine, len: usize) -> (usize, Vec<usize>) {
     if len <= MIN_TASK {
         return (len, Vec::new());
     }
-    let (stage, mut least, mut shared) = (program.stage, len.div_ceil(MAX_TASKS), Vec::new());
-    let mut granule = program.rows.map(|rows| rows.span).filter(|&span| span < MIN_TASK).unwrap_or(MIN_TASK);
+    let (stage, mut least, mut shared) = (routine.stage, len.div_ceil(MAX_TASKS), Vec::new());
+    let mut granule = routine.rows.map(|rows| rows.span).filter(|&span| span < MIN_TASK).unwrap_or(MIN_TASK);
     for (index, store) in stage.stores.iter().enumerate().filter(|(_, store)| store.reduction.is_some()) {
         let results = plan.buffers[store.access.buffer].value_type.size();
         if store.access.layout.strides[0] == 0 || results <= FEW_RESULTS {
@@ -103,9 +103,9 @@ pub(super) unsafe fn run_stage(
         return Ok(());
     }
     // SAFETY: the caller's promise.
-    let program = unsafe { Program::new(plan, stage, data) };
-    let mut lead = Machine::new(&program, scalars)?;
-    let (task_len, shared) = split(plan, &program, len);
+    let routine = unsafe { Routine::new(plan, stage, data) };
+    let mut lead = Machine::new(&routine, scalars)?;
+    let (task_len, shared) = split(plan, &routine, len);
     let tasks = len.div_ceil(task_len);
     if tasks == 1 {
         // SAFETY: the caller's promise.
@@ -131,7 +131,7 @@ pub(super) unsafe fn run_stage(
         }
     };
     let help = || {
-        if let Ok(mut machine) = Machine::new(&program, scalars) {
+        if let Ok(mut machine) = Machine::new(&routine, scalars) {
             take_tasks(&mut machine, next.fetch_add(1, Relaxed), &mut || stopped.load(Relaxed));
         }
     };

@@ -86,7 +86,7 @@ pub(super) struct Rows {
 }
 
 /// A stage with its kernels, registers and addresses chosen.
-pub(super) struct Program<'a> {
+pub(super) struct Routine<'a> {
     pub stage: &'a Stage,
     pub loads: Vec<Array>,
     pub stores: Vec<Array>,
@@ -107,9 +107,9 @@ pub(super) struct Program<'a> {
 }
 
 // SAFETY: only `Machine::run` follows the pointers, and its caller answers for races.
-unsafe impl Sync for Program<'_> {}
+unsafe impl Sync for Routine<'_> {}
 
-impl<'a> Program<'a> {
+impl<'a> Routine<'a> {
     /// # Safety
     /// `data` is valid for every access of the stage.
     pub(super) unsafe fn new(plan: &Plan, stage: &'a Stage, data: &[*mut u8]) -> Self {
@@ -117,7 +117,7 @@ impl<'a> Program<'a> {
         let widest =
             stage.instructions.iter().map(|instruction| instruction.dtype.size()).fold(4, usize::max);
         let tile = (TILE_BYTES / widest).min(MAX_LANES).min(len.next_multiple_of(BLOCK));
-        let mut program = Program {
+        let mut routine = Routine {
             stage,
             loads: stage.loads.iter().map(|load| Array::new(plan, stage, data, load)).collect(),
             stores: stage.stores.iter().map(|store| Array::new(plan, stage, data, &store.access)).collect(),
@@ -133,30 +133,30 @@ impl<'a> Program<'a> {
         };
         if len >= LONG_LOOP {
             let (branches, of_instruction) = branches::find(stage);
-            program.steps.iter_mut().zip(of_instruction).for_each(|(step, branch)| step.branch = branch);
-            program.branches = branches;
-            program.merge_arithmetic();
+            routine.steps.iter_mut().zip(of_instruction).for_each(|(step, branch)| step.branch = branch);
+            routine.branches = branches;
+            routine.merge_arithmetic();
             // SAFETY: the caller's promise.
-            program.loads.iter_mut().for_each(|array| unsafe { array.unroll(tile) });
+            routine.loads.iter_mut().for_each(|array| unsafe { array.unroll(tile) });
             // The time that an op takes can grow with its order, up to milliseconds an element.
             if stage
                 .instructions
                 .iter()
                 .any(|it| matches!(it.action, Action::Apply { op, .. } if op.order.is_some()))
             {
-                program.poll_weight = program.poll_weight.max(1024);
+                routine.poll_weight = routine.poll_weight.max(1024);
             }
         }
-        stage.joints.iter().for_each(|joint| program.join(joint));
-        if program.loads.iter().chain(&program.stores).any(Array::has_rows) {
+        stage.joints.iter().for_each(|joint| routine.join(joint));
+        if routine.loads.iter().chain(&routine.stores).any(Array::has_rows) {
             let width = stage.shape[stage.shape.len() - 1];
             let span = if width >= LONG_ROW { width } else { (tile / width).max(1) * width };
-            program.rows = Some(Rows { width, span });
+            routine.rows = Some(Rows { width, span });
         }
-        program.steps.retain(|step| !(matches!(step.work, Work::Nothing) && step.stores.is_empty()));
-        prefetch::share(&mut program.steps, program.loads.iter().chain(&program.stores), len, tile);
-        program.assign_registers();
-        program
+        routine.steps.retain(|step| !(matches!(step.work, Work::Nothing) && step.stores.is_empty()));
+        prefetch::share(&mut routine.steps, routine.loads.iter().chain(&routine.stores), len, tile);
+        routine.assign_registers();
+        routine
     }
 
     /// Does a cheap op inside the kernel of its only reader, which saves a store and a load.

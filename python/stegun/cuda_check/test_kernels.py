@@ -111,6 +111,18 @@ def test_a_loop_over_elements_and_its_derivatives(gpu):
     check(gpu, build, torch.arange(count, dtype=torch.float64) % 7)
 
 
+def test_updates_keep_what_is_still_to_be_read(gpu):
+    def build(x):
+        rows = Expr.apply("negative", x)
+        first = rows.view([37], 0, [1])
+        for row in range(1, 9):
+            old, last = (rows.view([37], 37 * it, [1]) for it in (row, row // 2))
+            rows = rows.update(37 * row, [1], Expr.apply("subtract", old, last))
+        return [rows.update(0, [1], rows.view([37], 36, [-1])), first, x.update(5, [8], first)]
+
+    check(gpu, build, sample(torch.int64, 9 * 37, 0))
+
+
 def test_new_sizes_and_scalars_compile_nothing(gpu):
     def run(count, factor):
         scale = _core.tensor_constant(factor, "float32")

@@ -17,6 +17,7 @@ from stegun._core import Expr, address
 # The axes of an array from the outermost in memory to the innermost. None is row-major.
 Order = tuple[int, ...] | None
 
+_WRITEABLE = 0x400
 _ORIGIN = np.empty(1, np.dtype([]))
 _ORIGIN_ADDRESS = address(_ORIGIN)
 
@@ -56,6 +57,15 @@ def phantom_of(standin: Any) -> np.ndarray:
 
 def offset_of(phantom: np.ndarray) -> int:
     return address(phantom) - _ORIGIN_ADDRESS if phantom.size else 0
+
+
+def is_repeating(array: np.ndarray) -> bool:
+    return any(length > 1 and not stride for length, stride in zip(array.shape, array.strides, strict=True))
+
+
+def _is_writeable(array: np.ndarray) -> bool:
+    # Asking `flags.writeable` of a result of `broadcast_arrays` gives a warning.
+    return bool(array.flags.num & _WRITEABLE)
 
 
 def base_of(standin: Any) -> Any:
@@ -101,6 +111,8 @@ def memory(standin: Any) -> Any:
         return standin._array
     place = standin._phantom
     array = standin._trace.view_memory(base._array, place.shape, place.strides, offset_of(place))
+    if type(array) is np.ndarray and not _is_writeable(place):
+        array.flags.writeable = False
     if not is_movable(base):
         standin._array, standin._base, standin._phantom, base._is_own = array, None, None, False
     return array
@@ -108,7 +120,9 @@ def memory(standin: Any) -> Any:
 
 def takes_nodes(target: Any) -> bool:
     """Whether a write should be a node. One to a part of an array is quicker in memory, if that will do."""
-    trace = target._trace
+    trace, place = target._trace, target._phantom
+    if place is not None and (is_repeating(place) or not _is_writeable(place)):
+        return False
     return is_movable(target) and (target._base is None or not trace.has_data or bool(trace.differentiating))
 
 

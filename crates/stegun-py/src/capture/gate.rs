@@ -3,7 +3,7 @@
 //! A gate changes the function object in place, so every name for it is covered and none is rebound. A Python
 //! function has its `__code__` exchanged. A compiled one has its vectorcall pointer (PEP 590) exchanged.
 
-use std::ffi::{c_int, c_ulong};
+use std::ffi::{c_int, c_ulong, c_void};
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, PoisonError};
@@ -49,8 +49,11 @@ pub(super) struct Gate {
     users: AtomicUsize,
 }
 
-/// The own entry point and the interceptor of each compiled function. They are few, and are kept for good.
-static COMPILED: Mutex<FxHashMap<usize, &'static (Vectorcall, Py<PyAny>)>> =
+/// A compiled function's own vectorcall pointer, if it has one, and its interceptor.
+type Entries = (Option<Vectorcall>, Py<PyAny>);
+
+/// They are few, and are kept for good.
+static COMPILED: Mutex<FxHashMap<usize, &'static Entries>> =
     Mutex::new(FxHashMap::with_hasher(FxBuildHasher));
 
 #[pymethods]
@@ -76,12 +79,12 @@ impl Gate {
                 let offset = kind.byte_add(VECTORCALL_OFFSET_AT).cast::<isize>().read();
                 object.byte_offset(offset).cast::<Option<Vectorcall>>()
             });
-            let found = slot.and_then(|slot| Some((slot, slot.read()?)));
-            let Some((slot, own)) = found.filter(|_| !compiled.contains_key(&object.addr())) else {
+            let Some(slot) = slot.filter(|_| !compiled.contains_key(&object.addr())) else {
                 return Err(PyTypeError::new_err("this function has a gate already, or cannot have one"));
             };
+            let own = slot.read();
             compiled.insert(object.addr(), Box::leak(Box::new((own, interceptor))));
-            let values = [own as usize, intercept as Vectorcall as usize];
+            let values = [own.map_or(0, |own| own as usize), intercept as Vectorcall as usize];
             let mut words = vec![Word { address: slot.expose_provenance(), values }];
             if function.is_exact_instance_of::<PyCFunction>() {
                 let slot = object.add(1).cast::<*mut PyMethodDef>();
@@ -156,20 +159,28 @@ unsafe extern "C" fn intercept(
         let total = count + names.as_ref().map_or(0, |names| names.len());
         let pointers = if total == 0 { &[] } else { slice::from_raw_parts(arguments, total) };
         let values = pointers.iter().map(|&value| Borrowed::from_ptr(py, value));
+        let packed = || {
+            let named = PyDict::new(py);
+            for (name, value) in names.iter().flatten().zip(values.clone().skip(count)) {
+                named.set_item(name, value)?;
+            }
+            PyResult::Ok((PyTuple::new(py, values.clone().take(count))?, named))
+        };
+        let guarded = |call: &dyn Fn() -> PyResult<*mut PyObject>| {
+            Python::attach(|_| call().map_err(|error| error.restore(py)).unwrap_or(ptr::null_mut()))
+        };
         if is_tracing() || values.clone().any(|value| value.is_instance_of::<Standin>()) {
-            let ask = || {
-                let named = PyDict::new(py);
-                for (name, value) in names.iter().flatten().zip(values.clone().skip(count)) {
-                    named.set_item(name, value)?;
-                }
-                interceptor.call1(py, (PyTuple::new(py, values.clone().take(count))?, named))
-            };
-            match Python::attach(|_| ask().map(Py::into_ptr).map_err(|error| error.restore(py))) {
-                Ok(result) if result == ffi::Py_NotImplemented() => ffi::Py_DecRef(result),
-                result => return result.unwrap_or(ptr::null_mut()),
+            match guarded(&|| Ok(interceptor.call1(py, packed()?)?.into_ptr())) {
+                result if result == ffi::Py_NotImplemented() => ffi::Py_DecRef(result),
+                result => return result,
             }
         }
-        own(function, arguments, flagged_count, keywords)
+        if let Some(own) = own {
+            return own(function, arguments, flagged_count, keywords);
+        }
+        let call = ffi::PyType_GetSlot(ffi::Py_TYPE(function), ffi::Py_tp_call);
+        let call = std::mem::transmute::<*mut c_void, ffi::ternaryfunc>(call);
+        guarded(&|| packed().map(|(positional, named)| call(function, positional.as_ptr(), named.as_ptr())))
     }
 }
 

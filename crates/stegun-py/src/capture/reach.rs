@@ -206,7 +206,7 @@ impl<'py> Walk<'_, 'py> {
         let py = object.py();
         if let Ok(array) = object.cast::<PyUntypedArray>() {
             self.reach.memory.push(extent(array));
-            self.reach.is_partial |= array.dtype().has_object();
+            self.reach.is_partial |= !is_inside && array.dtype().has_object();
         }
         let is_function = object.get_type().is(&self.surveyor.function_type);
         let is_namespace = object.is_instance_of::<PyModule>() || object.is_instance_of::<PyType>();
@@ -217,9 +217,7 @@ impl<'py> Walk<'_, 'py> {
         } else {
             self.surveyor.role(object.get_type().as_any(), true)?
         };
-        if is_inside {
-            self.reach.is_partial |= role.is_opaque;
-        } else {
+        if !is_inside {
             self.reach.meets_library |= role.is_library;
             self.reach.meets_gates |= role.is_gated;
             self.reach.is_in_doubt |= role.is_opaque;

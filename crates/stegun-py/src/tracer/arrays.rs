@@ -7,13 +7,14 @@ use numpy::npyffi::{NPY_ARRAY_WRITEABLE, NPY_ORDER, NpyTypes, PY_ARRAY_API, get_
 use numpy::{PyArrayDescr, PyArrayDescrMethods, PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyMemoryView, PyString};
+use pyo3::types::{PyMemoryView, PySlice, PyString, PyTuple};
 use pyo3::{ffi, intern};
 use stegun::executor::Memory;
 use stegun_graph::{Expr, ScalarBits};
 use stegun_ops::DType;
 
 use super::allocator::with_kept_memory;
+use super::expr::raise;
 use super::source::{Source, span};
 use super::unsupported;
 
@@ -137,12 +138,18 @@ pub(super) fn snapshot(array: &Bound<'_, PyUntypedArray>, dtype: DType) -> PyRes
         return Ok((Expr::from_bits(ScalarBits::new(bytes), dtype), 0));
     } else if array.len() * dtype.size() > SMALL_BYTES && is_frozen(array) {
         return Ok((borrow(array, dtype)?, 0));
+    } else if array.shape().iter().zip(array.strides()).any(|(&length, &stride)| length > 1 && stride == 0) {
+        let part = |&stride: &isize| if stride == 0 { PySlice::new(py, 0, 1, 1) } else { PySlice::full(py) };
+        let distinct = array.get_item(PyTuple::new(py, array.strides().iter().map(part))?)?;
+        let (node, copied) = snapshot(distinct.cast()?, dtype)?;
+        return Ok((node.broadcast_to(array.shape()).map_err(raise)?, copied));
     } else {
         // SAFETY: the object is an array. The result is a new reference or null.
-        unsafe {
+        let copy = || unsafe {
             let copy = PY_ARRAY_API.PyArray_NewCopy(py, array.as_array_ptr(), NPY_ORDER::NPY_KEEPORDER);
-            Bound::from_owned_ptr_or_err(py, copy)?
-        }
+            Bound::from_owned_ptr_or_err(py, copy)
+        };
+        if array.len() * dtype.size() < Memory::LARGE { copy() } else { with_kept_memory(py, copy) }?
     };
     Ok((borrow(copy.cast()?, dtype)?, array.len() * dtype.size()))
 }

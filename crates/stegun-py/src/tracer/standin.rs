@@ -19,6 +19,7 @@ use super::arrays::{is_row_major, is_swapped};
 use super::evaluate::Order;
 use super::expr::PyExpr;
 use super::trace::Trace;
+use super::transmute::bare_subclass;
 use super::{operands, selection};
 
 /// Zeros where an ndarray has its fields. `transmute` fills them, and until then compiled code that takes a
@@ -278,36 +279,32 @@ methods! {
     }
 }
 
-/// Defines a class for a front to add its methods to. Unlike a subclass in Python, it can be transmuted.
-macro_rules! kinds {
-    ($($kind:ident)*) => {
-        $(
-            // As a mapping it can be indexed, as a NumPy scalar can, without passing for a sequence.
-            #[pyclass(extends = Standin, subclass, mapping, module = "stegun._core")]
-            struct $kind;
+/// A stand-in that passes for another library's object. As a mapping it can be indexed, as a NumPy scalar can,
+/// without passing for a sequence.
+#[pyclass(extends = Standin, subclass, mapping, module = "stegun._core")]
+struct Disguised;
 
-            #[pymethods]
-            impl $kind {
-                #[new]
-                fn new() -> PyClassInitializer<Self> {
-                    PyClassInitializer::from(Standin::default()).add_subclass($kind)
-                }
+#[pymethods]
+impl Disguised {
+    #[new]
+    fn new() -> PyClassInitializer<Self> {
+        PyClassInitializer::from(Standin::default()).add_subclass(Disguised)
+    }
 
-                #[getter(__class__)]
-                fn apparent_class<'py>(slf: &Bound<'py, Self>) -> PyResult<Object<'py>> {
-                    slf.call_method0(intern!(slf.py(), "_apparent_class"))
-                }
+    #[getter(__class__)]
+    fn apparent_class<'py>(slf: &Bound<'py, Self>) -> PyResult<Object<'py>> {
+        slf.call_method0(intern!(slf.py(), "_apparent_class"))
+    }
 
-                fn __getitem__<'py>(slf: &Bound<'py, Self>, key: &Object<'py>) -> PyResult<Object<'py>> {
-                    slf.call_method1(intern!(slf.py(), "_index"), (key,))
-                }
-            }
-        )*
-
-        pub(super) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-            $(module.add_class::<$kind>()?;)*
-            module.add_class::<Standin>()
-        }
-    };
+    fn __getitem__<'py>(slf: &Bound<'py, Self>, key: &Object<'py>) -> PyResult<Object<'py>> {
+        slf.call_method1(intern!(slf.py(), "_index"), (key,))
+    }
 }
-kinds!(ArrayStandin ScalarStandin IntegerStandin);
+
+pub(super) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    let base = module.py().get_type::<Disguised>();
+    module.add("ArrayStandin", bare_subclass(&base, c"stegun.ArrayStandin")?)?;
+    module.add("ScalarStandin", bare_subclass(&base, c"stegun.ScalarStandin")?)?;
+    module.add("IntegerStandin", bare_subclass(&base, c"stegun.IntegerStandin")?)?;
+    module.add_class::<Standin>()
+}

@@ -3,7 +3,12 @@
 //! It is the last resort, for a reference that cannot be replaced: one in a generator's frame, in a cache, or in
 //! a library's function that is about to pass it to compiled code.
 
+use std::ffi::{CStr, c_int, c_void};
+use std::ptr;
+
+use pyo3::exceptions::PyImportError;
 use pyo3::prelude::*;
+use pyo3::types::PyType;
 use pyo3::{ffi, intern};
 
 use super::standin::{Room, Standin};
@@ -12,6 +17,52 @@ use super::standin::{Room, Standin};
 fn is_bare(object: &Bound<'_, PyAny>) -> bool {
     // SAFETY: the object is alive.
     unsafe { ffi::PyType_GetFlags(ffi::Py_TYPE(object.as_ptr())) & ffi::Py_TPFLAGS_HAVE_GC == 0 }
+}
+
+/// A subclass whose instances are bare, as NumPy's are and those of a class from Python or pyo3 are not.
+///
+/// The base adds no fields to [`Standin`]. The collector cannot see what an instance holds, so no stand-in may
+/// be reachable from its own trace once that is closed.
+pub(super) fn bare_subclass<'py>(
+    base: &Bound<'py, PyType>,
+    name: &'static CStr,
+) -> PyResult<Bound<'py, PyAny>> {
+    unsafe extern "C" fn destroy(object: *mut ffi::PyObject) {
+        // SAFETY: the object is dead, and its fields follow its header, as is checked below. It is freed as its
+        // own class would free it, since a subclass from Python is not bare.
+        Python::attach(|_| unsafe {
+            let kind = ffi::Py_TYPE(object);
+            ffi::PyObject_ClearWeakRefs(object);
+            object.add(1).cast::<Standin>().drop_in_place();
+            std::mem::transmute::<*mut c_void, ffi::freefunc>(ffi::PyType_GetSlot(kind, ffi::Py_tp_free))(
+                object.cast(),
+            );
+            ffi::Py_DecRef(kind.cast());
+        });
+    }
+    /// Having this of its own keeps a class from inheriting its base's header.
+    extern "C" fn traverse(_: *mut ffi::PyObject, _: ffi::visitproc, _: *mut c_void) -> c_int {
+        0
+    }
+
+    let sample = base.call0()?.cast_into::<Standin>()?;
+    if !ptr::addr_eq(&raw const sample.borrow().room, sample.as_ptr().wrapping_add(1)) {
+        return Err(PyImportError::new_err("this build of stegun lays out its stand-ins wrongly"));
+    }
+    let slots = [
+        (ffi::Py_tp_dealloc, destroy as *mut c_void),
+        (ffi::Py_tp_traverse, traverse as *mut c_void),
+        (ffi::Py_tp_free, ffi::PyObject_Free as *mut c_void),
+        (0, ptr::null_mut()),
+    ];
+    let mut slots = slots.map(|(slot, pfunc)| ffi::PyType_Slot { slot, pfunc });
+    let flags = (ffi::Py_TPFLAGS_DEFAULT | ffi::Py_TPFLAGS_BASETYPE) as _;
+    let mut spec =
+        ffi::PyType_Spec { name: name.as_ptr(), basicsize: 0, itemsize: 0, flags, slots: slots.as_mut_ptr() };
+    // SAFETY: the name is static and the rest is copied. The result is a new reference or null.
+    unsafe {
+        Bound::from_owned_ptr_or_err(base.py(), ffi::PyType_FromSpecWithBases(&mut spec, base.as_ptr()))
+    }
 }
 
 /// Makes the stand-in the object that `make()` returns, which nothing else may refer to. Says whether it could.
@@ -24,7 +75,7 @@ pub(super) fn transmute(standin: &Bound<'_, Standin>, make: &Bound<'_, PyAny>) -
     let bytes = measure(&donor, intern!(py, "__basicsize__"))? as usize - size_of::<ffi::PyObject>();
     let (target, source) = (standin.as_ptr(), donor.as_ptr());
     let Ok(mut state) = standin.try_borrow_mut() else { return Ok(false) };
-    let fits = bytes <= size_of::<Room>() && std::ptr::addr_eq(&raw const state.room, target.wrapping_add(1));
+    let fits = bytes <= size_of::<Room>();
     // SAFETY: the donor is alive.
     if !(fits && is_bare(standin) && is_bare(&donor) && unsafe { ffi::Py_REFCNT(source) } == 1 && ours > 0) {
         return Ok(false);

@@ -30,7 +30,7 @@ class State:
     sample: Any
     # A stand-in for the elements. An argument loses its own at a break, which may change it.
     elements: Any
-    # For an argument, the object itself.
+    # The real object that it forwards to, if there is one, as there is for an argument.
     original: Any = None
 
 
@@ -66,8 +66,8 @@ def _get(self: Any, name: str) -> Any:
         return kind
     if name in _OWN:
         return object.__getattribute__(self, name)
-    if name in _METADATA and state.elements is not None and hasattr(kind, name):
-        return getattr(state.elements, name)
+    if name in _METADATA and hasattr(kind, name):
+        return getattr(state.original if state.elements is None else state.elements, name)
     if name in _METHODS:
         call, title = method(name), f"{kind.__name__}.{name}"
         return lambda *args, **kwargs: state.trace.dispatch(

@@ -57,6 +57,9 @@ class LabelledTrace(NumpyTrace):
             elements = self._disguise(type(elements), inner)
         elif reach is not None:
             (elements,) = super().hold_arguments([elements], reach)
+        else:
+            self.expose(self.read(elements))
+            elements = self.hold(elements)
         return State(self, library, library.labels(value), library.sample(value, elements.dtype), elements)
 
     def _disguise(self, kind: type, state: State) -> Any:
@@ -98,13 +101,13 @@ class LabelledTrace(NumpyTrace):
         state = state_of(args[0]) if args else None
         if state is None or state.trace is not self or state.library is None or state_of(state.elements):
             raise Unsupported
-        real = state.original
-        if real is None:
+        if state.original is None:
             if self.differentiating and varies(state.elements):
                 raise Unsupported
             self.flush()
-            real = self._lend_any(args[0])
-        array = function(real, *args[1:], **kwargs)
+            state.original = state.library.build(self.real(state.elements), state.labels, state.sample)
+            state.elements._is_own = False
+        array = function(state.original, *args[1:], **kwargs)
         if not self.can_hold(array):
             raise Unsupported
         if state.elements is None:

@@ -43,7 +43,9 @@ def _filled(value: int) -> Handler:
 
 @handles(np.full_like)
 @elementwise
-def full_like(trace: NumpyTrace, a: Any, fill_value: Any, dtype: Any = None, order: str = "K") -> Any:
+def full_like(
+    trace: NumpyTrace, a: Any, fill_value: Any, dtype: Any = None, order: str = "K", subok: bool = True
+) -> Any:
     a = trace.standin(a)
     return full(
         trace, a.shape, fill_value, a.dtype if dtype is None else dtype, "C" if order == "K" else order
@@ -51,7 +53,9 @@ def full_like(trace: NumpyTrace, a: Any, fill_value: Any, dtype: Any = None, ord
 
 
 def _filled_like(value: int) -> Handler:
-    def filled_like(trace: NumpyTrace, a: Any, dtype: Any = None, order: str = "K") -> Any:
+    def filled_like(
+        trace: NumpyTrace, a: Any, dtype: Any = None, order: str = "K", subok: bool = True
+    ) -> Any:
         return full_like(trace, a, value, dtype, order)
 
     return elementwise(filled_like)
@@ -101,6 +105,15 @@ def _dense(order: str, trace: NumpyTrace, a: Any, dtype: Any = None) -> Any:
     return result if result.ndim else reshape(trace, result, 1)
 
 
+def _of_type(kind: type, trace: NumpyTrace, value: Any, /) -> Any:
+    """`np.float64(value)`, which also converts an array."""
+    return (
+        asarray(trace, value, kind)
+        if value.ndim
+        else trace.lazy(trace.expr(asarray(trace, value, kind)), True)
+    )
+
+
 # These bypass `__array_function__`, and are reached through gates.
 CONSTRUCTORS: dict[Any, Handler] = {
     np.zeros: _filled(0),
@@ -114,4 +127,5 @@ CONVERTERS: dict[Any, Handler] = {
     np.array: array,
     np.ascontiguousarray: partial(_dense, "C"),
     np.asfortranarray: partial(_dense, "F"),
+    **{kind: partial(_of_type, kind) for kind in (np.float32, np.float64)},
 }

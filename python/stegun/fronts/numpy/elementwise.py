@@ -112,7 +112,7 @@ def nan_to_num(
         limits = np.finfo(x.dtype)
         values = nan, limits.max if posinf is None else posinf, limits.min if neginf is None else neginf
         node = composites.nan_to_num(node, *(as_assigned(trace, it, x.dtype, x.shape) for it in values))
-    if not copy and not x._is_scalar:
+    if not copy and not x._is_scalar and x.dtype.kind == "f":
         write(trace, x, trace.lazy(node))
     return trace.lazy(node, True) if copy or x.ndim == 0 else x
 

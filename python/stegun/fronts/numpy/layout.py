@@ -101,8 +101,8 @@ def arrange(
     try:
         with np.errstate(all="ignore"):
             samples = function(*map(_small, args), **{name: _small(it) for name, it in kwargs.items()})
-    except (ValueError, IndexError):
-        raise Unsupported from None  # An argument fits only the real shapes.
+    except (ValueError, IndexError, TypeError):
+        raise Unsupported from None  # An argument fits only the real shapes, or NumPy will object again.
     for at, standin in fresh.items():
         sample = samples[at] if type(result) is tuple else samples
         standin._order = views.order_of(sample.shape, sample.strides)

@@ -15,8 +15,9 @@ from stegun.fronts.numpy.writes import as_assigned, write
 
 
 def _mask_node(trace: NumpyTrace, key: Any) -> Expr:
-    is_array = not key._is_scalar if isinstance(key, StandinBase) else type(key) is trace.memory_type
-    if not (is_array and key.dtype == bool and key.ndim):
+    if not (
+        (isinstance(key, StandinBase) or type(key) in (trace.memory_type, np.bool_)) and key.dtype == bool
+    ):
         raise Unsupported
     return trace.expr(key)
 
@@ -35,7 +36,7 @@ def _spread(value: Any, mask: Any) -> Any:
 
 @arranging
 def get(trace: NumpyTrace, array: Any, key: Any) -> Any:
-    if (mask := _mask_node(trace, key)).shape != array.shape:
+    if (mask := _mask_node(trace, key)).shape != array.shape or not mask.shape:
         raise Unsupported
     return trace.selection(trace.copy(array), trace.lazy(mask))
 
@@ -44,7 +45,7 @@ def get(trace: NumpyTrace, array: Any, key: Any) -> Any:
 def put(trace: NumpyTrace, array: Any, key: Any, value: Any) -> None:
     old, mask = trace.expr(array), _mask_node(trace, key)
     rank = len(mask.shape)
-    if mask.shape != old.shape[:rank] or (rank < len(old.shape) and not np.isscalar(value)):
+    if mask.shape != old.shape[:rank] or (rank < max(len(old.shape), 1) and not np.isscalar(value)):
         raise Unsupported
     # A mask of the leading axes picks whole rows.
     if rank < len(old.shape):

@@ -110,6 +110,45 @@ handles(np.var)(_spread(moments.variance))
 handles(np.std)(_spread(moments.deviation))
 
 
+def _without_nans(trace: NumpyTrace, a: Any) -> tuple[Expr, Expr]:
+    """The array with 0 for each NaN, and whether each element is a number."""
+    node = trace.expr(a)
+    if node.dtype.kind != "f":
+        raise Unsupported
+    is_number = Expr.apply("equal", node, node)
+    return Expr.apply("select", is_number, node, 0.0), is_number
+
+
+@handles(np.nansum)
+def nansum(trace: NumpyTrace, a: Any, axis: Any = None, *args: Any, **kwargs: Any) -> Any:
+    numbers = trace.lazy(_without_nans(trace, a)[0]) if a.dtype.kind == "f" else a
+    if (result := trace.attempt(total, (numbers, axis, *args), kwargs)) is NotImplemented:
+        raise Unsupported
+    return result
+
+
+@handles(np.nanmean)
+def nanmean(trace: NumpyTrace, a: Any, axis: Any = None, *, keepdims: bool = False) -> Any:
+    numbers, is_number = _without_nans(trace, a)
+    axes = axes_of(numbers, axis, None, keepdims)
+    return trace.lazy(moments.mean(numbers, axes, bool(keepdims), 0, is_number).cast(numbers.dtype), True)
+
+
+def _nan_spread(moment: Callable[..., Expr]) -> Handler:
+    def spread(trace: NumpyTrace, a: Any, axis: Any = None, *, ddof: int = 0, keepdims: bool = False) -> Any:
+        numbers, is_number = _without_nans(trace, a)
+        if type(ddof) is not int:
+            raise Unsupported
+        axes = axes_of(numbers, axis, None, keepdims)
+        return trace.lazy(moment(numbers, axes, bool(keepdims), ddof, is_number).cast(numbers.dtype), True)
+
+    return spread
+
+
+handles(np.nanvar)(_nan_spread(moments.variance))
+handles(np.nanstd)(_nan_spread(moments.deviation))
+
+
 @handles(np.matmul)
 def matmul(trace: NumpyTrace, a: Any, b: Any, /) -> Any:
     left, right = trace.expr(a), trace.expr(b)

@@ -59,5 +59,16 @@ def _replace_in(holder: Any, replace: Replace) -> None:
 
 def replace_kept(roots: Sequence[Any], kept: Sequence[Any], replace: Replace) -> None:
     """Replaces the values that are kept, in every variable, attribute and container that the roots reach."""
-    for holder in holders(roots, kept):
-        _replace_in(holder, replace)
+    rebuilt: dict[int, tuple[Any, Any]] = {}
+
+    def replace_any(value: Any) -> Any:
+        return rebuilt[id(value)][1] if id(value) in rebuilt else replace(value)
+
+    while kept:
+        found, kept = holders(roots, kept), []
+        for holder in found:
+            _replace_in(holder, replace_any)
+            # A tuple cannot be changed, so another takes its place in turn.
+            if isinstance(holder, tuple) and id(holder) not in rebuilt:
+                rebuilt[id(holder)] = holder, realise(holder, replace_any, set())
+                kept = [*kept, holder]

@@ -59,10 +59,47 @@ def squeeze(trace: NumpyTrace, a: Any, axis: Any = None) -> Any:
     return a if result.ndim == a.ndim else result
 
 
-@handles(np.atleast_1d)
+def _each(function: Callable[..., Any], least: int) -> Handler:
+    def at_least(trace: NumpyTrace, *arrays: Any) -> Any:
+        results = tuple(
+            function(it)
+            if not isinstance(it, StandinBase)
+            else it
+            if it.ndim >= least
+            else view(trace, it, function)
+            for it in arrays
+        )
+        return results if len(results) > 1 else results[0]
+
+    return arranging(at_least)
+
+
+for _least, _function in enumerate((np.atleast_1d, np.atleast_2d, np.atleast_3d), start=1):
+    HANDLERS[_function] = _each(_function, _least)
+
+
+@handles(np.broadcast_to)
 @arranging
-def atleast_1d(trace: NumpyTrace, a: Any, /) -> Any:
-    return a if a.ndim else reshape(trace, a, 1)
+def broadcast_to(trace: NumpyTrace, array: Any, shape: Any, subok: bool = False) -> Any:
+    return view(trace, array, lambda it: np.broadcast_to(it, shape))
+
+
+@handles(np.broadcast_arrays)
+@arranging
+def broadcast_arrays(trace: NumpyTrace, *args: Any, subok: bool = False) -> Any:
+    if not all(isinstance(it, StandinBase | np.generic | int | float) or trace.can_hold(it) for it in args):
+        raise Unsupported
+    blank = np.broadcast_to(False, np.broadcast_shapes(*map(np.shape, args)))
+
+    def spread(array: Any) -> Any:
+        return np.broadcast_arrays(array, blank)[0]
+
+    def each(value: Any) -> Any:
+        if not isinstance(value, StandinBase):
+            return spread(value)
+        return value if value.shape == blank.shape and not value._is_scalar else view(trace, value, spread)
+
+    return tuple(map(each, args))
 
 
 @handles(np.reshape)

@@ -12,7 +12,7 @@ from stegun._core import ArrayStandin, IntegerStandin, ScalarStandin, StandinBas
 from stegun.core import frames, views
 from stegun.core.trace import Handler
 from stegun.fronts.numpy import masks, shapes
-from stegun.fronts.numpy.capture.callers import faces_compiled_code, surrender
+from stegun.fronts.numpy.capture.callers import faces_compiled_code
 from stegun.fronts.numpy.elementwise import SELECT, astype, clip_method, copy_method
 from stegun.fronts.numpy.handlers import HANDLERS, arranging
 from stegun.fronts.numpy.trace import NumpyTrace
@@ -116,7 +116,7 @@ class _Common:
         kind, caller = self._real_class(), sys._getframe(1)
         if self._trace.differentiating or not faces_compiled_code(caller, in_numpy=False):
             return kind
-        surrender(self)
+        self._trace.surrender(self)
         return _Subclass if type(self) is np.ndarray and frames.called(caller) is isinstance else kind
 
     def __getattr__(self: Any, name: str) -> Any:
@@ -160,6 +160,8 @@ class _Common:
     @property
     def real(self: Any) -> Any:
         return self if self.dtype.kind != "c" else self.__getattr__("real")
+
+    device = "cpu"
 
     @property
     def T(self: Any) -> Any:
@@ -214,6 +216,8 @@ class _Index:
 
 class _Array:
     __hash__: Any = None
+    # Unlike the extension's own, this makes it a sequence to compiled code.
+    __getitem__ = _Common._index
 
     def __len__(self: Any) -> int:
         if not self.ndim:
@@ -313,7 +317,11 @@ def _conversions(*functions: Callable[..., Any]) -> dict[str, Any]:
 
 
 def _members(methods: type) -> dict[str, Any]:
-    return {name: it for name, it in vars(methods).items() if hasattr(it, "__get__") or name == "__hash__"}
+    return {
+        name: it
+        for name, it in vars(methods).items()
+        if hasattr(it, "__get__") or name in ("__hash__", "device")
+    }
 
 
 def _install(kind: type, members: dict[str, Any]) -> None:

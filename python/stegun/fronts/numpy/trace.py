@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from numbers import Number
+from types import MappingProxyType
 from typing import Any
 
 import numpy as np
@@ -27,6 +28,8 @@ class NumpyTrace(Trace):
     compute = staticmethod(_core.compute)
     order_of = staticmethod(layout.ufunc_order)
     memory_type: Any = np.ndarray
+    # By id, each stand-in that became a view of its array while the call ran, with that array.
+    _surrendered: Mapping[int, tuple[Any, Any]] = MappingProxyType({})
 
     def view_memory(self, array: Any, shape: Sequence[int], strides: Sequence[int], offset: int) -> Any:
         steps = None if 0 in shape else [stride * array.itemsize for stride in strides]
@@ -197,10 +200,19 @@ class NumpyTrace(Trace):
 
     def kept(self) -> list[Any]:
         """What is still referred to, of all that stands in for a real value."""
-        return self.live()
+        return (
+            [*self.live(), *(view for view, _ in self._surrendered.values())]
+            if self._surrendered
+            else self.live()
+        )
 
     def replacement(self, value: Any) -> Any:
         """The real value for a stand-in of this trace that has been evaluated; any other value as it is."""
+        if id(value) in self._surrendered:
+            array = self._surrendered[id(value)][1]
+            if (value.dtype, value.shape) != (array.dtype, array.shape):
+                array.dtype, array.shape = value.dtype, value.shape
+            return array
         is_ours = isinstance(value, StandinBase) and value._trace is self
         return self.real(value) if is_ours and is_evaluated(value) else value
 
@@ -211,6 +223,18 @@ class NumpyTrace(Trace):
                 self.real(standin)
             for standin in standins:
                 self.release(standin)
+
+    def surrender(self, standin: Any) -> None:
+        """Breaks, and turns the stand-in into a real array wherever it is referred to."""
+        if not self.has_data:
+            return
+        self.note_break(None, [standin], "needs a real array")
+        real = self.lend(standin)
+        self.settle_views()
+        is_shared = not (standin._is_own or standin._is_scalar)
+        self.release(standin)
+        if is_shared and self.is_open and type(standin) is np.ndarray:
+            self._surrendered = {**self._surrendered, id(standin): (standin, real)}
 
     def release(self, standin: Any) -> None:
         """Turns an evaluated stand-in into its array or scalar, if its kind allows."""

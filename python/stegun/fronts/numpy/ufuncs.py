@@ -17,8 +17,6 @@ from stegun.fronts.numpy.writes import write
 def _plain(trace: NumpyTrace, ufunc: np.ufunc, inputs: tuple[Any, ...]) -> Any:
     if ufunc in HANDLERS:
         return HANDLERS[ufunc](trace, *inputs)
-    if ufunc is np.divmod:
-        return trace.op(as_op(ufunc, "floor_divide"), *inputs), trace.op(as_op(ufunc, "remainder"), *inputs)
     if (op := op_of(ufunc)) is not None and op.parts:
         return tuple(trace.op(as_op(ufunc, part), *inputs) for part in op.parts)
     return trace.op(ufunc, *inputs)
@@ -80,4 +78,4 @@ def _handler(ufunc: np.ufunc) -> Handler:
 
 def handler_of(ufunc: np.ufunc) -> Handler | None:
     """The handler of a call of the ufunc, with `out` as a tuple, as `__array_ufunc__` gets it."""
-    return _handler(ufunc) if ufunc in HANDLERS or ufunc is np.divmod or op_of(ufunc) else None
+    return _handler(ufunc) if ufunc in HANDLERS or op_of(ufunc) else None

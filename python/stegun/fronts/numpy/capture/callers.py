@@ -31,14 +31,18 @@ def _is_extension(value: Any) -> bool:
     return origin.owner is not Owner.PYTHON and origin.package != "numpy"
 
 
+def _is_array_class(value: Any, module: object) -> bool:
+    return issubclass(type(value), type) and value.__module__ == module and hasattr(value, "__array__")
+
+
 def _is_beside_compiled_code(frame: FrameType) -> bool:
-    """Whether a library's module imports an extension, or has one in its folder."""
-    file = frame.f_code.co_filename
+    """Whether a library's module imports an extension, has one in its folder, or has its own kind of array."""
+    file, module = frame.f_code.co_filename, frame.f_globals.get("__name__")
     if file not in _has_compiled_code:
         folder = os.path.dirname(file)
         neighbours = os.listdir(folder) if os.path.isdir(folder) else ()
         _has_compiled_code[file] = any(name.endswith(_SUFFIXES) for name in neighbours) or any(
-            map(_is_extension, list(frame.f_globals.values()))
+            _is_extension(value) or _is_array_class(value, module) for value in list(frame.f_globals.values())
         )
     return _has_compiled_code[file]
 
@@ -47,7 +51,11 @@ def faces_compiled_code(caller: FrameType, *, in_numpy: bool = True) -> bool:
     """Whether one of the libraries that the user's code has called may pass an array on to compiled code."""
     for frame in frames.outwards(caller):
         origin = of_file(frame.f_code.co_filename)
-        if origin.owner in (Owner.USER, Owner.STEGUN):
+        if origin.owner is Owner.STEGUN:
+            break
+        if frame.f_code.co_name == "__array__":
+            return True
+        if origin.owner is Owner.USER:
             break
         if (
             in_numpy
@@ -76,13 +84,3 @@ def has_standin(caller: FrameType) -> bool:
         return True
     held = (it if type(it) in (tuple, list) else branches(it).values() for it in values if is_container(it))
     return any(isinstance(value, StandinBase) for items in held for value in islice(items, 64))
-
-
-def surrender(standin: Any) -> None:
-    """Breaks, and turns the stand-in into the real array wherever it is referred to."""
-    trace = standin._trace
-    if trace.has_data:
-        trace.note_break(None, [standin], "needs a real array")
-        trace.lend(standin)
-        trace.settle_views()
-        trace.release(standin)

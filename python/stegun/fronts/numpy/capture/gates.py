@@ -21,7 +21,7 @@ from stegun.core import frames
 from stegun.core.origins import Owner
 from stegun.core.trace import Handler
 from stegun.fronts.numpy import scipy
-from stegun.fronts.numpy.capture.callers import faces_compiled_code, gets_result, has_standin, surrender
+from stegun.fronts.numpy.capture.callers import faces_compiled_code, gets_result, has_standin
 from stegun.fronts.numpy.creation import CONSTRUCTORS, CONVERTERS
 
 # Given the calling frame and the arguments, it gives the result, or `NotImplemented` to let it through.
@@ -94,7 +94,7 @@ def _convert(function: Any, handler: Handler, caller: FrameType, args: Any, kwar
         return NotImplemented
     if faces_compiled_code(caller):
         if isinstance(value, StandinBase):
-            surrender(value)
+            trace.surrender(value)
         return NotImplemented
     return (
         trace.dispatch(function, handler, args, kwargs) if gets_result(caller, function) else NotImplemented

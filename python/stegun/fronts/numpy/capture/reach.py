@@ -8,6 +8,7 @@ compiled code that no gate covers? Then it runs undecorated.
 import dis
 import weakref
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from types import BuiltinFunctionType, CodeType, FunctionType, ModuleType
 from typing import Any, NamedTuple
 
@@ -30,6 +31,9 @@ _HIDING_TYPES = (bytearray, np.flatiter, np.nditer, np.broadcast, np.void, weakr
 # The builtins that reach any object, and those that reach any attribute.
 _UNBOUNDED = frozenset(("globals", "eval", "exec", "__import__"))
 _INDIRECT = frozenset(("getattr", "vars", "type"))
+# NumPy's samplers, which it may not have imported yet, and the scalars that are compared by identity.
+_TELLING = frozenset(("random", "True_", "False_"))
+_ATTRIBUTES = ("LOAD_ATTR", "LOAD_METHOD")
 
 # How many bytes of an argument can be copied in the time that it takes to visit one object.
 _BYTES_AN_OBJECT = 2048
@@ -63,8 +67,10 @@ def _nested(code: CodeType) -> Iterable[CodeType]:
             yield from _nested(constant)
 
 
-def _tests_exact_type(steps: Sequence[dis.Instruction]) -> bool:
-    """Whether a comparison has both `type` and `ndarray` in it. No stand-in can pass that."""
+def _needs_exact_type(steps: Sequence[dis.Instruction]) -> bool:
+    """Whether the code compares `type(...)` with `ndarray`, or takes a method of that class."""
+    if any(step.argval == "ndarray" and after.opname in _ATTRIBUTES for step, after in pairwise(steps)):
+        return True
 
     def is_within(inner: Any, outer: Any) -> bool:
         starts = (outer.lineno, outer.col_offset or 0) <= (inner.lineno, inner.col_offset or 0)
@@ -89,12 +95,12 @@ def _of_users_code(code: CodeType) -> Role:
     names = {name: None for it in codes for name in it.co_names}
     # Disassembling costs about a millisecond, so only code that may need it is.
     may_import = any(dis.opmap["IMPORT_NAME"] in it.co_code[::2] for it in codes)
-    needs_steps = may_import or not (_UNBOUNDED | _INDIRECT).isdisjoint(names)
+    needs_steps = may_import or "ndarray" in names or not (_UNBOUNDED | _INDIRECT).isdisjoint(names)
     steps = [step for it in codes for step in dis.get_instructions(it)] if needs_steps else []
     builtins = {step.argval for step in steps if step.opname in ("LOAD_GLOBAL", "LOAD_NAME")}
     is_opaque = not _UNBOUNDED.isdisjoint(builtins) or any(step.opname == "IMPORT_NAME" for step in steps)
-    is_library = is_opaque or "random" in names or not _INDIRECT.isdisjoint(builtins)
-    return Role(True, is_library, False, is_opaque, _tests_exact_type(steps), tuple(names))
+    is_library = is_opaque or not _TELLING.isdisjoint(names) or not _INDIRECT.isdisjoint(builtins)
+    return Role(True, is_library, False, is_opaque, _needs_exact_type(steps), tuple(names))
 
 
 def _converts_arguments(origin: Origin) -> bool:
@@ -153,7 +159,7 @@ def obstacle(reach: Reach) -> str | None:
     """The name of something in reach that a stand-in would fail or mislead."""
     for value in reach.notable:
         if type(value) is FunctionType:
-            return f"a test of `type(...)` against `ndarray` in {value.__qualname__}"
+            return f"{value.__qualname__}, which needs arrays whose type is exactly `ndarray`,"
         # Every function that Cython compiles has one type, wherever it comes from.
         if not _converts_arguments(origins.of_module(getattr(value, "__module__", None))):
             return f"the compiled function {name_of(value)}, which takes only real arrays,"

@@ -1,4 +1,4 @@
-"""Random polynomials in `w`, among writes and breaks on other data. A complex step gives their exact slopes."""
+"""Random polynomials in `w`, among writes and breaks on other data. A complex step gives their slopes."""
 
 import random
 import types
@@ -18,10 +18,11 @@ A * np.cumsum(P, 0); A * P.max(); A * (2 if P.sum() > 0 else 3); np.where(P > 0,
 np.zeros(P.shape, w.dtype, O); np.ones_like(A); A * np.sort(P, 0); A + P[I]; np.asarray(A); A[P > 0].sum() + B
 """)
 STATEMENTS = templates("""
-x = A + 0 * w; x = np.zeros(w.shape, w.dtype, O); x[I] = A[I]; x += A; x[I] += A[I]; x *= P; x[P > 0] = 1; x.T[I] = 2
-x[p > 0] = A[p > 0] * 2; w = w + x; r = P * 2; r = np.zeros(p.shape); r = np.cumsum(P, 1); r = P.T.copy().T
-P[I] = 1; P[[0]] = 2; P.sort(); P *= -1; np.put(P, 1, 3); np.random.default_rng(0).shuffle(P); P.flat[2] = 1
-np.asarray(memoryview(P))[0] = 1; np.copyto(P, q); P.fill(1)
+x = A + 0 * w; x = np.zeros(w.shape, w.dtype, O); x[I] = A[I]; x += A; x[I] += A[I]; x *= P; x[P > 0] = 1
+x.T[I] = 2; x[p > 0] = A[p > 0] * 2; w = w + x; r = P * 2; r = np.zeros(p.shape); r = np.cumsum(P, 1)
+r = P.T.copy().T; P[I] = 1; P[[0]] = 2; P.sort(); P *= -1; np.put(P, 1, 3)
+np.random.default_rng(0).shuffle(P); P.flat[2] = 1; np.asarray(memoryview(P))[0] = 1; np.copyto(P, q)
+P.fill(1)
 """)
 
 

@@ -27,16 +27,18 @@ A + STATE.alias; A + isinstance(B, KIND); A.astype(float).clip(-1, 2) + 0
 WHOLE_STATEMENTS = templates("t = A * 2.0; t += 2; t *= t; STATE.kept = A")
 OTHERS = templates("""
 A // B; A % B; A // Z; Z % A; divmod(A, B)[0]; A + Z; A * Z; A & B; A | 1; ~A; A ** B // 1 * 0; A == Z
-(A if hasattr(A, "iloc") else A > 0).astype(N); A.clip(Z, B) + 0; A.clip(3, 1) + 0; A.clip(Z, 2.5) + 0; np.clip(A, 0, 1) + 0; np.round(A); A.round(-1)
-A - A.max(); A.fillna(0); A.where(B > 0); A.cumsum() * 0; A[::-1]; A[1:] + B; A.copy(); A.T; np.sum(A > 0)
-A.values + B; A.to_numpy(); np.asarray(A); np.asarray(A, float); np.where(A, B, C); A.rename("other"); A["u"]
-A.isnull(); np.add(A, B, dtype=float); A + [1, 2, 3, 4]; A + np.arange(4); t; np.isnan(A); np.select([A > 0], [B])
-pd.concat([A, B]); pd.DataFrame({"p": A, "q": B}); pd.Series(np.asarray(A) * 2); type(A)(A); A.apply(abs); t * 2
+(A if hasattr(A, "iloc") else A > 0).astype(N); A.clip(Z, B) + 0; A.clip(3, 1) + 0; A.clip(Z, 2.5) + 0
+np.clip(A, 0, 1) + 0; np.round(A); A.round(-1); A - A.max(); A.fillna(0); A.where(B > 0); A.cumsum() * 0
+A[::-1]; A[1:] + B; A.copy(); A.T; np.sum(A > 0); A.values + B; A.to_numpy(); np.asarray(A)
+np.asarray(A, float); np.where(A, B, C); A.rename("other"); A["u"]; A.isnull(); np.add(A, B, dtype=float)
+A + [1, 2, 3, 4]; A + np.arange(4); t; np.isnan(A); np.select([A > 0], [B]); pd.concat([A, B])
+pd.DataFrame({"p": A, "q": B}); pd.Series(np.asarray(A) * 2); type(A)(A); A.apply(abs); t * 2
 """)
 OTHER_STATEMENTS = templates("""
-A += B; A -= S; A *= 2; A //= B; t += B; t += S; t //= B; t = A + B; A[A > 1] = 0; A.iloc[0] = 1; A[0] = 1; A["u"] = 2
-A.name = "renamed"; A.attrs["unit"] = "m"; A.columns = list("pq"); A.index = list("wxyz"); A.values[0] = 1
-STATE.alias.iloc[1] = 3; STATE.alias *= 2; np.add(A, 1, out=B); A.fillna(0, inplace=True); np.asarray(A)[0] = 2
+A += B; A -= S; A *= 2; A //= B; t += B; t += S; t //= B; t = A + B; A[A > 1] = 0; A.iloc[0] = 1; A[0] = 1
+A["u"] = 2; A.name = "renamed"; A.attrs["unit"] = "m"; A.columns = list("pq"); A.index = list("wxyz")
+A.values[0] = 1; STATE.alias.iloc[1] = 3; STATE.alias *= 2; np.add(A, 1, out=B); A.fillna(0, inplace=True)
+np.asarray(A)[0] = 2
 """)
 
 KINDS = [

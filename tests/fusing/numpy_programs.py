@@ -27,54 +27,56 @@ CHOICES = {
 # These fuse with no break, on arrays of floats.
 WHOLE = templates("""
 A + B; A - B; A * B; A / B; A + S; S - A; A * S; A / S; S / A; A // S; A % B; A ** 2; -A; abs(A); +A
-A * B + C; (A - B) / C; C - A * A; S / (A + B); A < B; A >= S; A == B; A != S; A & B; A | B; A ^ B; ~A
-A << 1; A >> 2; divmod(A, B)[1]; np.fmod(A, B); np.sqrt(A); np.square(A); np.sign(A); np.fabs(A)
-np.floor(A); np.ceil(A); np.trunc(A); np.rint(A); np.round(A * 1.0); np.isnan(A); np.isfinite(A)
-np.copysign(S, A > 1); np.round(A * 1.0, 1); (A * 1.0).round(-1)
-np.logical_and(A, B); np.logical_not(A); np.minimum(A, B) + 0; np.fmax(A, S) + 0; np.clip(A, -2, 3) + 0
-np.clip(A, B, C) + 0; A.clip(min=1); np.nan_to_num(A); np.polyval([1, -2, 0.5], A); np.where(A, B, C)
-np.where(A > 0, B, S); np.where(A < B, S, S); np.select([A > 1, B < 0], [B, C], S)
-special.erf(A); special.expit(A * B); special.xlogy(A, B); special.ndtr(A) * S; special.airy(A)[2]
-np.where(A > 1, special.erfcx(B), special.log_ndtr(C)); np.where(A < 0, special.erfc(A + B) * 2, C)
-np.where(A > 2, special.ndtr(B), np.where(C > 0, special.expit(B) - special.erf(C), S))
-whole(A).astype(D); np.asarray(A); np.asarray(whole(A), dtype=D); np.array(A); A.copy(); np.copy(A)
-np.asarray(A, order=O); np.array(A, order=O); A.copy(O); whole(A).astype(D, order=O); copy.copy(A)
-np.ascontiguousarray(A); np.asfortranarray(A); np.zeros(A.shape, order=O); np.ones_like(A, order=O)
-A[I]; A[I]; A[I]; A[I, I]; A[..., I]; A.T; A.T * 2; A.reshape(-1); A.reshape(-1, 1); A.ravel(); A.ravel(O)
-A.flatten(); A.flatten(O); A[None]; A.reshape(A.shape[::-1], order=O); np.expand_dims(A, -1)
-np.squeeze(A); np.swapaxes(A[None], 0, -1); np.moveaxis(A[None], 1, -1); np.atleast_1d(A); np.atleast_2d(A)
-whole(A).sum(); whole(A)[None].sum(axis=X); np.sum(whole(A)[None], X, keepdims=True); whole(A)[None].mean(X)
-A[None].any(X); np.all(A); np.any((A > B)[None], axis=X); np.mean(whole(A)); A.real
-np.zeros_like(A); np.ones_like(A, dtype=D); np.full_like(A, 3); np.zeros_like(A, subok=False)
-np.zeros(A.shape); np.ones(np.shape(A), D); np.full(A.shape, S); whole(A + B)[None][(A - B)[None] > 0].sum()
-A + len(B); A * (2 if B.any() else 3); A + [1, 2, 3]; A + CAPTURED; CAPTURED * A; A - CAPTURED[1]
-A + STATE.alias; A * TABLE["alias"][0]; A + isinstance(B, np.ndarray); A + np.isscalar(B); A + (np.asarray(B) is C)
-A + hasattr(B, "__len__"); A + np.iterable(B); A + (np is XP); A + np.nansum(whole(B))
-np.nanmean(whole(A) / (A > 0) * (A > 0)); np.broadcast_to(A, (2, *A.shape)); np.float64(A); np.atleast_3d(A)
-np.broadcast_arrays(A, B, S)[0] + 0
+A * B + C; (A - B) / C; C - A * A; S / (A + B); A < B; A >= S; A == B; A != S; A & B; A | B; A ^ B; ~A; A << 1
+A >> 2; divmod(A, B)[1]; np.fmod(A, B); np.sqrt(A); np.square(A); np.sign(A); np.fabs(A); np.floor(A)
+np.ceil(A); np.trunc(A); np.rint(A); np.round(A * 1.0); np.isnan(A); np.isfinite(A); np.copysign(S, A > 1)
+np.round(A * 1.0, 1); (A * 1.0).round(-1); np.logical_and(A, B); np.logical_not(A); np.minimum(A, B) + 0
+np.fmax(A, S) + 0; np.clip(A, -2, 3) + 0; np.clip(A, B, C) + 0; A.clip(min=1); np.nan_to_num(A)
+np.polyval([1, -2, 0.5], A); np.where(A, B, C); np.where(A > 0, B, S); np.where(A < B, S, S)
+np.select([A > 1, B < 0], [B, C], S); special.erf(A); special.expit(A * B); special.xlogy(A, B)
+special.ndtr(A) * S; special.airy(A)[2]; np.where(A > 1, special.erfcx(B), special.log_ndtr(C))
+np.where(A < 0, special.erfc(A + B) * 2, C)
+np.where(A > 2, special.ndtr(B), np.where(C > 0, special.expit(B) - special.erf(C), S)); whole(A).astype(D)
+np.asarray(A); np.asarray(whole(A), dtype=D); np.array(A); A.copy(); np.copy(A); np.asarray(A, order=O)
+np.array(A, order=O); A.copy(O); whole(A).astype(D, order=O); copy.copy(A); np.ascontiguousarray(A)
+np.asfortranarray(A); np.zeros(A.shape, order=O); np.ones_like(A, order=O); A[I]; A[I]; A[I]; A[I, I]
+A[..., I]; A.T; A.T * 2; A.reshape(-1); A.reshape(-1, 1); A.ravel(); A.ravel(O); A.flatten(); A.flatten(O)
+A[None]; A.reshape(A.shape[::-1], order=O); np.expand_dims(A, -1); np.squeeze(A); np.swapaxes(A[None], 0, -1)
+np.moveaxis(A[None], 1, -1); np.atleast_1d(A); np.atleast_2d(A); whole(A).sum(); whole(A)[None].sum(axis=X)
+np.sum(whole(A)[None], X, keepdims=True); whole(A)[None].mean(X); A[None].any(X); np.all(A)
+np.any((A > B)[None], axis=X); np.mean(whole(A)); A.real; np.zeros_like(A); np.ones_like(A, dtype=D)
+np.full_like(A, 3); np.zeros_like(A, subok=False); np.zeros(A.shape); np.ones(np.shape(A), D)
+np.full(A.shape, S); whole(A + B)[None][(A - B)[None] > 0].sum(); A + len(B); A * (2 if B.any() else 3)
+A + [1, 2, 3]; A + CAPTURED; CAPTURED * A; A - CAPTURED[1]; A + STATE.alias; A * TABLE["alias"][0]
+A + isinstance(B, np.ndarray); A + np.isscalar(B); A + (np.asarray(B) is C); A + hasattr(B, "__len__")
+A + np.iterable(B); A + (np is XP); A + np.nansum(whole(B)); np.nanmean(whole(A) / (A > 0) * (A > 0))
+np.broadcast_to(A, (2, *A.shape)); np.float64(A); np.atleast_3d(A); np.broadcast_arrays(A, B, S)[0] + 0
 """)
 WHOLE_STATEMENTS = templates("""
 A += B; A -= S; A *= B; A /= 2; A |= B; A[I] = S; A[I] = whole(B)[I] * 1.0 if A.dtype.kind == "f" else 1
 A[I] += 1; A[I] = A[I]; A[A < 1] = 2; np.asarray(A).fill(1); A.T[I] = 0; A[I, I] = 3; np.square(A, out=A)
-np.multiply(A, B, out=C); np.divide(A, B, out=C, where=B != 0); CAPTURED[0] += 1
-STATE.alias[...] = 1; TABLE["alias"][0][I] += 1; scribble(); STATE.kept = A; KEPT.append((A, {"b": B}))
+np.multiply(A, B, out=C); np.divide(A, B, out=C, where=B != 0); CAPTURED[0] += 1; STATE.alias[...] = 1
+TABLE["alias"][0][I] += 1; scribble(); STATE.kept = A; KEPT.append((A, {"b": B}))
 """)
 # These may break.
 OTHERS = templates("""
 A.max() + 0; A.min(axis=X) + 0; np.max(A, axis=X, keepdims=True) + 0; (A > 0).max(); whole(A).sum(axis=X)
 np.dot(whole(A), whole(B)); whole(A) @ whole(B).T; A[A > 0]; A[B < 1] * 2; A[m] + B[m]; A[m] - B
-np.maximum(A[B > 0], C.max()) + 0; A[B > 0] * A[C > 0]; whole(A)[B > 0].mean(); np.round(A); np.swapaxes(A, 0, -1)
-np.array(A, ndmin=2); np.multiply(A, S, dtype=D); whole(A).astype(D, casting="safe"); np.add(A, B, dtype=D)
-np.cumsum(whole(A)); np.sort(A + 0, axis=None); np.concatenate([A, B]); A[[0, -1]]; np.flip(A); A.diagonal()
-np.broadcast_to(A, B.shape); np.add.reduce(whole(A)); np.asarray(A.tolist(), A.dtype)
-A.ravel(K); A.flatten(K); A.copy(K); np.array(A, order=K); A.reshape(-1, order=K); np.zeros_like(A, order=K)
-np.array(A, copy=np._CopyMode.IF_NEEDED); np.asarray(A, copy=False); A.astype(A.dtype, copy=False); A.view()
-A.astype(None); np.zeros(np.array(A.shape, int) + 1); np.full_like(A, S); np.full(A.shape, S, D); np.array([A, A])
+np.maximum(A[B > 0], C.max()) + 0; A[B > 0] * A[C > 0]; whole(A)[B > 0].mean(); np.round(A)
+np.swapaxes(A, 0, -1); np.array(A, ndmin=2); np.multiply(A, S, dtype=D); whole(A).astype(D, casting="safe")
+np.add(A, B, dtype=D); np.cumsum(whole(A)); np.sort(A + 0, axis=None); np.concatenate([A, B]); A[[0, -1]]
+np.flip(A); A.diagonal(); np.broadcast_to(A, B.shape); np.add.reduce(whole(A))
+np.asarray(A.tolist(), A.dtype); A.ravel(K); A.flatten(K); A.copy(K); np.array(A, order=K)
+A.reshape(-1, order=K); np.zeros_like(A, order=K); np.array(A, copy=np._CopyMode.IF_NEEDED)
+np.asarray(A, copy=False); A.astype(A.dtype, copy=False); A.view(); A.astype(None)
+np.zeros(np.array(A.shape, int) + 1); np.full_like(A, S); np.full(A.shape, S, D); np.array([A, A])
 A + A.flags.c_contiguous; A + A.flags.f_contiguous; np.lib.stride_tricks.sliding_window_view(A, 2, axis=0)
-np.ma.array(A).data; np.ma.masked_less(A, 0).filled(1); np.frombuffer(A.tobytes(), A.dtype); np.asarray(memoryview(np.asarray(A)))
-A + len([0] * (B > 100).sum()); A + len(json.dumps(whole(B).mean(dtype=float))); A.imag
-A + float(fractions.Fraction(whole(B).sum(dtype=float))); np.vectorize(abs)(A); np.transpose(A); np.select([A > 0], [A], 1j).real
-scipy.ndimage.maximum_filter1d(A, 2); np.array(A, subok=True); next(iter(A)); A.item(0) + B; A[whole(B).astype(int).max() * 0]
+np.ma.array(A).data; np.ma.masked_less(A, 0).filled(1); np.frombuffer(A.tobytes(), A.dtype)
+np.asarray(memoryview(np.asarray(A))); A + len([0] * (B > 100).sum())
+A + len(json.dumps(whole(B).mean(dtype=float))); A.imag
+A + float(fractions.Fraction(whole(B).sum(dtype=float))); np.vectorize(abs)(A); np.transpose(A)
+np.select([A > 0], [A], 1j).real; scipy.ndimage.maximum_filter1d(A, 2); np.array(A, subok=True); next(iter(A))
+A.item(0) + B; A[whole(B).astype(int).max() * 0]
 """)
 OTHER_STATEMENTS = templates("""
 A[I] = B[I]; A[...] = whole(B); A[B > 0] = 2; A[A < 1] = S; m = B > 1; A[m] = whole(C[m]) * 2; A[m] += 1
@@ -84,8 +86,9 @@ CAPTURED[:] = whole(A); np.add(A, 1, out=CAPTURED); np.copyto(A, B); np.add(A, S
 A.shape = (1, *A.shape); np.random.default_rng(0).shuffle(A); np.random.RandomState(0).shuffle(A); A.sort()
 np.random.default_rng(0).random(out=A); np.put(A, 0, 1); np.putmask(A, B > 0, 1); np.nan_to_num(A, copy=False)
 np.asarray(A)[I] = 2; A.view()[I] = 1; A.reshape(-1)[0] = 3; A.ravel()[-1] = 2; np.ma.array(A)[I] = 1
-STATE.alias = np.asarray(memoryview(np.asarray(A))); STATE.alias = A; np.add.at(A, 0, 1); A[0], A[-1] = A[-1], A[0]
-scipy.ndimage.maximum_filter1d(B + 0, 2, output=A); np.clip(A, 0, 1, out=A); np.sum(whole(A), 0, out=B)
+STATE.alias = np.asarray(memoryview(np.asarray(A))); STATE.alias = A; np.add.at(A, 0, 1)
+A[0], A[-1] = A[-1], A[0]; scipy.ndimage.maximum_filter1d(B + 0, 2, output=A); np.clip(A, 0, 1, out=A)
+np.sum(whole(A), 0, out=B)
 """)
 
 

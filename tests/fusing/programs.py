@@ -1,4 +1,4 @@
-"""Random programs, from templates of lines. Each line is tried as it is written, so only the last can raise."""
+"""Random programs, from templates of lines. Each is tried as it is written, so only the last can raise."""
 
 import random
 import re

@@ -36,7 +36,7 @@ def _is_array_class(value: Any, module: object) -> bool:
 
 
 def _is_beside_compiled_code(frame: FrameType) -> bool:
-    """Whether a library's module imports an extension, has one in its folder, or has its own kind of array."""
+    """Whether a library's module imports an extension, has one in its folder, or has its own arrays."""
     file, module = frame.f_code.co_filename, frame.f_globals.get("__name__")
     if file not in _has_compiled_code:
         folder = os.path.dirname(file)

@@ -94,14 +94,18 @@ def _as_in_memory(base: Any) -> Expr:
     return _transposed(base._expr, base._order) if base._order else base._expr
 
 
-def node_of_view(standin: Any) -> Expr:
-    """The present value of a view whose base is pending."""
-    shape, strides = standin._phantom.shape, standin._phantom.strides
-    node, offset = _as_in_memory(standin._base), offset_of(standin._phantom)
+def window(node: Expr, shape: Sequence[int], strides: Sequence[int], offset: int) -> Expr:
+    """Elements picked by their row-major positions. A stride of 0 repeats them."""
     if 0 not in strides:
         return node.view(shape, offset, strides)
     distinct = [length if stride else min(length, 1) for length, stride in zip(shape, strides, strict=True)]
     return node.view(distinct, offset, strides).broadcast_to(shape)
+
+
+def node_of_view(standin: Any) -> Expr:
+    """The present value of a view whose base is pending."""
+    place = standin._phantom
+    return window(_as_in_memory(standin._base), place.shape, place.strides, offset_of(place))
 
 
 def memory(standin: Any) -> Any:

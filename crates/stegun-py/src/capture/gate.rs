@@ -1,12 +1,13 @@
 //! Gates: for as long as one is open, the calls of its function go to an interceptor first.
 //!
 //! A gate changes the function object in place, so every name for it is covered and none is rebound. A Python
-//! function has its `__code__` exchanged. A compiled one has its vectorcall pointer (PEP 590) exchanged.
+//! function has its `__code__` exchanged. A compiled one has its vectorcall pointer (PEP 590) exchanged. A
+//! compiled class method is a new object at each access, so the entry point in its definition is exchanged.
 
 use std::ffi::{c_int, c_ulong, c_void};
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 use std::{ptr, slice};
 
 use pyo3::exceptions::PyTypeError;
@@ -56,6 +57,9 @@ type Entries = (Option<Vectorcall>, Py<PyAny>);
 static COMPILED: Mutex<FxHashMap<usize, &'static Entries>> =
     Mutex::new(FxHashMap::with_hasher(FxBuildHasher));
 
+/// The same for a class method. There is only one, since its entry point is not told which it is.
+static CLASS_METHOD: OnceLock<(ffi::PyCFunctionWithKeywords, Py<PyAny>)> = OnceLock::new();
+
 #[pymethods]
 impl Gate {
     /// A gate on a Python function, which runs `code` while it is open.
@@ -98,6 +102,25 @@ impl Gate {
         // The table is keyed by the function's address, which must never be another object's.
         std::mem::forget(function.clone());
         Ok(Gate { function: function.unbind(), switch: Switch::Words(words), users: AtomicUsize::new(0) })
+    }
+
+    /// The one gate on a compiled class method that takes a tuple and a dict. `interceptor(cls, args, kwargs)`
+    /// sees the calls that are made in a trace, and returns `NotImplemented` to let one through.
+    #[staticmethod]
+    fn on_class_method(method: Bound<'_, PyCFunction>, interceptor: Py<PyAny>) -> PyResult<Gate> {
+        const CONVENTION: c_int = ffi::METH_CLASS | ffi::METH_VARARGS | ffi::METH_KEYWORDS;
+        // SAFETY: the first field of a builtin function is its definition. Its flags are checked before any call.
+        let (slot, own, flags) = unsafe {
+            let definition = method.as_ptr().add(1).cast::<*mut PyMethodDef>().read();
+            let slot = &raw mut (*definition).ml_meth;
+            (slot, (*slot).PyCFunctionWithKeywords, (*definition).ml_flags)
+        };
+        if flags & CONVENTION != CONVENTION || CLASS_METHOD.set((own, interceptor)).is_err() {
+            return Err(PyTypeError::new_err("this method cannot have a gate"));
+        }
+        let values = [own, intercept_class_method].map(|entry| entry as usize);
+        let switch = Switch::Words(vec![Word { address: slot.expose_provenance(), values }]);
+        Ok(Gate { function: method.into_any().unbind(), switch, users: AtomicUsize::new(0) })
     }
 }
 
@@ -181,6 +204,32 @@ unsafe extern "C" fn intercept(
         let call = ffi::PyType_GetSlot(ffi::Py_TYPE(function), ffi::Py_tp_call);
         let call = std::mem::transmute::<*mut c_void, ffi::ternaryfunc>(call);
         guarded(&|| packed().map(|(positional, named)| call(function, positional.as_ptr(), named.as_ptr())))
+    }
+}
+
+/// # Safety
+/// It is called in place of the entry point in `CLASS_METHOD`.
+unsafe extern "C" fn intercept_class_method(
+    class: *mut PyObject,
+    arguments: *mut PyObject,
+    keywords: *mut PyObject,
+) -> *mut PyObject {
+    let (own, interceptor) = CLASS_METHOD.wait();
+    // SAFETY: the thread is attached, and only the keywords can be null.
+    unsafe {
+        let ask = |py: Python<'_>| {
+            let [class, arguments] = [class, arguments].map(|it| Borrowed::from_ptr(py, it));
+            let named =
+                Bound::from_borrowed_ptr_or_opt(py, keywords).unwrap_or_else(|| PyDict::new(py).into_any());
+            let answer = interceptor.call1(py, (class, arguments, named));
+            answer.map(Py::into_ptr).map_err(|error| error.restore(py)).unwrap_or(ptr::null_mut())
+        };
+        match is_tracing().then(|| Python::attach(ask)) {
+            Some(result) if result == ffi::Py_NotImplemented() => ffi::Py_DecRef(result),
+            Some(result) => return result,
+            None => {}
+        }
+        own(class, arguments, keywords)
     }
 }
 

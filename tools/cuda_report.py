@@ -10,11 +10,12 @@ import torch
 from stegun import _core
 from stegun._core import Expr
 from stegun.core import cuda
+from stegun.core.views import dense_strides
 from stegun.cuda_check.cases import COMPLEX, DTYPES, operand_dtypes
-from stegun.torch._launch import name_of
+from stegun.fronts.torch.launch import NAMES
 
 ARCHITECTURES = (80, 90)
-SHAPE = [1000]
+SHAPE = (1000,)
 DISTINCT = (torch.bool, torch.int64, torch.float32, torch.float64, *COMPLEX)
 
 
@@ -24,8 +25,12 @@ class Usage:
     spilled_bytes: int
 
 
+def placeholder(dtype: str, shape: tuple[int, ...]) -> Expr:
+    return Expr.reading_at(None, 0, dtype, shape, dense_strides(shape))
+
+
 def applied(op: _core.Op, dtypes: list[str]) -> Expr:
-    return Expr.apply(op.name, *(_core.tensor_input(at, dtype, SHAPE) for at, dtype in enumerate(dtypes)))
+    return Expr.apply(op.name, *(placeholder(dtype, SHAPE) for dtype in dtypes))
 
 
 def kernels() -> dict[str, list[Expr]]:
@@ -36,10 +41,10 @@ def kernels() -> dict[str, list[Expr]]:
             if (dtype in DISTINCT or op.name in ("add", "erf", "spacing")) and (
                 dtypes := operand_dtypes(op, dtype)
             ):
-                found[f"{op.name} {name_of(dtype)}"] = [applied(op, dtypes)]
+                found[f"{op.name} {NAMES[dtype]}"] = [applied(op, dtypes)]
     for dtype in (torch.bool, torch.int64, torch.float32):
-        x = _core.tensor_input(0, name_of(dtype), [300, 200])
-        found[f"reductions {name_of(dtype)}"] = [
+        x = placeholder(NAMES[dtype], (300, 200))
+        found[f"reductions {NAMES[dtype]}"] = [
             x.reduce(name, [axis], False) for name in ("sum", "min", "max") for axis in (0, 1)
         ]
     return found

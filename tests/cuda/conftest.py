@@ -12,7 +12,7 @@ import torch
 
 from stegun import _core
 from stegun.core import cuda
-from stegun.torch import _launch
+from stegun.fronts.torch import launch
 
 SHIM = Path(__file__).parent / "shim"
 STREAM = 0x5EED
@@ -45,7 +45,7 @@ def gpu(shim, queue):
         last_stream = ctypes.c_size_t.in_dll(shim, "shim_last_stream")
         last_stream.value = 0
         # No tensor has so low a rank, so none takes the short cut to the CPU's out kernels.
-        with patch.object(_launch, "_queue_on", queue), patch.object(_core, "MAX_RANK", -1):
+        with patch.object(launch, "_queue_on", queue), patch.object(_core, "MAX_RANK", -1):
             results = function(*args)
         assert queue.called
         assert last_stream.value == STREAM or not any(result.numel() for result in results)

@@ -11,8 +11,8 @@ import ctypes, sys
 from stegun import _core
 for path in sys.argv[2:]:
     ctypes.CDLL(path)
-x = _core.Expr.apply("erf", _core.tensor_input(0, "float32", [4]))
-_core.tensor_launch([x], {0: (64, [1])}, lambda *layout: 128, True, (int(sys.argv[1]), 0, None))
+x = _core.Expr.apply("erf", _core.Expr.reading_at(None, 64, "float32", [4], [1]))
+_core.launch([x], [None], lambda *layout: 128, (int(sys.argv[1]), 0, None))
 """
 
 

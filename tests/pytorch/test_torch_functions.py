@@ -12,7 +12,7 @@ from torch.testing import assert_close
 import stegun
 import stegun.torch as st
 from stegun import _core, special
-from stegun.torch._promotion import promote
+from stegun.fronts.torch.promotion import promote
 
 OPS = [op for op in _core.ops() if op.name in st.__all__ and op.family != "arithmetic" and not op.parts]
 INTEGERS = [torch.bool, torch.uint8, torch.int8, torch.int16, torch.int32, torch.int64]

@@ -1,5 +1,7 @@
 """`fuse` on tensors gives what the undecorated function gives, gradients included."""
 
+import contextlib
+import dataclasses
 import itertools
 import math
 from concurrent.futures import ThreadPoolExecutor
@@ -13,7 +15,7 @@ from torch.testing import assert_close
 
 import stegun
 import stegun.torch as st
-from stegun.torch import _handlers
+from stegun.fronts.torch.handlers import HANDLERS
 
 WEIGHT = torch.tensor([0.5, -1.5, 2.0, 1.0], dtype=torch.float64)
 
@@ -47,6 +49,13 @@ def partly_without_gradients(x, y):
     with torch.no_grad():
         scale = z.abs().amax()
     return z / scale + (z * z).detach(), scale
+
+
+def written_through_a_view(x, y):
+    z = x * y
+    row, before = z[0], z + 1
+    row *= 2
+    return z, row, before
 
 
 FUSED = [
@@ -100,16 +109,12 @@ FUSED = [
     ),
     lambda x, y: stegun.fuse(torch.exp)(x * 2) * x.shape[0] + torch.ones(4),
     lambda x, y: (x[:0] * y, (x[:0] * y).sum(0), x[0, 0] * y[0]),
+    lambda x, y: x * 2 if (x * y).sum() > 1 else x,
+    lambda x, y: (x @ y, x.exp().mv(y), y[:3] @ x, (x * 2)[None] @ y),
     updated_in_place,
+    written_through_a_view,
     partly_without_gradients,
 ]
-
-
-def written_through_a_view(x, y):
-    z = x * y
-    row, before = z[0], z + 1
-    row *= 2
-    return z, row, before
 
 
 def writes_to_what_it_has_read(x, y):
@@ -124,13 +129,10 @@ BROKEN = [
     lambda x, y: (x * y).sum(np.int64(0)),
     lambda x, y: (x * y).trace(),
     lambda x, y: torch.cat([x * 2, (y + 1)[None]]) @ y.exp(),
-    lambda x, y: x * 2 if (x * y).sum() > 1 else x,
     lambda x, y: (x * y)[x > 0.5] + (x + y).max(0).values.sum(),
     lambda x, y: torch.exp(x.detach() * 2, out=torch.empty(3, 4, dtype=x.dtype)) + y,
-    lambda x, y: torch.distributions.Normal(x * 2, y.exp()).log_prob(x),
     lambda x, y: (x * 1j * y).exp().real,
     lambda x, y: torch.autograd.grad((x * y).sin().sum(), x, create_graph=True)[0] * y,
-    written_through_a_view,
     writes_to_what_it_has_read,
 ]
 
@@ -153,7 +155,7 @@ def test_every_traced_function_has_pytorchs_dtypes_and_values():
     tensors = [values, values.double()[2], *(values.nan_to_num().to(it) for it in (torch.int8, torch.bool))]
     calls = [*((x,) for x in tensors), *itertools.product(tensors, [tensors[0].flip(0), tensors[2], 2, 0.5])]
     compared = 0
-    for function, args in itertools.product(_handlers.HANDLERS, calls):
+    for function, args in itertools.product(HANDLERS, calls):
         name = getattr(function, "__name__", "")
         # Special functions have other tests, and conventions of their own.
         if name.startswith("special_") or (name.endswith("_") and not name.endswith("__")) or "gamma" in name:
@@ -174,10 +176,10 @@ def model(x, y):
     return (torch.special.erfcx(x * y) + torch.special.gammainc(2.5 + 0 * x.detach(), x)).sum(0), x.exp() * y
 
 
-def test_a_call_is_one_node_with_a_fused_backward():
+def test_each_result_is_one_node_with_a_fused_backward():
     x, y = inputs()
     first, second = stegun.fuse(model)(x, y)
-    assert first.grad_fn is second.grad_fn
+    assert first.grad_fn is not second.grad_fn
     assert {id(node.variable) for node, _ in first.grad_fn.next_functions if node} == {id(x), id(y)}
     (slope,) = torch.autograd.grad(first.sum(), x, create_graph=True)
     assert type(slope.grad_fn) is type(first.grad_fn)
@@ -258,34 +260,81 @@ def test_grad_modes_and_threads():
         assert_close(list(pool.map(fused, [x] * 6, [y] * 6)), [model(x, y)] * 6)
 
 
-def test_errors_are_pytorchs_and_nothing_is_silently_detached():
-    class Double(torch.autograd.Function):
-        forward = backward = staticmethod(lambda ctx, x: 2 * x)
-
-    x, y = inputs()
+def test_errors_are_pytorchs_and_leave_stored_values_readable():
+    (x, y), kept = inputs(), []
     with pytest.raises(RuntimeError, match="must match the size"):
         stegun.fuse(lambda x, y: x * 2 + y[:3])(x, y)
-    with pytest.raises(stegun.BreakError, match="custom autograd"):
-        stegun.fuse(lambda x: Double.apply(x.exp()))(x)
-    gradcheck(stegun.fuse(lambda x: Double.apply(x.exp().contiguous()).sin()), [x])
+    with pytest.raises(ZeroDivisionError):
+        stegun.fuse(lambda x: (kept.append(x.exp()[0]), 1 / 0))(x)
+    assert type(kept[0]) is torch.Tensor
+    assert_close(*((it, torch.autograd.grad(it.sum(), x)) for it in (kept[0], x.exp()[0])))
 
 
-@pytest.mark.parametrize(
-    "observe",
-    [
-        lambda inner, outer: torch.autograd.grad(outer + inner.sum(), inner),
-        lambda inner, outer: outer.backward(inputs=[inner]),
-        lambda inner, outer: (inner.retain_grad(), outer.backward()),
-        lambda inner, outer: (inner.register_hook(torch.neg), inner.retain_grad(), outer.backward()),
-    ],
-)
-def test_the_gradient_of_an_intermediate_is_whole_or_refused(observe):
-    def function(x, settle):
-        inner = settle(x * 2)
-        results = observe(inner, inner.exp().sum())
-        return inner.grad if inner.retains_grad else results[0]
+def test_an_except_cannot_swallow_a_break_which_names_the_call_and_the_line():
+    def function(x):
+        with contextlib.suppress(Exception):
+            return x.exp().cumsum(0)
+        return x
 
-    with pytest.raises(stegun.BreakError, match="would miss the gradient"):
-        stegun.fuse(function)(inputs()[0], lambda it: it)
-    got, expected = (f(inputs()[0], torch.Tensor.contiguous) for f in (stegun.fuse(function), function))
-    assert_close(got, expected)
+    line = function.__code__.co_firstlineno + 2
+    with pytest.raises(stegun.BreakError, match=rf"Tensor\.cumsum at test_torch_fuse\.py, line {line}"):
+        stegun.fuse(function, strict=True)(inputs()[0])
+
+
+def test_a_truth_value_is_a_check():
+    def log_prob(x, y):
+        return torch.distributions.Normal(x * 2, y.exp() - 1, validate_args=True).log_prob(x)
+
+    fused, (x, y) = stegun.fuse(log_prob, strict=True), inputs()
+    assert_close(with_gradients(fused), with_gradients(log_prob))
+    assert len(fused.explain(x, y).checks) == 3
+    with pytest.raises(ValueError, match="scale"):
+        stegun.fuse(log_prob)(x, -y)
+
+
+def test_tensors_in_containers_start_a_trace():
+    batch = dataclasses.make_dataclass("Batch", ["features"])({"x": [torch.ones(3)]})
+    assert stegun.fuse(lambda batch: batch.features["x"][0].exp().sum()).explain(batch).stages
+
+
+def test_a_long_loop_is_computed_in_pieces(monkeypatch):
+    def function(x, y):
+        for _ in range(40):
+            x = (x * y).sin()
+        return x
+
+    monkeypatch.setattr("stegun.fronts.torch.running._MOST_TENSORS", 9)
+    assert len(stegun.fuse(function).explain(*inputs()).stages) > 5
+    assert_close(with_gradients(stegun.fuse(function, strict=True)), with_gradients(function))
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_every_traced_function_has_pytorchs_strides():
+    x = torch.rand(2, 3, 4, 5)
+    last = x.to(memory_format=torch.channels_last)
+    tensors = [
+        last,
+        x.mT.contiguous().mT,
+        last.repeat(1, 2, 1, 1)[:, ::2],
+        last[:1].expand_as(x),
+        (9 * last).int(),
+    ]
+    calls = [*((it,) for it in tensors), (x, last), (last, x), (tensors[3], x), (tensors[4], x), (last, 1)]
+    compared = 0
+    for function, args in itertools.product(HANDLERS, calls):
+        name = getattr(function, "__name__", "")
+        if (
+            name.startswith("__i")
+            or name == "__setitem__"
+            or (name.endswith("_") and not name.endswith("__"))
+        ):
+            continue
+        try:
+            expected = function(*args)
+        except (RuntimeError, TypeError, IndexError, ValueError):
+            continue
+        if isinstance(expected, torch.Tensor):
+            got = stegun.fuse(function)(*args)
+            assert got.stride() == expected.stride(), (name, [getattr(it, "stride", int)() for it in args])
+            compared += 1
+    assert compared > 1500

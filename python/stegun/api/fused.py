@@ -13,7 +13,7 @@ from stegun.core.breaks import Options, Report
 from stegun.core.trace import first_standin
 from stegun.core.trees import is_numbers, leaves, rebuild
 from stegun.fronts import numpy as numpy_front
-from stegun.fronts import runner_for
+from stegun.fronts import runner_for, wrapper_for
 from stegun.fronts.numpy.capture.reach import adopt
 
 P = ParamSpec("P")
@@ -115,11 +115,10 @@ class _Method:
         return self.__func__.explain(self.__self__, *args, **kwargs)
 
     def __getattr__(self, name: str) -> Any:
-        return (
-            MethodType(self.__func__.__wrapped__, self.__self__)
-            if name == "__wrapped__"
-            else getattr(self.__func__, name)
-        )
+        if name == "__wrapped__":
+            return MethodType(self.__func__.__wrapped__, self.__self__)
+        # `torch.export` reads the code of `forward`.
+        return getattr(self.__func__.__wrapped__ if name == "__code__" else self.__func__, name)
 
     def __reduce__(self) -> Any:
         return _Method, (self.__func__, self.__self__)
@@ -140,5 +139,7 @@ def fuse(f: Callable[..., Any] | None = None, *, strict: bool = False) -> Any:
     """
     if f is None:
         return partial(fuse, strict=strict)
+    if (wrap := wrapper_for(f)) is not None:
+        return wrap(f, Fused, strict)
     adopt(f, sys._getframe(1).f_code.co_filename)
     return Fused(f, strict)

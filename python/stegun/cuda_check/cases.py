@@ -6,8 +6,8 @@ import torch
 from torch import Tensor
 
 from stegun import _core
-from stegun._core import Expr
-from stegun.torch._launch import launch, name_of, read
+from stegun._core import Expr, Unsupported
+from stegun.fronts.torch.launch import NAMES, launch, read
 
 INTEGERS = [getattr(torch, f"{sign}int{bits}") for sign in ("", "u") for bits in (8, 16, 32, 64)]
 FLOATS = [torch.float16, torch.bfloat16, torch.float32, torch.float64]
@@ -22,11 +22,11 @@ def operand_dtypes(op: _core.Op, dtype: torch.dtype) -> list[str] | None:
     if op.parts:  # a kernel calls them singly
         return None
     try:
-        *operands, _ = _core.tensor_signature(op.name, name_of(dtype), "float32")
-    except TypeError:
+        *operands, _ = _core.tensor_signature(op.name, NAMES[dtype], "float32")
+    except Unsupported:
         return None
     promoted = [name for index, name in enumerate(operands) if index != op.order]
-    return operands if promoted[-1] == name_of(dtype) else None
+    return operands if promoted[-1] == NAMES[dtype] else None
 
 
 def sample(dtype: torch.dtype, count: int, seed: int) -> Tensor:
@@ -54,8 +54,8 @@ def sample(dtype: torch.dtype, count: int, seed: int) -> Tensor:
 
 def compute(build: Callable[..., Sequence[Expr]], *tensors: Tensor) -> list[Tensor]:
     """The nodes that `build` makes from those of the tensors, on the tensors' device."""
-    nodes = build(*(read(slot, tensor) for slot, tensor in enumerate(tensors)))
-    return launch(nodes, dict(enumerate(tensors)), tensors[0].device)
+    nodes = build(*map(read, tensors))
+    return launch(nodes, [None] * len(nodes), tensors[0].device)
 
 
 def assert_same_bits(got: Tensor, want: Tensor, what: object = "") -> None:

@@ -6,7 +6,7 @@ import torch
 from stegun import _core
 from stegun._core import Expr
 from stegun.cuda_check.cases import COMPLEX, DTYPES, assert_same_bits, compute, operand_dtypes, sample
-from stegun.torch._launch import cast
+from stegun.fronts.torch.launch import cast
 
 # No multiple of a packet or a block.
 COUNT = 4099
@@ -125,7 +125,7 @@ def test_updates_keep_what_is_still_to_be_read(gpu):
 
 def test_new_sizes_and_scalars_compile_nothing(gpu):
     def run(count, factor):
-        scale = _core.tensor_constant(factor, "float32")
+        scale = Expr.number(factor, "float32")
         check(gpu, lambda x: [Expr.apply("erf", Expr.apply("multiply", x, scale))], torch.rand(count))
 
     run(100, 0.3)

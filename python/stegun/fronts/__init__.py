@@ -1,5 +1,6 @@
 """Each library's names, signatures and promotion, mapped to ops, and the host of its arrays' memory."""
 
+import sys
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 from importlib import import_module
@@ -9,7 +10,7 @@ from typing import Any
 _FRONTS = {
     **dict.fromkeys(("pandas", "xarray", "dask"), "stegun.fronts.labelled"),
     "cupy": "stegun.fronts.cupy",
-    "torch": "stegun.torch._tracer",
+    "torch": "stegun.fronts.torch",
 }
 
 
@@ -22,3 +23,10 @@ def _runner(kind: Any) -> Callable[..., Any] | None:
 def runner_for(values: Iterable[Any]) -> Callable[..., Any] | None:
     """The `run` of the first value's front that is not NumPy's."""
     return next(filter(None, map(_runner, map(type, values))), None)
+
+
+def wrapper_for(function: Any) -> Callable[..., Any] | None:
+    """For a callable that is more than a function, the `wrap(function, fuse, strict)` that keeps it so."""
+    if isinstance(function, getattr(sys.modules.get("torch.nn"), "Module", ())):
+        return import_module("stegun.fronts.torch.modules").fuse_module
+    return None

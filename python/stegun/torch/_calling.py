@@ -1,10 +1,9 @@
 """From the arguments of a public function to the operator: numbers, dtypes and `out=`."""
 
-import numbers
 import sys
 import traceback
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import wraps
 from typing import Any, ParamSpec
 
@@ -12,24 +11,12 @@ import torch
 from torch import Tensor
 
 from stegun import _core
-from stegun.torch._launch import Number
+from stegun.fronts.torch.arguments import Operand, as_operand, documented_keywords
+from stegun.fronts.torch.promotion import common_device
+from stegun.fronts.torch.state import is_eager, needs_gradient, shares_memory
 from stegun.torch._operator import apply, broadcast_shape, compute_into
-from stegun.torch._promotion import common_device
-from stegun.torch._state import is_eager, needs_gradient, shares_memory
 
-Operand = Tensor | Number
 P = ParamSpec("P")
-
-# PyTorch's own functions take these keywords too. Its polynomials and a few others take only `x`.
-_SYNONYMS = {"x": "input", "a": "input", "x1": "input", "x2": "other", "axis": "dim", "keepdims": "keepdim"}
-
-
-def documented_keywords(kwargs: Mapping[str, Any]) -> dict[str, Any]:
-    """The keyword arguments under the names that PyTorch documents."""
-    renamed = {_SYNONYMS.get(name, name): value for name, value in kwargs.items()}
-    if len(renamed) < len(kwargs):
-        raise TypeError(f"two of the keywords {', '.join(kwargs)} name the same argument")
-    return renamed
 
 
 def takes_synonyms(function: Callable[P, Tensor]) -> Callable[P, Tensor]:
@@ -42,13 +29,9 @@ def takes_synonyms(function: Callable[P, Tensor]) -> Callable[P, Tensor]:
 
 def operand(function: str, value: Any) -> Operand:
     """A tensor, or one of Python's own numbers."""
-    if isinstance(value, (Tensor, bool, int, float, complex)):
-        return value
-    if isinstance(value, numbers.Integral):
-        return int(value)
-    if isinstance(value, numbers.Complex):
-        return float(value) if isinstance(value, numbers.Real) else complex(value)
-    raise TypeError(f"{function}: expected a tensor or a number, not {type(value).__name__}")
+    if (found := as_operand(value)) is None:
+        raise TypeError(f"{function}: expected a tensor or a number, not {type(value).__name__}")
+    return found
 
 
 def check_order(function: str, order: Operand) -> None:

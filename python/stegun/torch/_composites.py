@@ -1,16 +1,19 @@
-"""The functions that reduce along an axis. Each is fused, computed in float64 and rounded once."""
+"""The functions that reduce along an axis. Each is computed in float64 and rounded once.
+
+It is PyTorch's function, fused. A compiler or a transform cannot see into that, and gets it in operators.
+"""
 
 import operator
 
 import torch
 from torch import Tensor
 
-from stegun.core.breaks import Options
+from stegun.api.fused import Fused
+from stegun.fronts.torch.pending import Pending
+from stegun.fronts.torch.promotion import floating
+from stegun.fronts.torch.state import is_intercepted, is_plain
 from stegun.torch._calling import deliver, takes_synonyms
-from stegun.torch._handlers import spells_out
 from stegun.torch._operator import apply
-from stegun.torch._promotion import floating
-from stegun.torch._tracer import run
 
 Axes = int | list[int] | tuple[int, ...]
 
@@ -21,6 +24,15 @@ def _result_dtype(function: str, input: Tensor) -> torch.dtype:
             f"{function} takes a real tensor, not {getattr(input, 'dtype', type(input).__name__)}"
         )
     return floating(input.dtype)
+
+
+def _can_fuse(input: Tensor) -> bool:
+    if is_intercepted() or (torch._C._is_any_autocast_enabled() and input.dtype.itemsize == 2):
+        return False
+    return type(input) is Pending or is_plain(input)
+
+
+_fused = Fused(lambda function, *args: function(*args))
 
 
 def _exp(x: Tensor) -> Tensor:
@@ -58,25 +70,26 @@ def _log_softmax(x: Tensor, dim: int, dtype: torch.dtype) -> Tensor:
     return (shifted - _log_sum(shifted, dim)).to(dtype)
 
 
-@spells_out("logsumexp")
 @takes_synonyms
 def logsumexp(input: Tensor, dim: Axes, keepdim: bool = False, *, out: Tensor | None = None) -> Tensor:
     """log(sum(exp(input))) along the axes, with no overflow. An empty sum gives -inf."""
     dtype = _result_dtype("logsumexp", input)
-    return deliver("logsumexp", run(_logsumexp, (input, dim, keepdim, dtype), {}, Options()), out)
+    if _can_fuse(input):
+        return deliver("logsumexp", _fused(torch.logsumexp, input, dim, keepdim), out)
+    return deliver("logsumexp", _logsumexp(input, dim, keepdim, dtype), out)
 
 
-@spells_out("softmax")
 @takes_synonyms
 def softmax(input: Tensor, dim: int, dtype: torch.dtype | None = None) -> Tensor:
     """exp(input) / sum(exp(input)) along an axis, with no overflow, after a cast to any `dtype`."""
     default = _result_dtype("softmax", input)
-    return run(_softmax, (input, operator.index(dim), floating(dtype or default)), {}, Options())
+    args = input, operator.index(dim), floating(dtype or default)
+    return _fused(torch.softmax, *args) if _can_fuse(input) else _softmax(*args)
 
 
-@spells_out("log_softmax")
 @takes_synonyms
 def log_softmax(input: Tensor, dim: int, *, dtype: torch.dtype | None = None) -> Tensor:
     """input - logsumexp(input) along an axis, after a cast to any `dtype`."""
     default = _result_dtype("log_softmax", input)
-    return run(_log_softmax, (input, operator.index(dim), floating(dtype or default)), {}, Options())
+    args = input, operator.index(dim), floating(dtype or default)
+    return _fused(torch.log_softmax, *args) if _can_fuse(input) else _log_softmax(*args)

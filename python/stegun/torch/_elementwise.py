@@ -1,7 +1,6 @@
 """The element-wise functions, with PyTorch's signatures."""
 
 import inspect
-import math
 import operator
 from collections.abc import Callable
 from typing import Any
@@ -10,9 +9,8 @@ import torch
 from torch import Tensor
 
 from stegun import _core
+from stegun.fronts.torch.promotion import OPS, floating, holds, promote
 from stegun.torch._calling import Operand, call, check_order, deliver, operand, takes_synonyms
-from stegun.torch._handlers import spells_out
-from stegun.torch._promotion import OPS, floating, promote
 
 # What the compiler may have to read while it traces a call: plain data, by op.
 _KINDS = {name: op.kinds for name, op in OPS.items()}
@@ -92,7 +90,6 @@ def multigammaln(input: Operand, p: int, *, out: Tensor | None = None) -> Tensor
     return _formula("multigammaln", [input, p], out)
 
 
-@spells_out("logit")
 @takes_synonyms
 def logit(input: Operand, eps: float | None = None, *, out: Tensor | None = None) -> Tensor:
     """The log-odds, ln(p / (1 - p)).
@@ -105,7 +102,6 @@ def logit(input: Operand, eps: float | None = None, *, out: Tensor | None = None
     return call("logit", "limited_logit", [p, float(eps), 1.0 - eps], _float_dtype("logit", [p]), out)
 
 
-@spells_out("round")
 @takes_synonyms
 def round(input: Operand, *, decimals: int = 0, out: Tensor | None = None) -> Tensor:
     """The nearest number with this many decimals, with ties to even. Integers keep their dtype."""
@@ -125,15 +121,15 @@ def _bound(side: str, bound: Any, dtype: torch.dtype) -> Operand | None:
     """A bound that the dtype can hold, or None for an integer that cannot bind."""
     if bound is None or isinstance(bound, Tensor) or dtype == torch.bool:
         return bound
-    limits = torch.finfo(dtype) if dtype.is_floating_point else torch.iinfo(dtype)
-    if not dtype.is_floating_point and (bound < limits.min if side == "min" else bound > limits.max):
-        return None
-    if limits.max < bound < math.inf or -math.inf < bound < limits.min:
+    if not dtype.is_floating_point:
+        limits = torch.iinfo(dtype)
+        if bound < limits.min if side == "min" else bound > limits.max:
+            return None
+    if not holds(dtype, bound):
         raise ValueError(f"clamp: {side}: {bound} does not fit {dtype}")
     return bound
 
 
-@spells_out("clamp clip")
 @takes_synonyms
 def clamp(
     input: Tensor, min: Operand | None = None, max: Operand | None = None, *, out: Tensor | None = None
@@ -157,10 +153,6 @@ def clamp(
         name, bound = ("minimum", high) if low is None else ("maximum", low)
         return call("clamp", name, [x if bound is None else bound, x], dtype, out)
     return call("clamp", "clamp", [x, low, high], dtype, out)
-
-
-spells_out("clamp_min")(lambda input, min: clamp(input, min))
-spells_out("clamp_max")(lambda input, max: clamp(input, None, max))
 
 
 def kaiser_window(

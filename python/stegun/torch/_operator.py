@@ -10,27 +10,27 @@ from typing import Any
 
 import torch
 from torch import Tensor
+from torch._functorch.utils import enable_single_level_autograd_function
 from torch.autograd import forward_ad
+from torch.autograd.function import _SingleLevelFunction
+from torch.overrides import handle_torch_function
 
 from stegun import _core
-from stegun._core import Expr
-from stegun.torch._launch import cast, launch, name_of, read
-from stegun.torch._promotion import OPS, common_device, widened
-from stegun.torch._state import is_eager, is_transforming, needs_gradient
+from stegun._core import Expr, Unsupported
+from stegun.fronts.torch.handlers import HANDLERS
+from stegun.fronts.torch.handlers.elementwise import limited_logit
+from stegun.fronts.torch.launch import NAMES, cast, launch_into, read
+from stegun.fronts.torch.promotion import OPS, common_device, widened
+from stegun.fronts.torch.state import is_eager, is_intercepted, needs_gradient
+from stegun.fronts.torch.trace import TorchTrace, broadcasting
 
 op = Expr.apply
 
-
-def _limited_logit(x: Expr, low: Expr, high: Expr) -> Expr:
-    # This is not `clamp`: when eps is above 1/2, an x below it stays at eps.
-    return op("logit", op("select", op("less", x, low), low, op("select", op("greater", x, high), high, x)))
-
-
 # Functions that are several ops, but one launch and one rounding.
 _FORMULAS: dict[str, Callable[..., Expr]] = {
-    "limited_logit": _limited_logit,
-    "round_to_fraction": lambda x, scale: op("divide", op("rint", op("multiply", x, scale)), scale),
-    "round_to_multiple": lambda x, scale: op("multiply", op("rint", op("divide", x, scale)), scale),
+    "limited_logit": limited_logit,
+    "round_to_fraction": lambda x, scale: op("rint", x * scale) / scale,
+    "round_to_multiple": lambda x, scale: op("rint", x / scale) * scale,
 }
 
 
@@ -51,19 +51,28 @@ def broadcast_shape(tensors: Sequence[Tensor]) -> torch.Size:
     return torch.broadcast_shapes(first, *others) if others else first
 
 
+def _is_surely_equal(a: int | torch.SymInt, b: int | torch.SymInt) -> bool:
+    if isinstance(is_equal := a == b, bool):
+        return is_equal
+    from torch.fx.experimental.symbolic_shapes import statically_known_true  # It is slow to import.
+
+    return statically_known_true(is_equal)
+
+
 def _allocate(name: str, tensors: Sequence[Tensor], dtype: torch.dtype, path: Sequence[int]) -> Tensor:
     """The result's tensor, laid out like the first input that has its shape."""
     if any(tensor.layout != torch.strided for tensor in tensors):
         raise TypeError(f"{name} does not take sparse tensors: convert them with .to_dense()")
     shape, device = broadcast_shape(tensors), common_device(tensors)
     for tensor in tensors:
-        if tensor.shape == shape:
+        # Comparing sizes that are symbolic would tie an exported program to the answer.
+        if tensor.dim() == len(shape) and all(map(_is_surely_equal, tensor.shape, shape)):
             return torch.empty_like(tensor, dtype=dtype, device=device)
     return torch.empty(shape, dtype=dtype, device=device)
 
 
 def _layout(tensor: Tensor) -> tuple[int, str, Sequence[int], Sequence[int]]:
-    return tensor.data_ptr(), name_of(tensor.dtype), tensor.shape, tensor.stride()
+    return tensor.data_ptr(), NAMES[tensor.dtype], tensor.shape, tensor.stride()
 
 
 def compute_into(
@@ -71,17 +80,14 @@ def compute_into(
 ) -> None:
     """Runs the operator into a dense tensor of its shape, which overlaps no input."""
     if out.is_cpu and name in OPS and not path and out.dtype == dtype and out.dim() <= _core.MAX_RANK:
-        _core.out_kernel(name, name_of(dtype), [_layout(tensor) for tensor in tensors], _layout(out))
+        _core.out_kernel(name, NAMES[dtype], [_layout(tensor) for tensor in tensors], _layout(out))
         return
     if not out.is_contiguous():
         axes = out.dim_order()
         tensors = [tensor.expand_as(out).permute(axes) if tensor.dim() else tensor for tensor in tensors]
         out = out.permute(axes)
-    nodes = [
-        read(slot, tensor).broadcast_to(out.shape if path else tensor.shape)
-        for slot, tensor in enumerate(tensors)
-    ]
-    launch([cast(build(name, nodes, dtype, path), out.dtype)], dict(enumerate(tensors)), out.device, out)
+    nodes = [read(tensor).broadcast_to(out.shape if path else tensor.shape) for tensor in tensors]
+    launch_into([out], [cast(build(name, nodes, dtype, path), out.dtype)], [None])
 
 
 def _compute(name: str, tensors: Sequence[Tensor], dtype: torch.dtype, path: Sequence[int]) -> Tensor:
@@ -106,9 +112,12 @@ def _vmap(_: Any, axes: Any, name: str, tensors: list[Tensor], dtype: torch.dtyp
     return operator(name, _batch_first(tensors, axes[1]), dtype, path), 0
 
 
-def _remember(ctx: Any, inputs: Any, output: Tensor) -> None:
-    ctx.operation, tensors, ctx.dtype, ctx.path = inputs
+def _remember(
+    ctx: Any, name: str, tensors: Sequence[Tensor], dtype: torch.dtype, path: Sequence[int]
+) -> None:
+    ctx.operation, ctx.dtype, ctx.path = name, dtype, path
     ctx.save_for_backward(*tensors)
+    ctx.set_materialize_grads(False)
 
 
 def _times_slope(ctx: Any, tensors: Sequence[Tensor], index: int, factor: Tensor) -> Tensor:
@@ -121,19 +130,71 @@ def _times_slope(ctx: Any, tensors: Sequence[Tensor], index: int, factor: Tensor
     return apply(ctx.operation, [*tensors, factor], ctx.dtype, [*ctx.path, index])
 
 
-def _pull_back(ctx: Any, cotangent: Tensor, needed: Sequence[bool]) -> list[Tensor | None]:
+def _backward(ctx: Any, cotangent: Tensor | None) -> Any:
+    """For a Function whose first argument is not a tensor, and whose others are the operator's."""
     tensors = ctx.saved_tensors
-    return [
+    return None, *(
         _times_slope(ctx, tensors, index, cotangent).sum_to_size(tensor.shape).to(tensor.dtype)
-        if is_needed
+        if is_needed and cotangent is not None
         else None
-        for index, (tensor, is_needed) in enumerate(zip(tensors, needed, strict=True))
-    ]
+        for index, (tensor, is_needed) in enumerate(zip(tensors, ctx.needs_input_grad[1:], strict=True))
+    )
 
 
-def _backward(ctx: Any, cotangent: Tensor) -> Any:
-    # PyTorch takes an empty list for one of tensors, and wants a list of gradients back.
-    return None, _pull_back(ctx, cotangent, ctx.needs_input_grad[1]), None, None if ctx.path else []
+class _Eager(torch.autograd.Function):
+    """The operator for plain backward mode, at a fraction of the dispatcher's cost."""
+
+    @staticmethod
+    def forward(ctx: Any, call: tuple[str, torch.dtype, Sequence[int]], *tensors: Tensor) -> Tensor:
+        name, dtype, path = call
+        _remember(ctx, name, tensors, dtype, path)
+        return _compute(name, tensors, dtype, path)
+
+    backward = staticmethod(_backward)
+
+
+class _Dispatched(_SingleLevelFunction):
+    """The operator's rules in both modes, at one level of `torch.func`. The dispatcher has the rest."""
+
+    @staticmethod
+    def forward(ctx: Any, call: Any, *tensors: Tensor) -> Tensor:
+        name, dtype, path, keys, (is_backward_on, is_forward_on) = call
+        _remember(ctx, name, tensors, dtype, path)
+        ctx.save_for_forward(*tensors)
+        # Both modes are off in here, which would make an outer derivative silently zero.
+        with torch.set_grad_enabled(is_backward_on), forward_ad._set_fwd_grad_enabled(is_forward_on):
+            return _below_autograd(keys, name, tensors, dtype, path)
+
+    backward = staticmethod(_backward)
+
+    @staticmethod
+    def jvp(ctx: Any, _: None, *tangents: Tensor | None) -> Any:
+        with forward_ad._set_fwd_grad_enabled(True):
+            primals = [forward_ad.unpack_dual(tensor, level=0).primal for tensor in ctx.saved_tensors]
+            first, *others = (
+                _times_slope(ctx, primals, index, tangent)
+                for index, tangent in enumerate(tangents)
+                if tangent is not None
+            )
+            return sum(others, first)
+
+
+def _below_autograd(keys: Any, *args: Any) -> Tensor:
+    with torch._C._AutoDispatchBelowAutograd():
+        return operator.redispatch(keys & torch._C._after_autograd_keyset, *args)
+
+
+def _autograd(keys: Any, name: str, tensors: list[Tensor], dtype: torch.dtype, path: list[int]) -> Tensor:
+    """`register_autograd` has no forward mode, and would give zeros for it."""
+    modes = torch.is_grad_enabled(), torch._C._is_fwd_grad_enabled()
+    with enable_single_level_autograd_function():
+        return _Dispatched.apply((name, dtype, path, keys, modes), *tensors)  # type: ignore[attr-defined]
+
+
+def _trace(trace: TorchTrace, name: str, tensors: list[Tensor], dtype: torch.dtype, path: list[int]) -> Expr:
+    if path:
+        raise Unsupported  # A backward pass is running.
+    return broadcasting(build, name, list(map(trace.expr, tensors)), dtype, path)
 
 
 _library = torch.library.Library("stegun", "FRAGMENT")
@@ -144,67 +205,22 @@ _library.define(
 operator = torch.ops.stegun.apply.default
 # `register_kernel` would import the compiler, which takes seconds, at the first call.
 _library.impl("apply", _compute, "CompositeExplicitAutograd")
+_library.impl("apply", _autograd, "Autograd", with_keyset=True)
 torch.library.register_fake(operator, _allocate, lib=_library)
 torch.library.register_vmap(operator, _vmap, lib=_library)
-torch.library.register_autograd(operator, _backward, setup_context=_remember, lib=_library)
-
-
-class _Transformable(torch.autograd.Function):
-    """The operator for forward mode and `torch.func`, whose rules an operator cannot carry itself."""
-
-    @staticmethod
-    def forward(name: str, dtype: torch.dtype, path: str, *tensors: Tensor) -> Tensor:
-        return operator(name, tensors, dtype, [ord(index) for index in path])
-
-    @staticmethod
-    def setup_context(ctx: Any, inputs: Any, output: Tensor) -> None:
-        name, dtype, path, *tensors = inputs
-        _remember(ctx, (name, tensors, dtype, [ord(index) for index in path]), output)
-        ctx.save_for_forward(*tensors)
-        ctx.set_materialize_grads(False)
-
-    @staticmethod
-    def backward(ctx: Any, cotangent: Tensor | None) -> Any:
-        needed = [is_needed and cotangent is not None for is_needed in ctx.needs_input_grad[3:]]
-        return None, None, None, *_pull_back(ctx, cotangent, needed)  # type: ignore[arg-type]
-
-    @staticmethod
-    def vmap(_: Any, axes: Any, name: str, dtype: torch.dtype, path: str, *tensors: Tensor) -> Any:
-        return _Transformable.apply(name, dtype, path, *_batch_first(tensors, axes[3:])), 0
-
-    @staticmethod
-    def jvp(ctx: Any, *tangents: Tensor | None) -> Any:
-        # Forward mode is off in here, which would make an outer `jvp` of this one silently zero.
-        with forward_ad._set_fwd_grad_enabled(True):
-            primals = [forward_ad.unpack_dual(tensor).primal for tensor in ctx.saved_tensors]
-            first, *others = (
-                _times_slope(ctx, primals, index, tangent)
-                for index, tangent in enumerate(tangents[3:])
-                if tangent is not None
-            )
-            return sum(others, first)
-
-
-class _Eager(torch.autograd.Function):
-    """The operator for plain backward mode, at a fraction of the dispatcher's cost."""
-
-    @staticmethod
-    def forward(ctx: Any, name: str, dtype: torch.dtype, path: Sequence[int], *tensors: Tensor) -> Tensor:
-        output = _compute(name, tensors, dtype, path)
-        _remember(ctx, (name, tensors, dtype, path), output)
-        return output
-
-    backward = staticmethod(_Transformable.backward)
 
 
 def apply(name: str, tensors: Sequence[Tensor], dtype: torch.dtype, path: Sequence[int] = ()) -> Tensor:
     """The operator, under any of PyTorch's transforms."""
     if is_eager(tensors):
         if needs_gradient(tensors):
-            return _Eager.apply(name, dtype, path, *tensors)
+            return _Eager.apply((name, dtype, path), *tensors)
         return _compute(name, tensors, dtype, path)
-    # The compiler refuses a Function that has a `jvp`.
-    if not torch.compiler.is_compiling() and is_transforming():
-        # `torch.func` would take a list of indices apart, but leaves a string whole.
-        return _Transformable.apply(name, dtype, "".join(map(chr, path)), *tensors)
+    trace = None if is_intercepted() else _core.running()
+    if isinstance(trace, TorchTrace) and trace.is_listening and torch._C._is_torch_function_mode_enabled():
+        return handle_torch_function(apply, tensors, name, tensors, dtype, path)
     return operator(name, tensors, dtype, path)
+
+
+# Not the operator itself, whose result a compiled kernel may read at once.
+HANDLERS[apply] = _trace

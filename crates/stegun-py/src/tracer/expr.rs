@@ -260,8 +260,21 @@ fn gradients(outputs: Vec<Bound<'_, PyExpr>>, variables: Vec<Bound<'_, PyExpr>>)
     Ok(gradients.into_iter().map(PyExpr).collect())
 }
 
+/// The cotangent of each variable, given those of the outputs, or None where no slope leads to it.
+#[pyfunction]
+fn pull_back(
+    outputs: Vec<Bound<'_, PyExpr>>,
+    cotangents: Vec<Bound<'_, PyExpr>>,
+    variables: Vec<Bound<'_, PyExpr>>,
+) -> PyResult<Vec<Option<PyExpr>>> {
+    let found =
+        stegun_graph::pull_back(&unwrap_all(&outputs), &unwrap_all(&cotangents), &unwrap_all(&variables));
+    Ok(found.map_err(raise)?.into_iter().map(|node| node.map(PyExpr)).collect())
+}
+
 pub(super) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<PyExpr>()?;
     module.add_function(wrap_pyfunction!(address_of, module)?)?;
+    module.add_function(wrap_pyfunction!(pull_back, module)?)?;
     module.add_function(wrap_pyfunction!(gradients, module)?)
 }

@@ -1,10 +1,37 @@
 //! A program with the values of its scalars, as Python sees it.
 
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyTuple};
-use stegun_graph::{Program, ScalarBits};
+use rustc_hash::{FxHashMap, FxHashSet};
+use stegun_graph::{Expr, Kind, Primitive, Program, ScalarBits};
 
 use super::expr::{PyExpr, raise, unwrap_all};
+use super::source::Source;
+
+/// The nearest cuts and inputs below a node, each with whether a gradient flows to it: along real floats, and
+/// past no detached node. A flat op such as `floor` passes one on, though it is 0.
+fn frontier(node: &Expr, is_cut: impl Fn(&Expr) -> bool) -> Vec<(&Expr, bool)> {
+    let (mut found, mut slots) = (Vec::new(), FxHashMap::default());
+    let (mut stack, mut seen) = (vec![(node, true)], FxHashSet::default());
+    while let Some((next, flows)) = stack.pop() {
+        let flows = flows && next.dtype().is_float();
+        if matches!(next.kind(), Kind::Input(_)) || (next.id() != node.id() && is_cut(next)) {
+            let slot = *slots.entry(next.id()).or_insert_with(|| {
+                found.push((next, false));
+                found.len() - 1
+            });
+            found[slot].1 |= flows;
+        } else if seen.insert((next.id(), flows)) {
+            let flows = flows && !matches!(next.primitive(), Some(Primitive::Detached(_)));
+            stack.extend(next.operands().iter().rev().map(|operand| (operand, flows)));
+        }
+    }
+    found
+}
+
+/// A program of one output, the array in each of its slots, and whether a gradient flows to that.
+type Piece = (PyProgram, Vec<Py<PyAny>>, Vec<bool>);
 
 /// A computation with no arrays in it. Calling it on nodes builds it again on those.
 #[pyclass(frozen, eq, hash, name = "Program", module = "stegun._core")]
@@ -23,6 +50,31 @@ impl PyProgram {
     fn capture(outputs: Vec<Bound<'_, PyExpr>>, cuts: Vec<Bound<'_, PyExpr>>) -> (Self, Vec<PyExpr>) {
         let (program, arguments) = Program::capture(&unwrap_all(&outputs), &unwrap_all(&cuts));
         (Self(program, arguments.scalars.to_vec()), arguments.inputs.into_iter().map(PyExpr).collect())
+    }
+
+    /// A program for each node, which starts from the others and from inputs. `arrays` stand for the nodes.
+    #[staticmethod]
+    fn split(py: Python<'_>, nodes: Vec<Bound<'_, PyExpr>>, arrays: Vec<Py<PyAny>>) -> PyResult<Vec<Piece>> {
+        let nodes = unwrap_all(&nodes);
+        let cuts: FxHashMap<_, _> = nodes.iter().map(Expr::id).zip(&arrays).collect();
+        let array = |node: &Expr| {
+            let source = node.tag::<Source>().map(|source| source.owner(py));
+            let found = source.or_else(|| Some(cuts.get(&node.id())?.clone_ref(py)));
+            found.ok_or_else(|| PyValueError::new_err("an input of the graph has no data"))
+        };
+        let piece = |node: &Expr| {
+            let below = frontier(node, |it| cuts.contains_key(&it.id())).into_iter();
+            let (inputs, flows): (Vec<_>, _) = below.map(|(input, flows)| (input.clone(), flows)).unzip();
+            let (program, arguments) = Program::capture(std::slice::from_ref(node), &inputs);
+            Ok((Self(program, arguments.scalars), inputs.iter().map(array).collect::<PyResult<_>>()?, flows))
+        };
+        nodes.iter().map(piece).collect()
+    }
+
+    /// The name of the dtype, and the shape, in each slot.
+    #[getter]
+    fn inputs(&self) -> Vec<(&'static str, Vec<usize>)> {
+        self.0.inputs().iter().map(|slot| (slot.dtype.name(), slot.shape.to_vec())).collect()
     }
 
     #[getter]

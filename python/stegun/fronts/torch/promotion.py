@@ -1,5 +1,6 @@
 """PyTorch's rules for the dtype and device of a result."""
 
+import math
 from collections.abc import Iterable
 from functools import cache
 
@@ -7,7 +8,7 @@ import torch
 from torch import Tensor
 
 from stegun import _core
-from stegun.torch._launch import Number, is_host_scalar, name_of
+from stegun.fronts.torch.launch import NAMES, Number, is_host_scalar
 
 OPS = {name: op for op in _core.ops() if not op.parts for name in (op.name, *op.aliases)}
 
@@ -58,9 +59,16 @@ def floating(dtype: torch.dtype) -> torch.dtype:
 
 
 @cache
-def signature(op: str, dtype: torch.dtype, default: torch.dtype) -> list[torch.dtype]:
+def signature(op: str, dtype: torch.dtype, default: torch.dtype) -> list[str]:
     """The dtypes of an op's operands, and then of its result, if its arguments promote to `dtype`."""
-    return [getattr(torch, name) for name in _core.tensor_signature(op, name_of(dtype), name_of(default))]
+    return _core.tensor_signature(op, NAMES[dtype], NAMES[default])
+
+
+def holds(dtype: torch.dtype, number: float) -> bool:
+    """Whether a real number is in a dtype's range. That of a float has NaN and the infinities."""
+    if dtype.is_floating_point:
+        return not torch.finfo(dtype).max < abs(number) < math.inf
+    return dtype == torch.bool or torch.iinfo(dtype).min <= number <= torch.iinfo(dtype).max
 
 
 def common_device(tensors: Iterable[Tensor]) -> torch.device:

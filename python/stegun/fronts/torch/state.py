@@ -1,10 +1,14 @@
 """What PyTorch knows of a tensor's memory, and of who is watching its operators."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
 
 import torch
 from torch import Tensor
+from torch._C._dynamo import eval_frame
 from torch.autograd import forward_ad
+
+Function = TypeVar("Function", bound=Callable[..., Any])
 
 _PLAIN = (Tensor, torch.nn.Parameter)
 
@@ -48,5 +52,17 @@ def is_eager(tensors: Sequence[Tensor]) -> bool:
     )
 
 
+def is_recording() -> bool:
+    """Whether autograd records what is done now."""
+    return torch.is_grad_enabled() and not torch.is_inference_mode_enabled()
+
+
 def needs_gradient(tensors: Sequence[Tensor]) -> bool:
     return torch.is_grad_enabled() and any(tensor.requires_grad for tensor in tensors)
+
+
+def never_compiled(function: Function) -> Function:
+    """`torch.compiler.disable` for a function that PyTorch calls. That one takes seconds to import."""
+    skip = eval_frame._FrameAction.SKIP
+    eval_frame.set_code_exec_strategy(function.__code__, eval_frame._FrameExecStrategy(skip, skip))
+    return function

@@ -1,0 +1,5 @@
+"""`fuse` on tensors: PyTorch's names, promotion and layouts, with autograd around the fused loops."""
+
+from stegun.fronts.torch.running import run
+
+__all__ = ["run"]

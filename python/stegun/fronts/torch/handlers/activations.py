@@ -1,0 +1,58 @@
+"""The element-wise functions of `torch.nn.functional`."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from torch import Tensor
+
+from stegun._core import Expr, Unsupported
+from stegun.fronts.torch.handlers.elementwise import wide
+from stegun.fronts.torch.handlers.registry import handles
+from stegun.fronts.torch.handlers.updates import in_place
+from stegun.fronts.torch.launch import cast
+from stegun.fronts.torch.trace import TorchTrace
+
+op = Expr.apply
+
+
+def _relu(trace: TorchTrace, input: Tensor) -> Expr:
+    if (x := trace.expr(input)).dtype_name == "bool":
+        raise Unsupported
+    return op("select", op("less_equal", x, 0), 0, x)
+
+
+def _silu(trace: TorchTrace, input: Tensor) -> Expr:
+    x = wide(trace, input)
+    return cast(x * op("expit", x), input.dtype)
+
+
+def _either_way(formula: Callable[..., Expr], trace: TorchTrace, input: Tensor, inplace: bool = False) -> Any:
+    return in_place(formula, trace, input) if inplace else formula(trace, input)
+
+
+handles("relu")(partial(_either_way, _relu))
+handles("relu_")(partial(in_place, _relu))
+handles("silu")(partial(_either_way, _silu))
+handles("logsigmoid")(lambda trace, input: cast(op("log_expit", wide(trace, input)), input.dtype))
+
+
+@handles("gelu")
+def _gelu(trace: TorchTrace, input: Tensor, approximate: str = "none") -> Expr:
+    x = wide(trace, input)
+    if approximate == "none":
+        return cast(x * op("ndtr", x), input.dtype)
+    if approximate != "tanh":
+        raise Unsupported
+    # (1 + tanh u) / 2 is expit(2u), which does not cancel.
+    scale = math.sqrt(8 / math.pi)
+    return cast(x * op("expit", x * (op("square", x) * (0.044715 * scale) + scale)), input.dtype)
+
+
+@handles("softplus")
+def _softplus(trace: TorchTrace, input: Tensor, beta: float = 1.0, threshold: float = 20.0) -> Expr:
+    x = wide(trace, input)
+    rate, limit = (trace.operand(-it, x.dtype_name) for it in (beta, threshold))
+    scaled = x * rate
+    return cast(op("select", op("less", scaled, limit), x, op("log_expit", scaled) / rate), input.dtype)

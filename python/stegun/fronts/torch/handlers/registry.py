@@ -1,0 +1,29 @@
+"""The table of PyTorch's functions that are traced, and the decorator that fills it."""
+
+from collections.abc import Callable
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from stegun.core.trace import Handler
+
+# A handler that returns a node gets a new tensor for it, laid out as PyTorch's would be.
+HANDLERS: dict[Any, Handler] = {}
+
+
+def named(names: str) -> list[Any]:
+    """Every function and method of PyTorch's with one of these names, and the getter of every property."""
+    spaces = (torch, Tensor, torch.special, functional)
+    found: list[Any] = [getattr(space, name, None) for name in names.split() for space in spaces]
+    getters = [it.__get__ for it in found if type(it) is type(vars(torch._C.TensorBase)["shape"])]
+    return [it for it in found if callable(it) and not isinstance(it, type)] + getters
+
+
+def handles(names: str) -> Callable[[Handler], Handler]:
+    def register(handler: Handler) -> Handler:
+        HANDLERS.update(dict.fromkeys(named(names), handler))
+        return handler
+
+    return register

@@ -1,6 +1,8 @@
 """Reverse mode through graphs. The slope of each single op is judged against Arb elsewhere."""
 
 import re
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -159,3 +161,68 @@ def test_bad_requests():
         stegun.grad(np.sin, 1)(X)
     with pytest.raises(TypeError, match="NoneType"):
         stegun.grad(lambda x: None)(X)
+
+
+def test_a_python_float_does_not_widen_the_function():
+    value, slope = stegun.value_and_grad(lambda a, x: ((1 - a / 2) * x).sum())(2.0, np.ones(3, np.float32))
+    assert_same((value, slope), (np.float32(0), np.float64(-1.5)))
+
+
+def test_an_array_made_inside_takes_writes_after_a_break():
+    def loss(w, data):
+        total, running = np.zeros(5), np.cumsum(data)
+        total[1:] += w[1:] * float(data.max())
+        running[0] = w[0]
+        return total + running
+
+    assert_same(stegun.grad(loss)(np.ones(5), X[0]), np.array([1, *[X[0].max()] * 4]))
+
+
+def test_sums_of_exponentials_keep_small_slopes():
+    tiny, x = np.exp(-40), np.array([40.0, 0.0])
+    slopes = [
+        stegun.grad(lambda x: sc.log_softmax(x)[0])(x),
+        stegun.grad(lambda x: sc.softmax(x)[0])(x),
+        stegun.grad(lambda x: stegun.grad(sc.logsumexp)(x)[0])(x),
+    ]
+    np.testing.assert_allclose(slopes, [[tiny, -tiny]] * 3, rtol=1e-14)
+
+
+def test_weighted_logsumexp():
+    assert_same(
+        stegun.grad(lambda b: sc.logsumexp([0.0, 1.0], b=b))(np.array([0.0, 1.0])), np.array([1 / np.e, 1])
+    )
+    logsumexp = stegun.special.logsumexp
+    assert logsumexp([0.0, -40.0], b=[1.0, 1.0]) == pytest.approx(np.exp(-40), rel=1e-14, abs=0)
+    assert logsumexp([0.0, -1e-9], b=[1e308, 1e308]) == pytest.approx(np.log(1e308) + np.log(2), rel=1e-11)
+    assert logsumexp([np.inf, 1.0], b=[0.0, 1.0]) == 1
+
+
+def test_kaiser_window_is_differentiable_in_beta():
+    slope = stegun.grad(lambda beta: stegun.special.kaiser_window(3, False, beta))(2.0)
+    assert slope == pytest.approx(-2 * sc.i1(2) / sc.i0(2) ** 2, rel=1e-14)
+
+
+ELEMENT_LOOP = """
+import numpy as np, stegun
+
+def peak():
+    return int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
+
+def smoothed(x):
+    level = np.zeros(len(x))
+    for t in range(1, len(x)):
+        level[t] = 0.5 * level[t - 1] + x[t] * x[t]
+    return level[-1]
+
+before = peak()
+slope = stegun.grad(smoothed)(np.ones(6000))
+assert slope[-3:].tolist() == [0.5, 1, 2], slope
+print(peak() - before)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads peak memory from /proc")
+def test_the_gradient_of_a_loop_over_elements_takes_linear_memory():
+    # One array for each step would be 288 MB.
+    assert int(subprocess.check_output([sys.executable, "-c", ELEMENT_LOOP])) < 100_000

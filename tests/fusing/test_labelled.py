@@ -1,5 +1,6 @@
 """pandas, xarray and Dask arguments."""
 
+import cloudpickle
 import dask.array as da
 import numpy as np
 import pandas as pd
@@ -102,3 +103,60 @@ def test_a_dask_array_stays_lazy():
     x = da.ones(10, chunks=5).map_blocks(fail, meta=np.empty(0))
     result = stegun.fuse(lambda x: np.where(x > 0, np.exp(x), 2), strict=True)(x)
     assert isinstance(result, da.Array) and result.chunks == x.chunks
+
+
+def test_a_dask_result_has_the_values_of_the_time_of_the_call():
+    x, weights, calls, results = da.ones(4, chunks=2), np.ones(4), [], []
+
+    def function(x):
+        calls.append(scale)
+        return x * scale * weights
+
+    for scale in (1.0, 2.0):  # noqa: B007
+        results.append(stegun.fuse(function, strict=True)(x))
+    weights[:], x[0] = 0, 5
+    assert [cloudpickle.loads(cloudpickle.dumps(it)).sum().compute() for it in results] == [4, 8]
+    assert calls == [1, 2] and all(it.name.startswith("RunBlock") for it in results)
+
+
+def test_dask_operands_with_other_chunks_and_ranks():
+    def function(x, row):
+        return np.where(x > row, np.exp(x), np.zeros_like(x)), row.astype("float32") ** 2
+
+    x, row = da.from_array(X, chunks=(4, 2)), da.from_array(Y[0], chunks=3)
+    for got, expected in zip(stegun.fuse(function, strict=True)(x, row), function(x, row), strict=True):
+        assert got.chunks == expected.chunks
+        assert_equal(got, expected)
+
+
+def widened(small, large):
+    total = small * 2
+    total += large * 1000
+    total.name = "total"
+    return total
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        widened,
+        lambda a, b: (a // b, a % b),
+        lambda a, b: (a * 1.0).clip(None, b / b),
+        lambda a, b: a.astype("float32") / np.sqrt(2),
+        lambda a, b: (a / b).fillna(0) if isinstance(a, pd.Series) else a,
+    ],
+)
+def test_pandas_keeps_its_own_meanings(function):
+    a, b = pd.Series([6, 0], dtype="int8"), pd.Series([3, 0])
+    assert_equal(stegun.fuse(function)(a, b), function(a, b))
+
+
+def test_the_function_runs_once_and_its_changes_reach_the_argument():
+    def function(frame):
+        calls.append(frame)
+        frame["sum"] = (frame * 2).sum(axis=1)
+        return frame
+
+    calls, frame = [], KINDS["frame"](X)
+    assert stegun.fuse(function)(frame) is frame is calls.pop() and not calls
+    assert_same(frame["sum"].to_numpy(), 2 * X.sum(1))

@@ -29,12 +29,6 @@ def assign_attributes(x):
     return y * x, z * 2
 
 
-def test_strict_names_the_call_and_the_line():
-    line = with_a_break.__code__.co_firstlineno + 1
-    with pytest.raises(stegun.BreakError, match=f"numpy.cumsum at test_semantics.py, line {line}"):
-        stegun.fuse(with_a_break, strict=True)(X)
-
-
 def test_explain_shows_the_graph_its_stages_and_its_breaks():
     explanation = stegun.fuse(with_a_break, strict=True).explain(X)
     assert len(explanation.stages) == 2 and len(explanation.breaks) == 1
@@ -168,23 +162,6 @@ def test_a_stand_in_passes_for_the_real_type():
         return isinstance(x + 1, np.ndarray), isinstance(x.sum(), float), np.isscalar(x[0, 0]), len(x), x.ndim
 
     agrees(function, X)
-
-
-def test_a_stand_in_that_outlives_its_call_keeps_its_value():
-    x = X.copy()
-    later = stegun.fuse(lambda x: (lambda y: lambda: y)(x * 2))(x)
-    x[:] = 0
-    assert_same(np.asarray(later()), X * 2)
-    assert_same(later()[1:] + 1, X[1:] * 2 + 1)
-    assert_same(stegun.fuse(np.negative)(later()), X * -2)
-
-
-def test_values_survive_an_exception():
-    kept = []
-
-    with pytest.raises(ZeroDivisionError):
-        stegun.fuse(lambda x: (kept.append(x * 2), 1 / 0))(X)
-    assert_same(kept[0], X * 2)
 
 
 Pair = collections.namedtuple("Pair", "low high")

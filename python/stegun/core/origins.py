@@ -11,6 +11,7 @@ from typing import NamedTuple
 _OURS = os.path.dirname(os.path.dirname(__file__)) + os.sep
 _STANDARD = (sysconfig.get_path("stdlib") + os.sep, "<frozen")
 _INSTALLED = ("site-packages", "dist-packages")
+_IMMUTABLE = 1 << 8
 
 # Installed packages that decorate their own functions, and so are written with stand-ins in mind.
 _adopted: set[str] = set()
@@ -57,6 +58,12 @@ def of_module(name: object) -> Origin:
     if name.partition(".")[0] in sys.stdlib_module_names and name != "__main__":
         return Origin(Owner.PYTHON, name)
     return of_file(getattr(sys.modules.get(name), "__dict__", {}).get("__file__") or "")
+
+
+def of_class(kind: type) -> Origin:
+    """A class that cannot be changed is compiled, whichever module it names."""
+    origin = of_module(kind.__module__)
+    return Origin(Owner.LIBRARY) if origin.owner is Owner.USER and kind.__flags__ & _IMMUTABLE else origin
 
 
 def adopt(file: str) -> bool:

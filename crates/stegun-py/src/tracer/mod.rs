@@ -8,6 +8,7 @@ mod evaluate;
 mod expr;
 mod operands;
 mod program;
+mod registry;
 mod rules;
 mod selection;
 mod source;

@@ -18,6 +18,7 @@ use stegun_ops::MAX_PARAMS;
 use super::arrays::{is_row_major, is_swapped};
 use super::evaluate::Order;
 use super::expr::PyExpr;
+use super::registry::Registration;
 use super::trace::Trace;
 use super::transmute::bare_subclass;
 use super::{operands, selection};
@@ -32,6 +33,10 @@ pub(super) type Room = [usize; 14];
 #[repr(C)]
 pub(crate) struct Standin {
     pub(super) room: Room,
+    /// It is dropped first, so that nothing can find a stand-in whose other fields are gone.
+    pub(super) registration: Option<Registration>,
+    /// How many stand-ins its trace had made, with this one.
+    pub(super) age: u64,
     #[pyo3(get, name = "_trace")]
     pub(super) trace: Option<Py<Trace>>,
     /// Its value while it is pending. Later, a node that read its memory in place.
@@ -72,13 +77,6 @@ impl Standin {
 
     pub(super) fn is_swapped(&self, py: Python<'_>) -> bool {
         self.array.as_ref().is_some_and(|array| array.bind(py).cast().is_ok_and(is_swapped))
-    }
-
-    /// Takes the array that was computed from a node, unless another thread has changed the stand-in meanwhile.
-    pub(super) fn store(&mut self, node: &Expr, array: Py<PyAny>) {
-        if self.array.is_none() && self.expr.as_ref().is_some_and(|current| current.id() == node.id()) {
-            (self.expr, self.array) = (None, Some(array));
-        }
     }
 
     /// Whether an operand is known to give a result no other order in memory.

@@ -4,9 +4,10 @@ use std::cell::RefCell;
 use std::ops::Range;
 
 use numpy::{PyUntypedArray, PyUntypedArrayMethods};
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::{PyFloat, PyInt, PyList, PyTuple, PyType, PyWeakrefMethods, PyWeakrefReference};
-use pyo3::{IntoPyObjectExt, intern};
+use pyo3::types::{PyFloat, PyInt, PyList, PyTuple, PyType};
+use pyo3::{IntoPyObjectExt, ffi, intern};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use stegun_graph::{Expr, Listing};
@@ -15,6 +16,7 @@ use stegun_ops::{DType, MAX_PARAMS};
 use super::arrays::{SMALL_BYTES, address, borrow, extent, is_copy_of, is_swapped, plain_array, snapshot};
 use super::evaluate::{Order, evaluate};
 use super::expr::PyExpr;
+use super::registry::Registry;
 use super::rules::Argument;
 use super::source::{Source, extent_of, overlap};
 use super::standin::Standin;
@@ -44,41 +46,15 @@ fn set_running(trace: Option<Py<Trace>>) -> Option<Py<Trace>> {
     RUNNING.replace(trace)
 }
 
-/// Stand-ins that may be alive.
-#[derive(Default)]
-struct Registry(Vec<Py<PyWeakrefReference>>);
-
-impl Registry {
-    fn add(&mut self, py: Python<'_>, reference: Py<PyWeakrefReference>) {
-        if self.0.len() == self.0.capacity() {
-            self.0.retain(|reference| reference.bind(py).upgrade().is_some());
-            self.0.reserve(self.0.len().max(64));
-        }
-        self.0.push(reference);
-    }
-
-    /// Those that are alive and wanted. The others are forgotten.
-    fn keep<'py>(
-        &mut self,
-        py: Python<'py>,
-        is_wanted: impl Fn(&Standin) -> bool,
-    ) -> Vec<Bound<'py, Standin>> {
-        let mut kept = Vec::new();
-        self.0.retain(|reference| {
-            let standin = reference.bind(py).upgrade().and_then(|it| it.cast_into::<Standin>().ok());
-            standin.filter(|it| is_wanted(&it.borrow())).map(|it| kept.push(it)).is_some()
-        });
-        kept
-    }
-}
-
 /// The state of one call of a fused function. Python's subclass supplies `rule`, `derive`, `order_of` and `flush`.
 #[pyclass(subclass, name = "TraceBase", module = "stegun._core")]
 pub(crate) struct Trace {
     /// The classes of its stand-ins: for arrays, for scalars, and for scalars that can be indices.
     kinds: [Py<PyType>; 3],
-    live: Registry,
+    /// The stand-ins that are pending, and the others.
     pending: Registry,
+    settled: Registry,
+    created: u64,
     weight: usize,
     /// The memory that other code may write to. A node reads a copy of it, and any other memory in place.
     exposed: Vec<Range<usize>>,
@@ -109,17 +85,43 @@ impl Trace {
     pub(super) fn create<'py>(trace: &Bound<'py, Self>, fields: Standin) -> PyResult<Bound<'py, Standin>> {
         let py = trace.py();
         let is_index = fields.expr.as_ref().is_some_and(|expr| expr.dtype().is_integer());
-        let kind =
-            trace.borrow().kinds[if fields.is_scalar { 1 + usize::from(is_index) } else { 0 }].clone_ref(py);
-        let (standin, is_pending) = (kind.bind(py).call0()?.cast_into::<Standin>()?, fields.is_pending());
-        *standin.borrow_mut() = Standin { trace: Some(trace.clone().unbind()), ..fields };
-        let reference = PyWeakrefReference::new(&standin)?.unbind();
         let mut this = trace.borrow_mut();
-        if is_pending {
-            this.pending.add(py, reference.clone_ref(py));
+        let kind = this.kinds[if fields.is_scalar { 1 + usize::from(is_index) } else { 0 }].clone_ref(py);
+        this.created += 1;
+        let mut fields = Standin { trace: Some(trace.clone().unbind()), age: this.created, ..fields };
+        drop(this);
+        // SAFETY: `new` checked that the class is a stand-in's. Its instances start as zeros, with these fields
+        // after the header, as `bare_subclass` checks.
+        unsafe {
+            let standin =
+                Bound::from_owned_ptr_or_err(py, ffi::PyType_GenericAlloc(kind.as_ptr().cast(), 0))?;
+            trace.borrow().enrol(&mut fields, standin.as_ptr());
+            standin.as_ptr().add(1).cast::<Standin>().write(fields);
+            Ok(standin.cast_into_unchecked())
         }
-        this.live.add(py, reference);
-        Ok(standin)
+    }
+
+    /// Puts a stand-in in the registry for its state.
+    fn enrol(&self, fields: &mut Standin, standin: *mut ffi::PyObject) {
+        fields.registration =
+            Some(if fields.is_pending() { &self.pending } else { &self.settled }.add(standin));
+    }
+
+    /// Gives a stand-in the array that was computed from a node, unless another thread has changed it meanwhile.
+    fn settle(&self, standin: &Bound<'_, Standin>, node: &Expr, array: Py<PyAny>) {
+        let mut fields = standin.borrow_mut();
+        if fields.array.is_none() && fields.expr.as_ref().is_some_and(|current| current.id() == node.id()) {
+            (fields.expr, fields.array) = (None, Some(array));
+            self.enrol(&mut fields, standin.as_ptr());
+        }
+    }
+
+    /// The stand-ins that are pending, oldest first.
+    fn waiting<'py>(&self, py: Python<'py>) -> Vec<Bound<'py, Standin>> {
+        let mut waiting = self.pending.members(py);
+        waiting.retain(|standin| standin.borrow().is_pending());
+        waiting.sort_by_key(|standin| standin.borrow().age);
+        waiting
     }
 
     pub(super) fn defer<'py>(
@@ -197,11 +199,17 @@ impl Trace {
 #[pymethods]
 impl Trace {
     #[new]
-    #[pyo3(signature = (kinds, *_others))]
-    fn new(kinds: [Py<PyType>; 3], _others: &Bound<'_, PyTuple>) -> Self {
-        Trace {
+    #[pyo3(signature = (kinds, *others))]
+    fn new(kinds: [Py<PyType>; 3], others: &Bound<'_, PyTuple>) -> PyResult<Self> {
+        for kind in &kinds {
+            if !kind.bind(others.py()).is_subclass_of::<Standin>()? {
+                return Err(PyTypeError::new_err("a trace needs classes of stand-ins"));
+            }
+        }
+        Ok(Trace {
             kinds,
-            live: Registry::default(),
+            settled: Registry::default(),
+            created: 0,
             pending: Registry::default(),
             weight: 0,
             exposed: Vec::new(),
@@ -211,7 +219,7 @@ impl Trace {
             has_data: true,
             reads_scalars: false,
             differentiating: 0,
-        }
+        })
     }
 
     /// The stand-in for `function(*values)`, or None if that is not simply one op.
@@ -344,14 +352,17 @@ impl Trace {
     }
 
     /// The stand-ins that are alive, oldest first.
-    fn live<'py>(&mut self, py: Python<'py>) -> Vec<Bound<'py, Standin>> {
-        self.live.keep(py, |_| true)
+    fn live<'py>(&self, py: Python<'py>) -> Vec<Bound<'py, Standin>> {
+        let mut live = self.settled.members(py);
+        live.append(&mut self.pending.members(py));
+        live.sort_by_key(|standin| standin.borrow().age);
+        live
     }
 
     /// Starts a flush: the stand-ins that wait to be evaluated, but for those that a gradient is traced through.
     fn pending<'py>(slf: &Bound<'py, Self>) -> Vec<Bound<'py, Standin>> {
         let mut this = slf.borrow_mut();
-        let mut pending = this.pending.keep(slf.py(), Standin::is_pending);
+        let mut pending = this.waiting(slf.py());
         if this.differentiating > 0 {
             pending.retain(|standin| !standin.borrow().expr.as_ref().is_some_and(Expr::varies));
         }
@@ -362,10 +373,14 @@ impl Trace {
     }
 
     /// Gives each stand-in the array that was computed from its node.
-    #[staticmethod]
-    fn store(standins: Vec<Bound<'_, Standin>>, nodes: Vec<PyRef<'_, PyExpr>>, arrays: Vec<Py<PyAny>>) {
+    fn store(
+        &self,
+        standins: Vec<Bound<'_, Standin>>,
+        nodes: Vec<PyRef<'_, PyExpr>>,
+        arrays: Vec<Py<PyAny>>,
+    ) {
         for ((standin, node), array) in standins.iter().zip(&nodes).zip(arrays) {
-            standin.borrow_mut().store(&node.0, array);
+            self.settle(standin, &node.0, array);
         }
     }
 
@@ -374,12 +389,8 @@ impl Trace {
         let node = operands::node_of(slf, standin)?;
         let mut this = standin.borrow_mut();
         let former = (std::mem::replace(&mut this.expr, node), this.array.take());
+        slf.borrow().enrol(&mut this, standin.as_ptr());
         drop((this, former));
-        let reference = PyWeakrefReference::new(standin)?.unbind();
-        let mut trace = slf.borrow_mut();
-        if !trace.pending.0.iter().any(|known| known.is(&reference)) {
-            trace.pending.add(slf.py(), reference);
-        }
         Ok(())
     }
 
@@ -393,7 +404,7 @@ impl Trace {
         let (py, tuple) = (slf.py(), result.cast_exact::<PyTuple>().ok());
         let returned: SmallVec<[_; 4]> =
             tuple.map_or_else(|| [result.clone()].into_iter().collect(), |it| it.iter().collect());
-        let pending = slf.borrow_mut().pending.keep(py, Standin::is_pending);
+        let pending = slf.borrow().waiting(py);
         let is_returned = |standin: &Bound<Standin>| returned.iter().any(|value| value.is(standin));
         if pending.len() != returned.len() || pending.len() > MOST_RESULTS || !pending.iter().all(is_returned)
         {
@@ -406,7 +417,7 @@ impl Trace {
         // SAFETY: no data is given.
         let arrays = unsafe { evaluate(py, &nodes, &orders, &[])? };
         for ((standin, node), array) in pending.iter().zip(&nodes).zip(arrays) {
-            standin.borrow_mut().store(node, array.into_any().unbind());
+            slf.borrow().settle(standin, node, array.into_any().unbind());
         }
         let real = |value: &Bound<'py, PyAny>| {
             let standin = value.cast::<Standin>()?.borrow();

@@ -33,6 +33,8 @@ _UNBOUNDED = frozenset(("globals", "eval", "exec", "__import__"))
 _INDIRECT = frozenset(("getattr", "vars", "type"))
 # NumPy's samplers, which it may not have imported yet, and the scalars that are compared by identity.
 _TELLING = frozenset(("random", "True_", "False_"))
+# The ends of the names of SciPy's distributions, and of Cython's functions.
+_BULKY = ("_gen", "cython_function_or_method")
 _ATTRIBUTES = ("LOAD_ATTR", "LOAD_METHOD")
 
 # How many bytes of an argument can be copied in the time that it takes to visit one object.
@@ -111,13 +113,13 @@ def _converts_arguments(origin: Origin) -> bool:
 def _of_instances(kind: type) -> Role:
     if issubclass(kind, StandinBase):
         return Role()
-    origin = origins.of_module(kind.__module__)
+    origin = origins.of_class(kind)
     role = _of_origin(origin)
     is_compiled = type(getattr(kind, "__call__", None)).__name__ == "wrapper_descriptor"  # noqa: B004
     is_hiding = issubclass(kind, _HIDING_TYPES) or origin.package.lstrip("_") in _HIDING_MODULES
     is_tensor = hasattr(kind, "__dlpack__") and not issubclass(kind, np.ndarray)
     # These hold no array of the user's, and a great many other things.
-    is_bulky = issubclass(kind, np.ufunc) or origin.package == "logging" or kind.__name__.endswith("_gen")
+    is_bulky = issubclass(kind, np.ufunc) or origin.package == "logging" or kind.__name__.endswith(_BULKY)
     return role._replace(
         is_entered=origin.owner is Owner.USER or not is_bulky,
         is_gated=role.is_gated and origin.package != "numpy",
@@ -134,10 +136,10 @@ def _role(value: Any, of_instances: bool) -> Role:
         return _of_users_code(value) if origin.owner is Owner.USER else _of_origin(origin)
     if isinstance(value, ModuleType):
         return Role(is_entered=True)
-    origin = origins.of_module(value.__module__ or "builtins")
     if isinstance(value, BuiltinFunctionType):
+        origin = origins.of_module(value.__module__ or "builtins")
         return _of_origin(origin)._replace(is_gated=False, is_notable=not _converts_arguments(origin))
-    if origin.owner is Owner.USER:
+    if (origin := origins.of_class(value)).owner is Owner.USER:
         return Role(is_entered=True, names=tuple(name for name in vars(value) if str(name).startswith("__")))
     return _of_origin(origin)._replace(is_gated=origin.module.startswith(_GATED))
 

@@ -58,9 +58,9 @@ ROUTES = [
     lambda array: lambda target=array: target.fill(0),
     lambda array: functools.partial(np.copyto, array, 0),
     lambda array: functools.partial(np.ma.array(array).fill, 0),
-    lambda array: lambda found=weakref.ref(array): found().fill(0),
+    lambda array: functools.partial(lambda found: found().fill(0), weakref.ref(array)),
     lambda array: lambda flat=array.flat: flat.__setitem__(slice(None), 0),
-    lambda array: lambda memory=memoryview(array): np.asarray(memory).fill(0),
+    lambda array: functools.partial(lambda memory: np.asarray(memory).fill(0), memoryview(array)),
 ]
 
 

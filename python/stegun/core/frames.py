@@ -101,6 +101,9 @@ def describe(name: str | None, need: str = "") -> str:
     at = next((at for at, frame in enumerate(frames) if owner(frame) is Owner.USER), 0)
     if at:
         entry = frames[at - 1]
-        name += f" inside {_public(entry.f_globals.get('__name__', ''), entry.f_code.co_qualname)}"
+        function = _public(
+            entry.f_globals.get("__name__", ""), entry.f_code.co_qualname.partition(".<locals>")[0]
+        )
+        name += f" inside {function}" * (function != name)
     code = frames[at].f_code
     return f"{name} at {os.path.basename(code.co_filename)}, line {frames[at].f_lineno}, in {code.co_name}"

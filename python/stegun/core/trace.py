@@ -50,6 +50,8 @@ class Trace(_core.TraceBase):
     largest = 0
     # It stays set if an evaluation is interrupted, or runs out of memory.
     is_computing = False
+    # While code is traced tentatively, how often it has needed a value.
+    _needs: int | None = None
 
     def read(self, array: Any, /) -> Expr:
         """A node that reads an array's memory when it is evaluated."""
@@ -125,6 +127,7 @@ class Trace(_core.TraceBase):
         """
         if not self.is_open:
             return
+        self._decline_if_tentative()
         if self.differentiating and any(map(varies, needed)):
             raise self.refuse(f"cannot differentiate through {frames.describe(name, need)}")
         if self.is_strict:
@@ -137,6 +140,7 @@ class Trace(_core.TraceBase):
         """The value of a small stand-in, which is read with no break: tracing and gradients go on."""
         if not self.is_open:
             return self.real(standin)
+        self._decline_if_tentative()
         if standin._chosen is not None:
             self.note_break(None, [standin], need)
             return self.real(standin)
@@ -164,6 +168,29 @@ class Trace(_core.TraceBase):
             if error.__traceback__ is not None and error.__traceback__.tb_next is None:
                 return NotImplemented
             raise
+
+    @contextmanager
+    def tentatively(self) -> Iterator[None]:
+        """Traces a library's code for a handler, which declines if that code needs a value or raises."""
+        outer, reads_scalars = self._needs, self.reads_scalars
+        self._needs, self.reads_scalars = 0, False
+        try:
+            yield
+            if self._needs:
+                raise Unsupported  # The library caught the first.
+        except Exception:
+            raise Unsupported from None
+        finally:
+            self._needs, self.reads_scalars = outer, reads_scalars
+
+    @property
+    def is_tentative(self) -> bool:
+        return self._needs is not None
+
+    def _decline_if_tentative(self) -> None:
+        if self._needs is not None:
+            self._needs += 1
+            raise Unsupported
 
     @contextmanager
     def scope(self, *, is_strict: bool = False, is_gradient: bool = False) -> Iterator[None]:

@@ -1,4 +1,4 @@
-"""Handlers for SciPy's Python functions, which convert their arguments before any ufunc sees them."""
+"""Handlers for the Python functions of `scipy.special`, which convert their arguments before any ufunc sees them."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
@@ -16,7 +16,7 @@ from stegun.fronts.numpy.reductions import axes_of, mean_dtype
 from stegun.fronts.numpy.rules import as_op
 from stegun.fronts.numpy.trace import NumpyTrace, promotable
 from stegun.fronts.numpy.ufuncs import handler_of
-from stegun.ops import exponentials, normal
+from stegun.ops import exponentials
 
 
 def _real(trace: NumpyTrace, value: Any) -> Expr:
@@ -97,20 +97,3 @@ def special_handlers(special: ModuleType) -> Iterator[tuple[FunctionType, Handle
                 yield function, elementwise(lambda trace, *inputs, handler=handler: handler(trace, *inputs))
             elif name in handlers:
                 yield function, handlers[name]
-
-
-def stats_handlers(stats: ModuleType) -> Iterator[tuple[FunctionType, Handler]]:
-    """The methods of `scipy.stats` distributions that can be traced, with their handlers."""
-
-    def evaluate(method: str, trace: NumpyTrace, family: Any, *operands: Any) -> Any:
-        if type(family) is not type(stats.norm) or not np.isnan(family.badvalue):
-            raise Unsupported
-        return trace.lazy(normal.normal(method, *(_real(trace, it).cast(float) for it in operands)), True)
-
-    def handler(method: str) -> Handler:
-        if method in normal.QUANTILES:
-            return lambda trace, self, q, loc=0, scale=1: evaluate(method, trace, self, q, loc, scale)
-        return lambda trace, self, x, loc=0, scale=1: evaluate(method, trace, self, x, loc, scale)
-
-    for method in normal.METHODS:
-        yield getattr(stats.rv_continuous, method), elementwise(handler(method))

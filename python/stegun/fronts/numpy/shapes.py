@@ -74,8 +74,8 @@ def _each(function: Callable[..., Any], least: int) -> Handler:
     return arranging(at_least)
 
 
-for _least, _function in enumerate((np.atleast_1d, np.atleast_2d, np.atleast_3d), start=1):
-    HANDLERS[_function] = _each(_function, _least)
+for _least, _widen in enumerate((np.atleast_1d, np.atleast_2d, np.atleast_3d), start=1):
+    HANDLERS[_widen] = _each(_widen, _least)
 
 
 @handles(np.broadcast_to)

@@ -114,7 +114,11 @@ class _Common:
     def _apparent_class(self: Any) -> type:
         """`__class__`. Code that is about to call compiled code, having asked, gets the real thing."""
         kind, caller = self._real_class(), sys._getframe(1)
-        if self._trace.differentiating or not faces_compiled_code(caller, in_numpy=False):
+        if (
+            self._trace.differentiating
+            or self._trace.is_tentative
+            or not faces_compiled_code(caller, in_numpy=False)
+        ):
             return kind
         self._trace.surrender(self)
         return _Subclass if type(self) is np.ndarray and frames.called(caller) is isinstance else kind
@@ -240,12 +244,11 @@ class _Array:
         self._trace.note_break("ndarray.resize", [self])
         self._trace.lend(self)
         self._trace.settle_views()
-        # NumPy counts the references to the array, to be sure that nothing else reads it.
-        array, self._array, self._expr, self._is_own = self._array, None, None, False
-        try:
-            array.resize(*args, **kwargs)
-        finally:
-            self._array = array
+        # NumPy counts the references to the array, to be sure that nothing else reads it, and would count ours.
+        self._expr, self._is_own, alone = None, False, [object()]
+        if sys.getrefcount(self._array) == sys.getrefcount(alone[0]):
+            kwargs["refcheck"] = False
+        self._array.resize(*args, **kwargs)
 
 
 @arranging

@@ -31,23 +31,24 @@ def _is_extension(value: Any) -> bool:
     return origin.owner is not Owner.PYTHON and origin.package != "numpy"
 
 
-def _is_array_class(value: Any, module: object) -> bool:
-    return issubclass(type(value), type) and value.__module__ == module and hasattr(value, "__array__")
-
-
 def _is_beside_compiled_code(frame: FrameType) -> bool:
-    """Whether a library's module imports an extension, has one in its folder, or has its own arrays."""
-    file, module = frame.f_code.co_filename, frame.f_globals.get("__name__")
+    """Whether a library's module imports an extension, or has one in its folder."""
+    file = frame.f_code.co_filename
     if file not in _has_compiled_code:
         folder = os.path.dirname(file)
         neighbours = os.listdir(folder) if os.path.isdir(folder) else ()
         _has_compiled_code[file] = any(name.endswith(_SUFFIXES) for name in neighbours) or any(
-            _is_extension(value) or _is_array_class(value, module) for value in list(frame.f_globals.values())
+            map(_is_extension, list(frame.f_globals.values()))
         )
     return _has_compiled_code[file]
 
 
-def faces_compiled_code(caller: FrameType, *, in_numpy: bool = True) -> bool:
+def _is_method_of_an_array(frame: FrameType) -> bool:
+    """Such a method may keep what it is given, as the data of its own kind of array."""
+    return hasattr(frame.f_globals.get(frame.f_code.co_qualname.partition(".")[0]), "__array__")
+
+
+def faces_compiled_code(caller: FrameType, *, in_numpy: bool = True, in_others: bool = True) -> bool:
     """Whether one of the libraries that the user's code has called may pass an array on to compiled code."""
     for frame in frames.outwards(caller):
         origin = of_file(frame.f_code.co_filename)
@@ -57,12 +58,12 @@ def faces_compiled_code(caller: FrameType, *, in_numpy: bool = True) -> bool:
             return True
         if origin.owner is Owner.USER:
             break
-        if (
-            in_numpy
-            if origin.package == "numpy"
-            else origin.owner is Owner.LIBRARY and _is_beside_compiled_code(frame)
-        ):
-            return True
+        if origin.package == "numpy":
+            if in_numpy:
+                return True
+        elif in_others and origin.owner is Owner.LIBRARY:
+            if _is_beside_compiled_code(frame) or _is_method_of_an_array(frame):
+                return True
     return False
 
 

@@ -19,8 +19,8 @@ from stegun import _core
 from stegun._core import Gate, Reach, StandinBase
 from stegun.core import frames
 from stegun.core.origins import Owner
-from stegun.core.trace import Handler
-from stegun.fronts.numpy import scipy
+from stegun.core.trace import Handler, varies
+from stegun.fronts.numpy import scipy, stats
 from stegun.fronts.numpy.capture.callers import faces_compiled_code, gets_result, has_standin
 from stegun.fronts.numpy.creation import CONSTRUCTORS, CONVERTERS
 
@@ -92,7 +92,11 @@ def _convert(function: Any, handler: Handler, caller: FrameType, args: Any, kwar
     value = args[0] if args else kwargs.get("a", kwargs.get("object"))
     if (trace := trace_of([value])) is None or trace.memory_type is not np.ndarray:
         return NotImplemented
-    if faces_compiled_code(caller):
+    # A break there would end a gradient or a tentative trace for certain, and compiled code only may.
+    is_last_chance = trace.is_tentative or (
+        trace.differentiating and isinstance(value, StandinBase) and varies(value)
+    )
+    if faces_compiled_code(caller, in_others=not is_last_chance):
         if isinstance(value, StandinBase):
             trace.surrender(value)
         return NotImplemented
@@ -118,7 +122,7 @@ def _random_methods(random: ModuleType) -> Iterator[tuple[Any, None]]:
 _LATER: dict[str, Callable[[ModuleType], Iterable[tuple[Any, Handler | None]]]] = {
     "numpy.random": _random_methods,
     "scipy.special": scipy.special_handlers,
-    "scipy.stats": scipy.stats_handlers,
+    "scipy.stats": stats.stats_handlers,
 }
 # Those that cost nothing to open, and all. No list is changed, since a trace closes the one that it opened.
 _cheap: list[Gate] = []

@@ -54,6 +54,12 @@ def callee(frame: FrameType) -> tuple[str, ...]:
     return _callee(frame.f_code, frame.f_lasti) or ()
 
 
+def comparison(frame: FrameType) -> str | None:
+    """The symbol of the comparison that a frame is making, if it is making one."""
+    step = [step for step, _ in _instructions(frame.f_code) if step.offset <= frame.f_lasti][-1]
+    return step.argval if "COMPARE" in step.opname else None
+
+
 def is_at_call(frame: FrameType) -> bool:
     return _callee(frame.f_code, frame.f_lasti) is not None
 

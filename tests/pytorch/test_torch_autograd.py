@@ -1,7 +1,9 @@
 """Autograd around a fused function: hooks, custom Functions, checkpoints, buffers and missing gradients."""
 
+import contextlib
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import pytest
 import torch
 from torch import nn
@@ -95,6 +97,11 @@ def in_a_thread(x, y):
         lambda x, y: torch.func.jvp(torch.sin, (x * 2,), (y + 1,))[1],
         lambda x, y: torch.compile(lambda u: u.sin() + 1, backend="aot_eager")(x * 2) * y,
         lambda x, y: nn.Parameter(x.detach() * 2) * y,
+        lambda x, y: (x * 2).as_subclass(torch.Tensor) * y,
+        lambda x, y: torch.jit.CompilationUnit("def f(u):\n  return u.sin()\n").f(x * 2) * y,
+        lambda x, y: torch.from_dlpack(torch.utils.dlpack.to_dlpack(x.detach() * 2)) * y,
+        lambda x, y: torch.add(x, y, alpha=(y * 2).sum().detach()),
+        lambda x, y: torch.autograd.functional.jacobian(lambda u: (u * y).sin(), x * 2, True, vectorize=True),
         in_inference_mode,
         in_forward_mode,
         in_a_thread,
@@ -205,9 +212,17 @@ def test_backward_reads_a_buffer_as_it_was(update, is_inside, is_trained):
     agrees(program)
 
 
-def test_an_array_that_shares_a_tensor_may_write_to_it():
+@pytest.mark.parametrize(
+    "share",
+    [
+        lambda: ((buffer := torch.ones(3)).numpy(), buffer),
+        lambda: (array := np.ones(3), torch.from_numpy(array)),
+        lambda: (array := np.ones(3), torch.as_tensor(array)),
+    ],
+)
+def test_an_array_that_shares_a_tensor_may_write_to_it(share):
     def function(x):
-        array = (buffer := torch.ones(3, dtype=x.dtype)).numpy()
+        array, buffer = share()
         before = x + buffer
         array[:] = 5
         return before * (x + buffer)
@@ -261,5 +276,26 @@ def test_a_gradient_in_doubt_raises():
     (slope,) = torch.autograd.grad(stegun.fuse(lambda a: st.gammainc(a, 2.0).sum())(a), a, create_graph=True)
     with pytest.raises(NotImplementedError, match="gammainc"):
         slope.sum().backward()
-    with pytest.raises(NotImplementedError, match="batched"):
-        torch.autograd.functional.jacobian(fused_tanh, a, vectorize=True)
+    with pytest.raises(NotImplementedError, match="cannot batch"):
+        value = fused_tanh(a)
+        torch.vmap(lambda row: torch.autograd.grad(value, a, row))(torch.eye(2).double())
+
+
+def test_compiled_code_that_takes_a_pending_tensor_raises_even_if_that_is_caught():
+    def function(x, prepare):
+        prepare(pending := x.float().exp())
+        with contextlib.suppress(Exception):
+            return torch.Tensor(pending)
+
+    with pytest.raises(stegun.BreakError, match=r"`torch.Tensor`, which gives a pending .*data_ptr"):
+        stegun.fuse(function)(leaf(2), len)
+    assert stegun.fuse(function)(leaf(2), torch.Tensor.data_ptr).requires_grad
+
+
+def test_an_outer_mode_hears_every_call():
+    class Swapping(torch.overrides.TorchFunctionMode):
+        def __torch_function__(self, function, types, args=(), kwargs=None):
+            return (torch.cos if function is torch.sin else function)(*args, **(kwargs or {}))
+
+    with Swapping():
+        assert stegun.fuse(torch.sin)(torch.zeros(2)).tolist() == [1, 1]

@@ -183,7 +183,7 @@ def test_each_result_is_one_node_with_a_fused_backward():
     assert {id(node.variable) for node, _ in first.grad_fn.next_functions if node} == {id(x), id(y)}
     (slope,) = torch.autograd.grad(first.sum(), x, create_graph=True)
     assert type(slope.grad_fn) is type(first.grad_fn)
-    gradcheck(stegun.fuse(model), (x, y))
+    gradcheck(stegun.fuse(model), (x, y), check_batched_grad=True)
     gradgradcheck(stegun.fuse(model), (x, y))
 
 
@@ -295,6 +295,13 @@ def test_a_truth_value_is_a_check():
 def test_tensors_in_containers_start_a_trace():
     batch = dataclasses.make_dataclass("Batch", ["features"])({"x": [torch.ones(3)]})
     assert stegun.fuse(lambda batch: batch.features["x"][0].exp().sum()).explain(batch).stages
+
+
+def test_a_comparison_has_the_order_of_its_left_operand():
+    def function(x):
+        return [it.stride() for it in (x > x.T + 1, x.T + 1 < x, x <= x.T + 1, (x.T + 1).ge(x))]
+
+    assert stegun.fuse(function, strict=True)(torch.eye(3)) == function(torch.eye(3))
 
 
 def test_a_long_loop_is_computed_in_pieces(monkeypatch):

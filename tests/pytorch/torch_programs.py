@@ -59,6 +59,7 @@ EFFECTS = """
     {x}.register_hook(lambda g: None if g is None else g * 2) | {x}.retain_grad() | {x}.detach().add_(1)
     with torch.no_grad(): {x}.mul_(2) | with torch.inference_mode(): kept.append({x} * 2)
     with torch.autograd.graph.save_on_cpu(): kept.append({x} * {y})
+    kept.append(torch.autograd.grad(({x} * {y}).sum(), {y}, retain_graph=True)[0].contiguous().clone())
 """
 
 
@@ -219,8 +220,13 @@ class _Writer:
 
 def generate(seed):
     writer = _Writer(seed)
-    for index in range(writer.rng.randint(4, 24)):
-        writer.step(f"v{index}")
+    try:
+        for index in range(writer.rng.randint(4, 24)):
+            writer.step(f"v{index}")
+        writer.replay()
+    except RuntimeError:
+        # PyTorch takes a view for a leaf if it gained a history that nothing has yet looked at.
+        return generate(seed + 2**32)
     results = [name for name in writer.names[len(ARGUMENTS) : -1] if writer.rng.random() < 0.4]
     body = "\n".join([*writer.lines, f"return [{', '.join([*results, writer.names[-1]])}]"])
     writer.program.source = f"def program({', '.join(ARGUMENTS)}):\n{textwrap.indent(body, '    ')}"

@@ -89,23 +89,31 @@ class Fused(torch.autograd.Function):
             return None, *(None for _ in ctx.orders)
         if isinstance(ctx.adjoint, str):
             raise NotImplementedError(ctx.adjoint)
-        if not torch._C._has_storage(cotangent) and cotangent.layout == torch.strided:
-            raise NotImplementedError(
-                "the backward of a fused function cannot be batched: use torch.func.jacrev"
-            )
-        cotangent = cotangent if is_plain(cotangent) else cotangent.to_dense().clone()
         # With nothing saved, it can run again, as PyTorch's own nodes can.
-        saved, device = iter(ctx.saved_tensors if ctx.has_saved else ()), ctx.device
-        tensors = [cotangent if slot < 0 else _as_saved(next(saved)) for slot in ctx.adjoint.slots]
-        if not torch.is_grad_enabled():
-            return None, *launch(ctx.adjoint.program(list(map(read, tensors))), ctx.orders, device)
-        nodes = [node.variable() for node in ctx.adjoint.program([source(it, device) for it in tensors])]
-        slopes = launch(nodes, ctx.orders, device)
-        return None, *map(Linker().link, slopes, Program.split(nodes, slopes))
+        saved = ctx.saved_tensors if ctx.has_saved else ()
+        if not torch._C._functorch.is_legacy_batchedtensor(cotangent):
+            return None, *_slopes(ctx, saved, cotangent)
+        # The batch of `is_grads_batched` goes a row at a time.
+        torch._C._vmapmode_increment_nesting()
+        level = torch._C._vmapmode_decrement_nesting()
+        rows = [_slopes(ctx, saved, row) for row in torch._remove_batch_dim(cotangent, level, 1, 0)]
+        return None, *(torch._add_batch_dim(torch.stack(it), 0, level) for it in zip(*rows, strict=True))
 
 
-def _as_saved(tensor: Tensor) -> Tensor:
-    """What a hook has unpacked, in memory that a graph can read."""
+def _slopes(ctx: Any, saved: Sequence[Tensor], cotangent: Tensor) -> Sequence[Tensor]:
+    remaining, (program, slots) = iter(saved), ctx.adjoint
+    tensors = [_readable(cotangent if slot < 0 else next(remaining)) for slot in slots]
+    if not torch.is_grad_enabled():
+        return launch(program(list(map(read, tensors))), ctx.orders, ctx.device)
+    nodes = [node.variable() for node in program([source(it, ctx.device) for it in tensors])]
+    slopes = launch(nodes, ctx.orders, ctx.device)
+    return list(map(Linker().link, slopes, Program.split(nodes, slopes)))
+
+
+def _readable(tensor: Tensor) -> Tensor:
+    """A gradient, or what a hook has unpacked, in memory that a graph can read."""
+    if tensor.layout == torch.strided and not torch._C._has_storage(tensor):
+        raise NotImplementedError("`vmap` cannot batch the backward of a fused call: use `is_grads_batched`")
     return tensor if is_plain(tensor) else tensor.to_dense().clone()
 
 

@@ -3,20 +3,22 @@
 A gate is open only while a trace runs, and does nothing in a thread that has none.
 """
 
-from functools import partial, reduce
+from functools import partial
+from operator import attrgetter
 from typing import Any
 
+import numpy as np
 import torch
 
 from stegun import _core
 from stegun._core import Gate
-from stegun.fronts.torch.pending import Pending
+from stegun.fronts.torch.pending import traces_of
 from stegun.fronts.torch.state import never_compiled
 from stegun.fronts.torch.trace import TorchTrace
 
 _APPLY = vars(torch._C._FunctionBase)["apply"]
 
-# Each keeps a tensor for later, or starts something that would take a flush for the user's own work.
+# Each takes a tensor unheard, or starts something that would take a flush for the user's own work.
 _ENTRANCES = {
     "_functorch._vmap_increment_nesting": "torch.vmap",
     "_functorch._grad_increment_nesting": "a gradient of torch.func",
@@ -24,12 +26,16 @@ _ENTRANCES = {
     "_functorch._func_increment_nesting": "torch.func.functionalize",
     "_autograd._make_saved_tensor": "a checkpoint",
     "_autograd._push_saved_tensors_default_hooks": "a checkpoint or hooks on saved tensors",
+    "ScriptFunction.__call__.__func__": "a TorchScript function",
+    "ScriptMethod.__call__.__func__": "a TorchScript method",
+    "_to_dlpack": "to_dlpack",
+    "TensorBase.as_subclass": "torch.Tensor.as_subclass",
+    "TensorBase._make_subclass": "a subclass of torch.Tensor",
 }
 
 
 def _listener(args: tuple[Any, ...]) -> TorchTrace | None:
-    traces = (it._standin._trace for it in args if type(it) is Pending and it._standin is not None)
-    trace = next(traces, None) or _core.running()
+    trace = next(traces_of(args), None) or _core.running()
     return trace if isinstance(trace, TorchTrace) and trace.is_listening else None
 
 
@@ -59,11 +65,24 @@ def _apply(function: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         trace.is_listening = True
 
 
-GATES = [
-    Gate.on_class_method(torch.autograd.Function.apply, _apply),
-    Gate.on_compiled(torch._C._dynamo.eval_frame.set_eval_frame, _compile),
-    *(
-        Gate.on_compiled(reduce(getattr, path.split("."), torch._C), partial(_enter, name))
-        for path, name in _ENTRANCES.items()
-    ),
-]
+@never_compiled
+def _from_numpy(args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+    """`as_tensor` shares an array's memory too, and the mode hears of it."""
+    is_heard = _listener(()) is not None and len(args) == 1 and not kwargs and isinstance(args[0], np.ndarray)
+    return torch.as_tensor(args[0], device="cpu") if is_heard else NotImplemented
+
+
+def _gates() -> list[Gate] | None:
+    """None if this version of PyTorch lacks one of the functions, so that no tracing is safe."""
+    try:
+        entrances = {attrgetter(path)(torch._C): partial(_enter, name) for path, name in _ENTRANCES.items()}
+        others = {torch.from_numpy: _from_numpy, torch._C._dynamo.eval_frame.set_eval_frame: _compile}
+        return [
+            Gate.on_class_method(torch.autograd.Function.apply, _apply),
+            *(Gate.on_compiled(*pair) for pair in (*entrances.items(), *others.items())),
+        ]
+    except (AttributeError, TypeError):
+        return None
+
+
+GATES = _gates()

@@ -4,6 +4,7 @@ Its rules differ from one function to the next, and by dtype and device. So they
 the function is called once on tiny tensors that are laid out like its arguments.
 """
 
+import sys
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
@@ -12,7 +13,12 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor
 
+from stegun.core import frames
+from stegun.core.origins import Owner
 from stegun.core.views import Order, dense_strides
+from stegun.fronts.torch.pending import Pending
+
+_REFLECTED: dict[Any, str] = {Tensor.lt: ">", Tensor.le: ">=", Tensor.gt: "<", Tensor.ge: "<="}
 
 
 class _Layout(NamedTuple):
@@ -68,4 +74,9 @@ def _probe(function: Callable[..., Tensor], args: Any, kwargs: Any) -> Order:
 
 def order_from(function: Callable[..., Tensor], args: Sequence[Any], kwargs: Mapping[str, Any]) -> Order:
     """The order of the result of a call that has an argument that is not row-major."""
+    if function in _REFLECTED and type(args[0]) is Pending:
+        # Python asks a subclass first, so `real > pending` comes as `pending < real`.
+        outer = (it for it in frames.outwards(sys._getframe()) if frames.owner(it) is not Owner.STEGUN)
+        if frames.comparison(next(outer)) == _REFLECTED[function]:
+            args = args[::-1]
     return _probe(function, _described(args), tuple((name, _described(it)) for name, it in kwargs.items()))

@@ -1,7 +1,7 @@
 """Tensors that are not computed yet."""
 
 import weakref
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 import torch
@@ -9,7 +9,6 @@ from torch import Tensor
 
 from stegun._core import Expr, StandinBase
 from stegun.core import frames
-from stegun.core.breaks import BreakError
 from stegun.core.trees import leaves
 from stegun.fronts.torch.state import never_compiled
 
@@ -42,18 +41,26 @@ class Pending(Tensor):
     @never_compiled
     def __torch_function__(cls, function: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
         """A call that its trace did not hear of, as from another thread."""
-        for value in leaves((args, kwargs)):
-            if type(value) is Pending and value._standin is not None:
-                value._standin._trace.note_break(frames.name_of(function))
+        for trace in traces_of(leaves((args, kwargs))):
+            trace.note_break(frames.name_of(function))
         with torch._C.DisableTorchFunctionSubclass():
             return function(*args, **(kwargs or {}))
 
     @classmethod
-    def __torch_dispatch__(cls, function: Any, *_: Any, **__: Any) -> Any:  # type: ignore[override]
-        raise BreakError(
-            f"{frames.describe(str(function))} got a tensor that was never computed: the fused call that "
-            "made it was interrupted, or gave it to compiled code that it cannot see into"
-        )
+    def __torch_dispatch__(cls, function: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:  # type: ignore[override]
+        """It is too late to compute the tensor: compiled code holds it, and autograd has looked at it."""
+        for trace in traces_of(leaves((args, kwargs))):
+            if trace.is_open:
+                step = frames.describe(None, "gives a pending tensor to compiled code")
+                raise trace.refuse(
+                    f"cannot fuse {step}: call `.data_ptr()` on the tensor first, to compute it"
+                )
+        raise RuntimeError(f"{function} got a tensor that its fused call did not compute for it")
+
+
+def traces_of(values: Iterable[Any]) -> Iterator[Any]:
+    """The trace of each pending tensor."""
+    return (it._standin._trace for it in values if type(it) is Pending and it._standin is not None)
 
 
 def pending_for(

@@ -7,6 +7,7 @@ from typing import Any
 import torch
 from torch import Tensor
 from torch.overrides import TorchFunctionMode, resolve_name
+from torch.utils._device import DeviceContext
 
 from stegun import _core
 from stegun._core import Expr
@@ -24,8 +25,9 @@ from stegun.fronts.torch.trace import KINDS, TorchTrace
 _CPU = torch.device("cpu")
 # Below the engine's own limit, which could flush between a call's operands and its result.
 _MOST_TENSORS = 1 << 16
-# After these, code that PyTorch does not see can write to a tensor.
+# After these, code that PyTorch does not see can write to their argument, or to their result.
 _LENDERS = {Tensor.numpy, Tensor.__array__, Tensor.__dlpack__, Tensor.untyped_storage}
+_BORROWERS = {torch.as_tensor, torch.asarray}
 
 
 class _Mode(TorchFunctionMode):
@@ -79,14 +81,28 @@ def _untraced(trace: TorchTrace, function: Any, args: Any, kwargs: dict[str, Any
     if any(isinstance(value, Tensor) for value in leaves((args, kwargs))):
         is_told = trace.is_strict or trace.report is not None
         trace.note_break(_name_of(function) if is_told else "")
-        if function in _LENDERS and is_plain(args[0]):
-            storage = args[0].untyped_storage()
-            trace.expose(Expr.reading_at(storage, storage.data_ptr(), "uint8", [storage.nbytes()], [1]))
-    return function(*args, **kwargs)
+    result = function(*args, **kwargs)
+    if function in _LENDERS:
+        _expose(trace, args[0])
+    elif function in _BORROWERS and is_plain(result) and not result.untyped_storage().resizable():
+        _expose(trace, result)
+    return result
+
+
+def _expose(trace: TorchTrace, tensor: Tensor) -> None:
+    if is_plain(tensor):
+        storage = tensor.untyped_storage()
+        trace.expose(Expr.reading_at(storage, storage.data_ptr(), "uint8", [storage.nbytes()], [1]))
 
 
 def _name_of(function: Any) -> str:
     return (resolve_name(function) or frames.name_of(function)).removesuffix(".__get__")
+
+
+def _is_under_a_mode() -> bool:
+    """Whether another mode is waiting to hear the calls, which it would not if they were traced."""
+    modes = map(torch._C._get_function_stack_at, range(torch._C._len_torch_function_stack()))
+    return not all(isinstance(mode, _Mode | DeviceContext) for mode in modes)
 
 
 def _device_of(args: Sequence[Any], kwargs: Mapping[str, Any]) -> torch.device:
@@ -100,12 +116,13 @@ def run(
     function: Callable[..., Any], args: tuple[Any, ...], kwargs: Mapping[str, Any], options: Options
 ) -> Any:
     """Calls the function with pending tensors for its intermediate values, and leaves only plain ones."""
-    if isinstance(outer := _core.running(), TorchTrace):
+    if isinstance(outer := _core.running(), TorchTrace) and outer.is_listening:
         outer.flush()
     trace = TorchTrace(KINDS, _device_of(args, kwargs))
     trace.is_strict, trace.report, _ = options
-    if is_intercepted():
-        trace.note_break("a call under a compiler or transform of PyTorch's")
+    if GATES is None or is_intercepted() or _is_under_a_mode():
+        where = "a compiler, transform or mode of PyTorch's" if GATES else f"PyTorch {torch.__version__}"
+        trace.note_break(f"a call under {where}")
         return function(*args, **kwargs)
     _core.switch_gates(GATES, True)
     try:

@@ -28,6 +28,8 @@ TRACED = {
     *(DTYPES[f"{sign}int{bits}"] for sign in ("", "u") for bits in (8, 16, 32, 64)),
     *(DTYPES[name] for name in (*_HALVES, "float32", "float64")),
 }
+# The dtype that each list of kinds of operand promotes to.
+_promoted: dict[tuple[Any, ...], torch.dtype] = {}
 
 
 def _surroundings() -> tuple[bool, Any]:
@@ -50,7 +52,7 @@ class TorchTrace(Trace):
         # Since the last flush: how many nodes tensors were given, and what is known of real tensors, by id.
         self.clock = 0
         self._sources: dict[int, tuple[Tensor, Expr]] = {}
-        self.saved_by_pytorch: set[int] = set()
+        self._saved: set[int] = set()
         self._home = _surroundings()
 
     def read(self, array: Tensor) -> Expr:
@@ -95,6 +97,11 @@ class TorchTrace(Trace):
             self._give_view(standin, views.node_of_view(standin))
         return standin.node
 
+    def note_saved(self, tensor: Tensor) -> None:
+        """Notes that PyTorch would save an operand itself, so that backward needs no copy of it."""
+        if id(tensor) in self._sources and is_recording():
+            self._saved.add(id(tensor))
+
     def operand(self, value: Any, dtype: str) -> Expr:
         """A tensor or a real number, in a dtype."""
         if isinstance(value, Tensor):
@@ -105,9 +112,12 @@ class TorchTrace(Trace):
         return Expr.number(number, dtype)
 
     def promote(self, values: Sequence[Any]) -> torch.dtype:
-        operands: list[Any] = list(map(as_operand, values))
-        if any(it is None for it in operands) or (dtype := promote(operands)) not in TRACED:
-            raise Unsupported
+        kinds = [(it.dtype, not it.dim()) if isinstance(it, Tensor) else type(it) for it in values]
+        if (dtype := _promoted.get(key := (torch.get_default_dtype(), *kinds))) is None:
+            operands: list[Any] = list(map(as_operand, values))
+            if any(it is None for it in operands) or (dtype := promote(operands)) not in TRACED:
+                raise Unsupported
+            _promoted[key] = dtype
         return dtype
 
     def op(self, name: str, *operands: Any) -> Expr:
@@ -197,13 +207,13 @@ class TorchTrace(Trace):
                 self.is_listening = was_listening
         self.clock = 0
         self._sources.clear()
-        self.saved_by_pytorch.clear()
+        self._saved.clear()
 
     def _settle(self, waiting: dict[Standin, Pending]) -> None:
         nodes = {it: it._expr if it._base is None else self.derive(it) for it in waiting}
         varying = [it for it, node in nodes.items() if node.varies]
         pieces = Program.split([nodes[it] for it in varying], [waiting[it] for it in varying])
-        piece_of, linker = dict(zip(varying, pieces, strict=True)), Linker(self.saved_by_pytorch)
+        piece_of, linker = dict(zip(varying, pieces, strict=True)), Linker(self._saved)
         super().flush()
         self.is_computing = True
         # An update in place can make a tensor depend on a younger one.

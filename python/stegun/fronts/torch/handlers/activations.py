@@ -8,6 +8,7 @@ from typing import Any
 from torch import Tensor
 
 from stegun._core import Expr, Unsupported
+from stegun.fronts.torch.handlers.conversions import number
 from stegun.fronts.torch.handlers.elementwise import wide
 from stegun.fronts.torch.handlers.registry import handles
 from stegun.fronts.torch.handlers.updates import in_place
@@ -17,6 +18,13 @@ from stegun.fronts.torch.trace import TorchTrace
 op = Expr.apply
 
 
+def _saved(trace: TorchTrace, input: Tensor) -> Expr:
+    """The input of a function whose backward, in PyTorch, reads that and not the result."""
+    if (x := wide(trace, input)).varies:
+        trace.note_saved(input)
+    return x
+
+
 def _relu(trace: TorchTrace, input: Tensor) -> Expr:
     if (x := trace.expr(input)).dtype_name == "bool":
         raise Unsupported
@@ -24,7 +32,7 @@ def _relu(trace: TorchTrace, input: Tensor) -> Expr:
 
 
 def _silu(trace: TorchTrace, input: Tensor) -> Expr:
-    x = wide(trace, input)
+    x = _saved(trace, input)
     return cast(x * op("expit", x), input.dtype)
 
 
@@ -35,12 +43,12 @@ def _either_way(formula: Callable[..., Expr], trace: TorchTrace, input: Tensor, 
 handles("relu")(partial(_either_way, _relu))
 handles("relu_")(partial(in_place, _relu))
 handles("silu")(partial(_either_way, _silu))
-handles("logsigmoid")(lambda trace, input: cast(op("log_expit", wide(trace, input)), input.dtype))
+handles("logsigmoid")(lambda trace, input: cast(op("log_expit", _saved(trace, input)), input.dtype))
 
 
 @handles("gelu")
 def _gelu(trace: TorchTrace, input: Tensor, approximate: str = "none") -> Expr:
-    x = wide(trace, input)
+    x = _saved(trace, input)
     if approximate == "none":
         return cast(x * op("ndtr", x), input.dtype)
     if approximate != "tanh":
@@ -52,7 +60,7 @@ def _gelu(trace: TorchTrace, input: Tensor, approximate: str = "none") -> Expr:
 
 @handles("softplus")
 def _softplus(trace: TorchTrace, input: Tensor, beta: float = 1.0, threshold: float = 20.0) -> Expr:
-    x = wide(trace, input)
-    rate, limit = (trace.operand(-it, x.dtype_name) for it in (beta, threshold))
+    x = _saved(trace, input)
+    rate, limit = (trace.operand(-number(it), x.dtype_name) for it in (beta, threshold))
     scaled = x * rate
     return cast(op("select", op("less", scaled, limit), x, op("log_expit", scaled) / rate), input.dtype)

@@ -7,6 +7,7 @@ import torch
 from torch import Tensor
 
 from stegun._core import Expr, Unsupported
+from stegun.fronts.torch.arguments import as_operand
 from stegun.fronts.torch.handlers.registry import handles
 from stegun.fronts.torch.launch import NAMES
 from stegun.fronts.torch.promotion import holds
@@ -18,6 +19,13 @@ def name_of(dtype: Any) -> str:
     if dtype not in TRACED:
         raise Unsupported
     return NAMES[dtype]
+
+
+def number(value: Any) -> float:
+    """A parameter such as `alpha`, for which PyTorch would also take a tensor."""
+    if not isinstance(found := as_operand(value), int | float):
+        raise Unsupported
+    return found
 
 
 def filling(trace: TorchTrace, value: Any, dtype: torch.dtype) -> Expr:
@@ -53,9 +61,7 @@ handles("contiguous")(lambda trace, input: input if input.is_contiguous() else t
 
 @handles("full_like")
 def _full_like(trace: TorchTrace, input: Tensor, fill_value: float, *, dtype: Any = None) -> Expr:
-    if isinstance(fill_value, Tensor):
-        raise Unsupported
-    return filling(trace, fill_value, dtype or input.dtype).broadcast_to(trace.expr(input).shape)
+    return filling(trace, number(fill_value), dtype or input.dtype).broadcast_to(trace.expr(input).shape)
 
 
 handles("zeros_like")(partial(_full_like, fill_value=0))

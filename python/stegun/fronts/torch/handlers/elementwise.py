@@ -1,6 +1,7 @@
 """Operators and element-wise functions."""
 
 import math
+import sys
 from functools import partial
 from typing import Any
 
@@ -9,7 +10,7 @@ from torch import Tensor
 
 from stegun import _core
 from stegun._core import Expr, Unsupported
-from stegun.fronts.torch.handlers.conversions import filling
+from stegun.fronts.torch.handlers.conversions import filling, number
 from stegun.fronts.torch.handlers.registry import HANDLERS, handles
 from stegun.fronts.torch.launch import NAMES, cast
 from stegun.fronts.torch.promotion import OPS, floating, holds, widened
@@ -48,7 +49,7 @@ for _op in OPS.values():
     _is_division = _op.name in ("floor_divide", "remainder", "fmod")
     handles(" ".join(_op.torch))(partial(_float_op if _is_division else _plain_op, _op.name))
 handles("__rdiv__ __rtruediv__")(lambda trace, a, b: trace.op("divide", b, a))
-handles("__rsub__ rsub")(lambda trace, a, b: _scaled("subtract", trace, b, a))
+handles("__rsub__ rsub")(lambda trace, a, b, *, alpha=1: _scaled("subtract", trace, b, a, alpha=alpha))
 handles("__rpow__")(lambda trace, a, b: _power(trace, b, a))
 HANDLERS[Tensor.polygamma] = lambda trace, x, n: _plain_op("polygamma", trace, n, x)
 
@@ -76,7 +77,7 @@ def _scaled(name: str, trace: TorchTrace, input: Any, other: Any, *, alpha: floa
         getattr(it, "dtype", type(it)) in (torch.bool, bool) for it in (input, other)
     ):
         raise Unsupported
-    if alpha == 1:
+    if (alpha := number(alpha)) == 1:
         return trace.op(name, input, other)
     dtype = trace.promote([input, other])
     if not (dtype.is_floating_point or (type(alpha) is int and holds(dtype, alpha))):
@@ -143,15 +144,17 @@ def _nan_to_num(
         return trace.expr(input)
     most = torch.finfo(input.dtype).max
     pairs = ((nan, 0.0), (posinf, most), (neginf, -most))
-    return elementwise.nan_to_num(trace.expr(input), *(usual if it is None else it for it, usual in pairs))
+    return elementwise.nan_to_num(
+        trace.expr(input), *(usual if it is None else number(it) for it, usual in pairs)
+    )
 
 
 @handles("round")
 def _round(trace: TorchTrace, input: Tensor, *, decimals: int = 0) -> Expr:
+    if abs(number(decimals)) > sys.float_info.max_10_exp:
+        raise Unsupported
     if not (input.is_floating_point() or input.dtype == torch.bool or decimals):
         return trace.expr(input)
-    if abs(decimals) > 300:
-        raise Unsupported
     return cast(elementwise.round_to(wide(trace, input), decimals), input.dtype)
 
 
@@ -162,10 +165,10 @@ def limited_logit(x: Expr, low: Expr | float, high: Expr | float) -> Expr:
 
 @handles("logit")
 def _logit(trace: TorchTrace, input: Tensor, eps: float | None = None) -> Expr:
-    if eps is None or not eps >= 0:
+    if eps is None or not (eps := number(eps)) >= 0:
         return trace.op("logit", input)
     dtype = floating(input.dtype)
-    return cast(limited_logit(cast(trace.expr(input), widened(dtype)), float(eps), 1.0 - float(eps)), dtype)
+    return cast(limited_logit(cast(trace.expr(input), widened(dtype)), eps, 1.0 - eps), dtype)
 
 
 @handles("clamp clip")

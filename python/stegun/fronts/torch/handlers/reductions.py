@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 
 from stegun._core import Expr, Unsupported
-from stegun.fronts.torch.handlers.conversions import name_of
+from stegun.fronts.torch.handlers.conversions import name_of, number
 from stegun.fronts.torch.handlers.registry import handles
 from stegun.fronts.torch.launch import cast
 from stegun.fronts.torch.promotion import floating
@@ -62,7 +62,7 @@ def _spread(
     *,
     correction: float | None = None,
 ) -> Expr:
-    axes, correction = _axes(input, dim), int(unbiased) if correction is None else correction
+    axes, correction = _axes(input, dim), int(unbiased) if correction is None else number(correction)
     if math.prod(input.shape[axis] for axis in axes) <= correction:
         raise Unsupported  # PyTorch warns.
     return cast(measure(_floats(trace, input), axes, keepdim, correction), input.dtype)
@@ -73,9 +73,10 @@ handles("std")(partial(_spread, moments.deviation))
 
 
 def _extreme(name: str, trace: TorchTrace, input: Tensor, dim: Any = None, keepdim: bool = False) -> Expr:
-    if not input.numel():
+    axes = _axes(input, dim)
+    if not all(input.shape[axis] for axis in axes):
         raise Unsupported
-    return trace.expr(input).reduce(name, _axes(input, dim), keepdim)
+    return trace.expr(input).reduce(name, axes, keepdim)
 
 
 def _extreme_or_pair(name: str, trace: TorchTrace, input: Tensor, other: Any = None) -> Expr:
@@ -87,7 +88,10 @@ def _extreme_or_pair(name: str, trace: TorchTrace, input: Tensor, other: Any = N
 def _truth(name: str, trace: TorchTrace, input: Tensor, dim: Any = None, keepdim: bool = False) -> Expr:
     if input.dtype != torch.bool or dim in ((), []):
         raise Unsupported
-    return _extreme(name, trace, input, dim, keepdim)
+    if input.numel():
+        return _extreme(name, trace, input, dim, keepdim)
+    shape = trace.expr(input).reduce("sum", _axes(input, dim), keepdim).shape
+    return Expr.number(name == "min", "bool").broadcast_to(shape)
 
 
 for _name, _logical in (("min", "all"), ("max", "any")):
@@ -131,7 +135,9 @@ def _product(trace: TorchTrace, input: Tensor, other: Tensor) -> Expr:
     if torch._C._is_any_autocast_enabled():
         raise Unsupported
     product = broadcasting(left.dot, right)
-    trace.saved_by_pytorch.update(id(it) for it, node in ((input, right), (other, left)) if node.varies)
+    for tensor, partner in ((input, right), (other, left)):
+        if partner.varies:
+            trace.note_saved(tensor)
     return product
 
 

@@ -51,6 +51,8 @@ def _assign(trace: TorchTrace, target: Tensor, index: Any, value: Any) -> None:
         in_place(masked_fill, trace, target, index, value)
     elif is_basic(index) and type(target) is Pending:
         part = trace.take_view(target, lambda whole: whole[index])
+        while isinstance(value, Tensor) and value.dim() > part.dim() and value.shape[0] == 1:
+            value = HANDLERS[Tensor.squeeze](trace, value, 0)
         trace.operands.clear()  # The whole is not read.
         in_place(_copied, trace, part, value)
     else:

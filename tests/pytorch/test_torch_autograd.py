@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 import torch
 from torch import nn
+from torch.fx.experimental.proxy_tensor import make_fx
 from torch.testing import assert_close
 from torch.utils.checkpoint import checkpoint
 
@@ -102,6 +103,7 @@ def in_a_thread(x, y):
         lambda x, y: torch.from_dlpack(torch.utils.dlpack.to_dlpack(x.detach() * 2)) * y,
         lambda x, y: torch.add(x, y, alpha=(y * 2).sum().detach()),
         lambda x, y: torch.autograd.functional.jacobian(lambda u: (u * y).sin(), x * 2, True, vectorize=True),
+        lambda x, y: make_fx(lambda u: u.sin(), tracing_mode="fake")(x * 2)(y),
         in_inference_mode,
         in_forward_mode,
         in_a_thread,

@@ -299,7 +299,8 @@ def test_tensors_in_containers_start_a_trace():
 
 def test_a_comparison_has_the_order_of_its_left_operand():
     def function(x):
-        return [it.stride() for it in (x > x.T + 1, x.T + 1 < x, x <= x.T + 1, (x.T + 1).ge(x))]
+        y = x.T + 1
+        return [it.stride() for it in (x > y, y < x, x <= y, y.ge(x))]
 
     assert stegun.fuse(function, strict=True)(torch.eye(3)) == function(torch.eye(3))
 

@@ -28,6 +28,7 @@ _ENTRANCES = {
     "_autograd._push_saved_tensors_default_hooks": "a checkpoint or hooks on saved tensors",
     "ScriptFunction.__call__.__func__": "a TorchScript function",
     "ScriptMethod.__call__.__func__": "a TorchScript method",
+    "_push_on_torch_dispatch_stack": "a TorchDispatchMode",
     "_to_dlpack": "to_dlpack",
     "TensorBase.as_subclass": "torch.Tensor.as_subclass",
     "TensorBase._make_subclass": "a subclass of torch.Tensor",
@@ -75,12 +76,13 @@ def _from_numpy(args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
 def _gates() -> list[Gate] | None:
     """None if this version of PyTorch lacks one of the functions, so that no tracing is safe."""
     try:
-        entrances = {attrgetter(path)(torch._C): partial(_enter, name) for path, name in _ENTRANCES.items()}
-        others = {torch.from_numpy: _from_numpy, torch._C._dynamo.eval_frame.set_eval_frame: _compile}
-        return [
-            Gate.on_class_method(torch.autograd.Function.apply, _apply),
-            *(Gate.on_compiled(*pair) for pair in (*entrances.items(), *others.items())),
-        ]
+        compiled: dict[Any, Any] = {
+            **{attrgetter(path)(torch._C): partial(_enter, name) for path, name in _ENTRANCES.items()},
+            torch.from_numpy: _from_numpy,
+            torch._C._dynamo.eval_frame.set_eval_frame: _compile,
+        }
+        apply = Gate.on_class_method(torch.autograd.Function.apply, _apply)
+        return [apply, *map(Gate.on_compiled, compiled, compiled.values())]
     except (AttributeError, TypeError):
         return None
 

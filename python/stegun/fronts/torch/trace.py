@@ -113,12 +113,12 @@ class TorchTrace(Trace):
 
     def promote(self, values: Sequence[Any]) -> torch.dtype:
         kinds = [(it.dtype, not it.dim()) if isinstance(it, Tensor) else type(it) for it in values]
-        if (dtype := _promoted.get(key := (torch.get_default_dtype(), *kinds))) is None:
+        if (key := (torch.get_default_dtype(), *kinds)) not in _promoted:
             operands: list[Any] = list(map(as_operand, values))
-            if any(it is None for it in operands) or (dtype := promote(operands)) not in TRACED:
+            if any(it is None for it in operands) or promote(operands) not in TRACED:
                 raise Unsupported
-            _promoted[key] = dtype
-        return dtype
+            _promoted[key] = promote(operands)
+        return _promoted[key]
 
     def op(self, name: str, *operands: Any) -> Expr:
         """An op of the table on tensors and numbers, with PyTorch's promotion."""

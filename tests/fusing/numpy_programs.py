@@ -84,7 +84,8 @@ A[m] = whole(special.erf(A[m]) * 3); A[A > 0] = 0.5; A[B < 1] = whole(A[B < 1] *
 A[m] = np.where(A[m] > B[m], A[m], 1); A[~m] = whole(B[~m]) + whole(C)[~m]; A[[0]] = 1; A[I] = [300, 1, 2]
 CAPTURED[:] = whole(A); np.add(A, 1, out=CAPTURED); np.copyto(A, B); np.add(A, S, out=A, where=m); A.flat = 2
 A.shape = (1, *A.shape); np.random.default_rng(0).shuffle(A); np.random.RandomState(0).shuffle(A); A.sort()
-np.random.default_rng(0).random(out=np.asarray(A)); np.put(A, 0, 1); np.putmask(A, B > 0, 1); np.nan_to_num(A, copy=False)
+np.random.default_rng(0).random(out=np.asarray(A))
+np.put(A, 0, 1); np.putmask(A, B > 0, 1); np.nan_to_num(A, copy=False)
 np.asarray(A)[I] = 2; A.view()[I] = 1; A.reshape(-1)[0] = 3; A.ravel()[-1] = 2; np.ma.array(A)[I] = 1
 STATE.alias = np.asarray(memoryview(np.asarray(A))); STATE.alias = A; np.add.at(A, 0, 1)
 A[0], A[-1] = A[-1], A[0]; scipy.ndimage.maximum_filter1d(B + 0, 2, output=A); np.clip(A, 0, 1, out=A)

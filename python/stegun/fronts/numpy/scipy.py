@@ -1,4 +1,4 @@
-"""Handlers for the Python functions of `scipy.special`, which convert their arguments before any ufunc sees them."""
+"""Handlers for the Python functions of `scipy.special`, which no dispatch protocol reaches."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence

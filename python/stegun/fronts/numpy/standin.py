@@ -244,7 +244,7 @@ class _Array:
         self._trace.note_break("ndarray.resize", [self])
         self._trace.lend(self)
         self._trace.settle_views()
-        # NumPy counts the references to the array, to be sure that nothing else reads it, and would count ours.
+        # NumPy counts the references to the array, to be sure that nothing reads it, and would count ours.
         self._expr, self._is_own, alone = None, False, [object()]
         if sys.getrefcount(self._array) == sys.getrefcount(alone[0]):
             kwargs["refcheck"] = False

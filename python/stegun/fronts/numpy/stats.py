@@ -1,7 +1,7 @@
 """`scipy.stats` distributions: their documented hooks, such as `_logpdf`, are traced on every element.
 
-SciPy's public methods pick out the valid elements first. Here those that are not valid are replaced afterwards,
-with what SciPy gives for them.
+SciPy's public methods pick out the valid elements first. Here those that are not valid are replaced
+afterwards, with what SciPy gives for them.
 """
 
 from collections.abc import Iterator

@@ -209,14 +209,14 @@ class NumpyTrace(Trace):
     def replacement(self, value: Any) -> Any:
         """The real value for a stand-in of this trace that has been evaluated; any other value as it is."""
         if id(value) in self._surrendered:
-            array = self._surrendered[id(value)][1]
-            if (value.dtype, value.shape) != (array.dtype, array.shape):
-                array.dtype, array.shape = value.dtype, value.shape
-            return array
+            return self._surrendered[id(value)][1]
         is_ours = isinstance(value, StandinBase) and value._trace is self
         return self.real(value) if is_ours and is_evaluated(value) else value
 
     def release_kept(self) -> None:
+        for view, array in self._surrendered.values():
+            if (view.dtype, view.shape) != (array.dtype, array.shape):
+                array.dtype, array.shape = view.dtype, view.shape
         if standins := list(filter(is_evaluated, self.live())):
             # A view or a selection refers to other stand-ins until it has its own array.
             for standin in standins:

@@ -43,9 +43,10 @@ def _is_beside_compiled_code(frame: FrameType) -> bool:
     return _has_compiled_code[file]
 
 
-def _is_method_of_an_array(frame: FrameType) -> bool:
-    """Such a method may keep what it is given, as the data of its own kind of array."""
-    return hasattr(frame.f_globals.get(frame.f_code.co_qualname.partition(".")[0]), "__array__")
+def _may_need_real_arrays(frame: FrameType) -> bool:
+    # A method of a library's own kind of array may keep what it is given, as its data.
+    owner = frame.f_globals.get(frame.f_code.co_qualname.partition(".")[0])
+    return hasattr(owner, "__array__") or _is_beside_compiled_code(frame)
 
 
 def faces_compiled_code(caller: FrameType, *, in_numpy: bool = True, in_others: bool = True) -> bool:
@@ -61,9 +62,8 @@ def faces_compiled_code(caller: FrameType, *, in_numpy: bool = True, in_others: 
         if origin.package == "numpy":
             if in_numpy:
                 return True
-        elif in_others and origin.owner is Owner.LIBRARY:
-            if _is_beside_compiled_code(frame) or _is_method_of_an_array(frame):
-                return True
+        elif in_others and origin.owner is Owner.LIBRARY and _may_need_real_arrays(frame):
+            return True
     return False
 
 

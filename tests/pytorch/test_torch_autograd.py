@@ -240,6 +240,15 @@ def test_a_matrix_is_saved_as_pytorch_saves_it():
         value.backward()
 
 
+def test_a_stack_of_matrices_that_pytorch_copies_may_be_updated():
+    def function(vector):
+        value = (stack := torch.ones(2, 4, 3).double().transpose(0, 1)) @ vector
+        stack += 1
+        return value
+
+    same_gradients(function, (3,))
+
+
 def test_a_target_from_inference_mode():
     with torch.inference_mode():
         target = torch.ones(4, dtype=torch.float64)

@@ -136,7 +136,8 @@ def _product(trace: TorchTrace, input: Tensor, other: Tensor) -> Expr:
         raise Unsupported
     product = broadcasting(left.dot, right)
     for tensor, partner in ((input, right), (other, left)):
-        if partner.varies:
+        # A stack of matrices may be copied into one, and the copy saved.
+        if partner.varies and input.dim() <= 2:
             trace.note_saved(tensor)
     return product
 

@@ -19,7 +19,7 @@ np.zeros(P.shape, w.dtype, O); np.ones_like(A); A * np.sort(P, 0); A + P[I]; np.
 """)
 STATEMENTS = templates("""
 x = A + 0 * w; x = np.zeros(w.shape, w.dtype, O); x[I] = A[I]; x += A; x[I] += A[I]; x *= P; x[P > 0] = 1
-x.T[I] = 2; x[p > 0] = A[p > 0] * 2; w = w + x; r = P * 2; r = np.zeros(p.shape); r = np.cumsum(P, 1)
+x.T[I] = 2; x[p > 0] = (A + w)[p > 0] * 2; w = w + x; r = P * 2; r = np.zeros(p.shape); r = np.cumsum(P, 1)
 r = P.T.copy().T; P[I] = 1; P[[0]] = 2; P.sort(); P *= -1; np.put(P, 1, 3)
 np.random.default_rng(0).shuffle(P); P.flat[2] = 1; np.asarray(memoryview(P))[0] = 1; np.copyto(P, q)
 P.fill(1)

@@ -146,6 +146,8 @@ ANY = Grammar(
     setting([*DTYPES, "float64", "float64", "float64", "float32", ">f8"]),
     is_value,
 )
+# An integer that does not fit the other operand's dtype is left to NumPy, whose releases differ on it.
+FITTING = {"S": [it for it in CHOICES["S"] if it not in ("-3", "300")] + ["3", "100"]}
 FUSIBLE = Grammar(
-    WHOLE, WHOLE_STATEMENTS, CHOICES, setting(["float32", "float64"]), is_value, may_raise=False
+    WHOLE, WHOLE_STATEMENTS, CHOICES | FITTING, setting(["float32", "float64"]), is_value, may_raise=False
 )

@@ -160,3 +160,22 @@ def test_the_function_runs_once_and_its_changes_reach_the_argument():
     calls, frame = [], KINDS["frame"](X)
     assert stegun.fuse(function)(frame) is frame is calls.pop() and not calls
     assert_same(frame["sum"].to_numpy(), 2 * X.sum(1))
+
+
+@pytest.mark.parametrize("symbol", ["<", "<=", ">", ">=", "==", "!="])
+@pytest.mark.parametrize("form", ["real {} x", "x {} real", "real {} x * 1", "x * 1 {} real", "x[::-1] {} y"])
+def test_a_comparison_takes_its_labels_from_the_left(symbol, form):
+    x = xr.DataArray([1.0, 2, 3], {"t": [0, 1, 2]}, "t")
+    compare = eval(f"lambda x, y: {form.format(symbol)}", {"real": x[::-1] * 0 + 2})
+    xr.testing.assert_identical(stegun.fuse(compare)(x, x * 0 + 1), compare(x, x * 0 + 1))
+
+
+def test_a_frame_built_by_columns_gives_values_that_can_be_written():
+    def scaled(frame):
+        values = (frame * 2).values
+        values[0] = 1
+        return values
+
+    frame = pd.DataFrame({"u": [1.0, 2.0]})
+    frame["v"] = [3.0, 4.0]
+    np.testing.assert_array_equal(stegun.fuse(scaled)(frame), scaled(frame))

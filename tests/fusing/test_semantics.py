@@ -259,3 +259,8 @@ def test_errors_are_numpys():
         stegun.fuse(lambda x: x + 300)(np.zeros(3, np.uint8))
     with pytest.raises(TypeError, match="needs a function"):
         stegun.fuse(3)
+
+
+def test_an_empty_mask_of_a_real_array_stays_a_mask():
+    table = np.zeros((0, 3))
+    assert stegun.fuse(lambda x: table[x < 1])(np.zeros((0, 3))).shape == (0,)

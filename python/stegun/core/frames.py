@@ -60,6 +60,27 @@ def comparison(frame: FrameType) -> str | None:
     return step.argval if "COMPARE" in step.opname else None
 
 
+def compared(frame: FrameType) -> tuple[object, object]:
+    """The operands of the comparison that a frame is making. One that is not a variable is None."""
+    *steps, (_, whole) = (pair for pair in _instructions(frame.f_code) if pair[0].offset <= frame.f_lasti)
+    start = (whole.lineno, whole.col_offset)
+    left = [step for step, at in steps if (at.lineno, at.col_offset) == start][-1:]
+    first, last = ([name for step in it for name in _loaded(step)] for it in (left, [steps[-1][0]]))
+    return _variable(frame, first[0]) if first else None, _variable(frame, last[-1]) if last else None
+
+
+def _loaded(step: dis.Instruction) -> tuple[str, ...]:
+    if not step.opname.startswith(("LOAD_FAST", "LOAD_GLOBAL", "LOAD_DEREF", "LOAD_NAME")):
+        return ()
+    return step.argval if type(step.argval) is tuple else (step.argval,)
+
+
+def _variable(frame: FrameType, name: str) -> object:
+    code = frame.f_code
+    is_local = name in code.co_varnames or name in code.co_freevars or name in code.co_cellvars
+    return frame.f_locals.get(name) if is_local else frame.f_globals.get(name, frame.f_builtins.get(name))
+
+
 def is_at_call(frame: FrameType) -> bool:
     return _callee(frame.f_code, frame.f_lasti) is not None
 
@@ -68,9 +89,7 @@ def called(frame: FrameType) -> object:
     """What a frame is calling, if it names that. Compiled code has no frame, so it may be what called us."""
     if not (path := callee(frame)):
         return None
-    code, name = frame.f_code, path[0]
-    is_local = name in code.co_varnames or name in code.co_freevars or name in code.co_cellvars
-    found = frame.f_locals.get(name) if is_local else frame.f_globals.get(name, frame.f_builtins.get(name))
+    found = _variable(frame, path[0])
     for name in path[1:]:
         found = None if isinstance(found, StandinBase) else getattr(found, "__dict__", {}).get(name)
     return found

@@ -96,7 +96,10 @@ class Trace(_core.TraceBase):
             if self.report is not None:
                 self.report.add_graph(nodes, orders)
             self.is_computing = True
-            self.store(standins, nodes, self.compute(nodes, orders))
+            self.store(standins, nodes, arrays := self.compute(nodes, orders))
+            if self.differentiating:
+                for array in arrays:
+                    self.conceal(self.read(array))
             self.is_computing = False
 
     def settle_views(self) -> None:

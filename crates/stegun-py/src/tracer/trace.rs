@@ -328,6 +328,15 @@ impl Trace {
         self.expose_range(extent_of(&reader.0));
     }
 
+    /// Notes that memory is new. What was exposed at its addresses has been freed.
+    fn conceal(&mut self, reader: &PyExpr) {
+        let new = extent_of(&reader.0);
+        if self.exposed.len() < MAX_EXPOSED && self.is_range_exposed(&new) {
+            let around = |it: &Range<usize>| [it.start..it.end.min(new.start), it.start.max(new.end)..it.end];
+            self.exposed = self.exposed.iter().flat_map(around).filter(|it| !it.is_empty()).collect();
+        }
+    }
+
     fn is_exposed(&self, reader: &PyExpr) -> bool {
         self.is_range_exposed(&extent_of(&reader.0))
     }

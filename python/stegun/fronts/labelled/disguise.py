@@ -1,6 +1,7 @@
 """A lazy subclass of a library's class. When it is needed for real, it becomes an instance of that class."""
 
 import operator
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
@@ -8,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from stegun.core import frames
 from stegun.fronts.numpy.elementwise import astype, clip_method, round_to
 from stegun.fronts.numpy.handlers import HANDLERS
 from stegun.fronts.numpy.standin import ARITHMETIC, COMPARISONS, method, name_of
@@ -17,6 +19,14 @@ from stegun.fronts.numpy.ufuncs import handler_of
 _SLOT = "_cache"
 _METHODS = {"astype": astype, "clip": clip_method, "round": round_to}
 _UNARY = {np.negative: "neg", np.positive: "pos", np.absolute: "abs", np.invert: "invert"}
+_MIRRORS = {
+    np.less: ">",
+    np.less_equal: ">=",
+    np.greater: "<",
+    np.greater_equal: "<=",
+    np.equal: "==",
+    np.not_equal: "!=",
+}
 _OWN = frozenset(("__array_ufunc__", "__array_function__", "_find_trace"))
 _METADATA = frozenset(("shape", "ndim", "size", "dtype"))
 
@@ -99,6 +109,23 @@ def _operator(ufunc: np.ufunc, name: str, is_reflected: bool = False) -> Callabl
     return operate
 
 
+def _comparison(ufunc: np.ufunc) -> Callable[..., Any]:
+    """Python asks a subclass first, so `real > disguised` comes as `disguised < real`, with other labels."""
+    symbol = _MIRRORS[ufunc]
+    mirror = next(it for it in _MIRRORS if _MIRRORS[it] == symbol.translate(str.maketrans("<>", "><")))
+    direct, reflected = _operator(ufunc, COMPARISONS[ufunc]), _operator(mirror, COMPARISONS[mirror], True)
+
+    def compare(self: Any, other: Any) -> Any:
+        caller = sys._getframe(1)
+        if type(other) is type(self).__bases__[0] and frames.comparison(caller) == symbol:
+            left, right = frames.compared(caller)
+            if mirror is not ufunc or left is other or right is self:
+                return reflected(self, other)
+        return direct(self, other)
+
+    return compare
+
+
 def _in_place(ufunc: np.ufunc, name: str) -> Callable[..., Any]:
     function = getattr(operator, f"__i{name}__")
     return lambda self, other: _state(self).trace.update(
@@ -131,9 +158,8 @@ def _subclass(kind: type) -> type:
         "__array_function__": _array_function,
         "_find_trace": lambda self: _state(self).trace,
     }
-    operators = {
-        f"__{name}__": _operator(it, name) for it, name in (ARITHMETIC | COMPARISONS | _UNARY).items()
-    }
+    operators = {f"__{name}__": _operator(it, name) for it, name in (ARITHMETIC | _UNARY).items()}
+    operators |= {f"__{name}__": _comparison(it) for it, name in COMPARISONS.items()}
     operators |= {f"__r{name}__": _operator(it, name, True) for it, name in ARITHMETIC.items()}
     operators |= {f"__i{name}__": _in_place(it, name) for it, name in ARITHMETIC.items()}
     return type(kind)(

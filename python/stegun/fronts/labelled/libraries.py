@@ -60,6 +60,9 @@ class Pandas:
         built = type(like)(
             elements, *(axis.view() if axis is not None else None for axis in labels), copy=False
         )
+        if built.ndim == 2 and like._mgr.nblocks > 1:
+            # The `values` of a frame with several blocks are a copy, which may be written to.
+            built = sys.modules["pandas"].concat([built.iloc[:, :1], built.iloc[:, 1:]], axis=1)
         built.attrs, built.flags.allows_duplicate_labels = like.attrs, like.flags.allows_duplicate_labels
         if built.ndim == 1:
             built.name = like.name
@@ -67,7 +70,7 @@ class Pandas:
 
     @classmethod
     def sample(cls, value: Any, dtype: np.dtype) -> Any:
-        return cls.build(np.ones((1,) * value.ndim, dtype), (), value)
+        return cls.build(np.ones((1, 2)[: value.ndim], dtype), (), value)
 
     @classmethod
     def agrees(cls, handler: Handler, operands: Sequence[Any], kwargs: Mapping[str, Any]) -> bool:

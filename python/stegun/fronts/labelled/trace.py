@@ -2,6 +2,7 @@
 
 import weakref
 from collections.abc import Callable, Mapping, Sequence
+from copy import copy
 from functools import cached_property
 from numbers import Number
 from typing import Any
@@ -16,7 +17,7 @@ from stegun.core.trees import leaves, rebuild
 from stegun.fronts.labelled import blocks
 from stegun.fronts.labelled.disguise import State, become, disguise, state_of
 from stegun.fronts.labelled.libraries import Pandas, is_dask, library_of
-from stegun.fronts.numpy import creation
+from stegun.fronts.numpy import creation, layout
 from stegun.fronts.numpy.elementwise import nan_to_num
 from stegun.fronts.numpy.handlers import ELEMENTWISE
 from stegun.fronts.numpy.running import run_in
@@ -131,6 +132,8 @@ class LabelledTrace(NumpyTrace):
         if lead.library is not None and not call(lambda *it: lead.library.agrees(handler, *it), operands):
             raise Unsupported
         likes = _as_tuple(call(lambda positional, named: _ask(function, positional, named), samples))
+        if lead.library is Pandas and type(likes[0]) is not np.ndarray and _mix_orders(operands):
+            raise Unsupported
         trace = self._blocks if lead.library is None else self
         # pandas takes a NumPy scalar as it does a Python number.
         weakened = [it.item() if issubclass(type(it), np.generic) else it for it in operands]
@@ -155,7 +158,7 @@ class LabelledTrace(NumpyTrace):
                 and not lead.library.are_same(state.labels, lead.labels)
             ):
                 raise Unsupported
-            return state.sample.copy(), state.elements
+            return copy(state.sample), state.elements
         if not (isinstance(value, StandinBase) or type(value) is np.ndarray):
             if not issubclass(type(value), Number | np.bool_ | np.dtype | type | str | None) and not hasattr(
                 value, "badvalue"
@@ -172,7 +175,7 @@ class LabelledTrace(NumpyTrace):
             return value, value
         if value.shape not in ((), lead.elements.shape):
             raise Unsupported
-        sample = np.ones((1,) * value.ndim, value.dtype)
+        sample = np.ones(lead.sample.shape if value.ndim else (), value.dtype)
         return sample[()] if getattr(value, "_is_scalar", False) else sample, value
 
     def _matches(self, result: Any, like: Any, lead: State) -> bool:
@@ -265,6 +268,12 @@ class LabelledTrace(NumpyTrace):
 
 def _as_tuple(value: Any) -> tuple[Any, ...]:
     return value if type(value) is tuple else (value,)
+
+
+def _mix_orders(operands: Sequence[Any]) -> bool:
+    """pandas works on transposes, so it settles a conflict of orders the other way from NumPy."""
+    tables = [it for it in operands if getattr(it, "ndim", 0) == 2 and min(it.shape) > 1]
+    return len({layout.is_dense(it, "F") for it in tables}) > 1
 
 
 def _innermost(value: Any) -> Any:

@@ -213,6 +213,9 @@ class _Scalar:
 
 class _Index:
     def __index__(self: Any) -> int:
+        if self._chosen is None and self.ndim > 1 and self.dtype == bool and not self.size:
+            # NumPy asks this of an index that is not its own array, and then takes an empty one for integers.
+            self._trace.surrender(self)
         if self.ndim or self.dtype.kind not in "iu":
             raise TypeError("only integer scalar arrays can be converted to a scalar index")
         return operator.index(self._value("needs an index"))

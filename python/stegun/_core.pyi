@@ -217,6 +217,7 @@ class Reach:
     is_in_doubt: bool
     notable: list[Any]
     holders: list[Any]
+    def overlaps(self, array: Any) -> bool: ...
     def includes(self, value: object) -> bool: ...
 
 @final

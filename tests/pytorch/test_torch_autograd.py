@@ -310,3 +310,20 @@ def test_an_outer_mode_hears_every_call():
 
     with Swapping():
         assert stegun.fuse(torch.sin)(torch.zeros(2)).tolist() == [1, 1]
+
+
+@pytest.mark.parametrize("is_argument", [False, True])
+def test_a_write_through_an_earlier_numpy_alias_does_not_reach_a_pending_value(is_argument):
+    array = np.ones(1000)
+
+    def captured(x):
+        return given(x, array)
+
+    def given(x, alias):
+        doubled = x * 2
+        alias[:] = 5
+        return doubled + x
+
+    x = torch.from_numpy(array)
+    result = stegun.fuse(given)(x, array) if is_argument else stegun.fuse(captured)(x)
+    assert result.unique().tolist() == [7]

@@ -70,16 +70,14 @@ pub(crate) struct Reach {
     memory: Vec<Range<usize>>,
 }
 
+#[pymethods]
 impl Reach {
     /// Whether the function may have another way to the array's memory.
     pub fn overlaps(&self, array: &Bound<'_, PyUntypedArray>) -> bool {
         let own = extent(array);
         self.is_in_doubt || self.is_partial || self.memory.iter().any(|it| overlap(it, &own))
     }
-}
 
-#[pymethods]
-impl Reach {
     /// Whether the function may have another way to the object.
     fn includes(&self, value: &Bound<'_, PyAny>) -> bool {
         self.is_in_doubt || self.visited.contains(&value.as_ptr().addr())

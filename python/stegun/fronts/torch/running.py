@@ -118,7 +118,7 @@ def run(
     """Calls the function with pending tensors for its intermediate values, and leaves only plain ones."""
     if isinstance(outer := _core.running(), TorchTrace) and outer.is_listening:
         outer.flush()
-    trace = TorchTrace(KINDS, _device_of(args, kwargs))
+    trace = TorchTrace(KINDS, _device_of(args, kwargs), (function, args, kwargs))
     trace.is_strict, trace.report, _ = options
     if GATES is None or is_intercepted() or _is_under_a_mode():
         where = "a compiler, transform or mode of PyTorch's" if GATES else f"PyTorch {torch.__version__}"

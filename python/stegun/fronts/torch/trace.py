@@ -3,16 +3,19 @@
 import math
 import sys
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from operator import attrgetter
 from typing import Any
 
 import torch
 from torch import Tensor
 
-from stegun._core import Expr, Program, Unsupported
+from stegun._core import Expr, Program, Reach, Unsupported
 from stegun.core import views
 from stegun.core.trace import Trace
+from stegun.core.trees import leaves
 from stegun.core.views import Order
+from stegun.fronts.numpy.capture.reach import survey
 from stegun.fronts.torch.arguments import as_operand
 from stegun.fronts.torch.autograd import Linker, source
 from stegun.fronts.torch.launch import DTYPES, is_host_scalar, launch, read_memory
@@ -43,8 +46,10 @@ class TorchTrace(Trace):
     # A value that stayed pending past a check would bypass, for autograd, those that the check computed.
     largest = sys.maxsize
 
-    def __init__(self, kinds: Sequence[type], device: torch.device) -> None:
+    def __init__(self, kinds: Sequence[type], device: torch.device, roots: Sequence[Any]) -> None:
         self.device = device
+        # The function and its arguments.
+        self._roots = roots
         # Whether the traced code is running, and not PyTorch on its behalf.
         self.is_listening = True
         # The tensors that the present call has read.
@@ -86,10 +91,20 @@ class TorchTrace(Trace):
             raise Unsupported
         if tensor.device != self.device and not is_host_scalar(tensor):
             raise Unsupported
-        if self.is_exposed(read_memory(tensor)):
+        if self.is_exposed(read_memory(tensor)) or self._has_numpy_alias(tensor):
             return source(tensor.clone(), self.device)
         self._sources[id(tensor)] = tensor, (node := source(tensor, self.device))
         return node
+
+    @cached_property
+    def _reach(self) -> Reach:
+        return survey([it for it in leaves(self._roots) if not isinstance(it, Tensor)], 0)
+
+    def _has_numpy_alias(self, tensor: Tensor) -> bool:
+        """Whether the function could write to it through NumPy. Memory that they share cannot be resized."""
+        if not tensor.is_cpu or (storage := tensor.untyped_storage()).resizable():
+            return False
+        return self._reach.overlaps(torch.empty(0, dtype=torch.uint8, device="cpu").set_(storage).numpy())
 
     def derive(self, standin: Standin) -> Expr:
         """After a write, autograd takes every view from the base itself."""

@@ -120,8 +120,16 @@ def test_an_output_too_large_for_memory(side):
         stegun.fuse(lambda a: a[:, None] + a)(line)
 
 
+@pytest.fixture
+def ctrl_c():
+    """A shell's background job starts with the signal ignored."""
+    former = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, former)
+
+
 @pytest.mark.parametrize("count", [1, 2])
-def test_ctrl_c_interrupts_a_long_call(threads, count):
+def test_ctrl_c_interrupts_a_long_call(ctrl_c, threads, count):
     threads(count)
     # The timer's thread can only run if the call has released the GIL.
     timer = threading.Timer(0.1, signal.raise_signal, [signal.SIGINT])

@@ -346,3 +346,11 @@ def test_every_traced_function_has_pytorchs_strides():
             assert got.stride() == expected.stride(), (name, [getattr(it, "stride", int)() for it in args])
             compared += 1
     assert compared > 1500
+
+
+def test_equality_has_the_memory_order_of_its_left_operand():
+    def function(a, b):
+        return a == b * 2, b * 2 == a, a != b * 2
+
+    a, b = torch.ones(3, 2).T, torch.ones(2, 3)
+    assert [it.stride() for it in stegun.fuse(function)(a, b)] == [it.stride() for it in function(a, b)]

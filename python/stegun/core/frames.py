@@ -54,19 +54,20 @@ def callee(frame: FrameType) -> tuple[str, ...]:
     return _callee(frame.f_code, frame.f_lasti) or ()
 
 
-def comparison(frame: FrameType) -> str | None:
-    """The symbol of the comparison that a frame is making, if it is making one."""
-    step = [step for step, _ in _instructions(frame.f_code) if step.offset <= frame.f_lasti][-1]
-    return step.argval if "COMPARE" in step.opname else None
+def is_reflected(frame: FrameType, symbol: str, receiver: object, other: object) -> bool:
+    """Whether a frame wrote `other <symbol> receiver`, though Python has asked the receiver.
 
-
-def compared(frame: FrameType) -> tuple[object, object]:
-    """The operands of the comparison that a frame is making. One that is not a variable is None."""
-    *steps, (_, whole) = (pair for pair in _instructions(frame.f_code) if pair[0].offset <= frame.f_lasti)
-    start = (whole.lineno, whole.col_offset)
-    left = [step for step, at in steps if (at.lineno, at.col_offset) == start][-1:]
-    first, last = ([name for step in it for name in _loaded(step)] for it in (left, [steps[-1][0]]))
-    return _variable(frame, first[0]) if first else None, _variable(frame, last[-1]) if last else None
+    For `==` and `!=`, which are their own mirrors, that shows only if an operand is a variable.
+    """
+    *steps, (step, whole) = (pair for pair in _instructions(frame.f_code) if pair[0].offset <= frame.f_lasti)
+    if "COMPARE" not in step.opname or step.argval != symbol:
+        return False
+    if symbol not in ("==", "!="):
+        return True
+    left = [it for it, at in steps if (at.lineno, at.col_offset) == (whole.lineno, whole.col_offset)]
+    named = [(name, other) for it in left[-1:] for name in _loaded(it)[:1]]
+    named += [(name, receiver) for name in _loaded(steps[-1][0])[-1:]]
+    return any(_variable(frame, name) is value for name, value in named)
 
 
 def _loaded(step: dis.Instruction) -> tuple[str, ...]:

@@ -19,13 +19,14 @@ from stegun.fronts.numpy.ufuncs import handler_of
 _SLOT = "_cache"
 _METHODS = {"astype": astype, "clip": clip_method, "round": round_to}
 _UNARY = {np.negative: "neg", np.positive: "pos", np.absolute: "abs", np.invert: "invert"}
-_MIRRORS = {
-    np.less: ">",
-    np.less_equal: ">=",
-    np.greater: "<",
-    np.greater_equal: "<=",
-    np.equal: "==",
-    np.not_equal: "!=",
+# The comparison that has each one's meaning with its operands exchanged, and that one's symbol.
+_MIRRORS: dict[Any, tuple[Any, str]] = {
+    np.less: (np.greater, ">"),
+    np.less_equal: (np.greater_equal, ">="),
+    np.greater: (np.less, "<"),
+    np.greater_equal: (np.less_equal, "<="),
+    np.equal: (np.equal, "=="),
+    np.not_equal: (np.not_equal, "!="),
 }
 _OWN = frozenset(("__array_ufunc__", "__array_function__", "_find_trace"))
 _METADATA = frozenset(("shape", "ndim", "size", "dtype"))
@@ -109,18 +110,16 @@ def _operator(ufunc: np.ufunc, name: str, is_reflected: bool = False) -> Callabl
     return operate
 
 
-def _comparison(ufunc: np.ufunc) -> Callable[..., Any]:
+def _comparison(ufunc: Any) -> Callable[..., Any]:
     """Python asks a subclass first, so `real > disguised` comes as `disguised < real`, with other labels."""
-    symbol = _MIRRORS[ufunc]
-    mirror = next(it for it in _MIRRORS if _MIRRORS[it] == symbol.translate(str.maketrans("<>", "><")))
+    mirror, symbol = _MIRRORS[ufunc]
     direct, reflected = _operator(ufunc, COMPARISONS[ufunc]), _operator(mirror, COMPARISONS[mirror], True)
 
     def compare(self: Any, other: Any) -> Any:
-        caller = sys._getframe(1)
-        if type(other) is type(self).__bases__[0] and frames.comparison(caller) == symbol:
-            left, right = frames.compared(caller)
-            if mirror is not ufunc or left is other or right is self:
-                return reflected(self, other)
+        if type(other) is type(self).__bases__[0] and frames.is_reflected(
+            sys._getframe(1), symbol, self, other
+        ):
+            return reflected(self, other)
         return direct(self, other)
 
     return compare

@@ -19,6 +19,7 @@ from stegun.core.views import Order, dense_strides
 from stegun.fronts.torch.pending import Pending
 
 _REFLECTED: dict[Any, str] = {Tensor.lt: ">", Tensor.le: ">=", Tensor.gt: "<", Tensor.ge: "<="}
+_REFLECTED |= {Tensor.__eq__: "==", Tensor.__ne__: "!=", Tensor.eq: "==", Tensor.ne: "!="}
 
 
 class _Layout(NamedTuple):
@@ -74,9 +75,9 @@ def _probe(function: Callable[..., Tensor], args: Any, kwargs: Any) -> Order:
 
 def order_from(function: Callable[..., Tensor], args: Sequence[Any], kwargs: Mapping[str, Any]) -> Order:
     """The order of the result of a call that has an argument that is not row-major."""
-    if function in _REFLECTED and type(args[0]) is Pending:
+    if function in _REFLECTED and len(args) == 2 and type(args[0]) is Pending:
         # Python asks a subclass first, so `real > pending` comes as `pending < real`.
         outer = (it for it in frames.outwards(sys._getframe()) if frames.owner(it) is not Owner.STEGUN)
-        if frames.comparison(next(outer)) == _REFLECTED[function]:
+        if frames.is_reflected(next(outer), _REFLECTED[function], *args):
             args = args[::-1]
     return _probe(function, _described(args), tuple((name, _described(it)) for name, it in kwargs.items()))

@@ -24,6 +24,11 @@ def outwards(frame: FrameType | None) -> Iterator[FrameType]:
         frame = frame.f_back
 
 
+def outside() -> Iterator[FrameType]:
+    """The frames of the stack that are not stegun's, from the innermost."""
+    return (frame for frame in outwards(sys._getframe(1)) if owner(frame) is not Owner.STEGUN)
+
+
 @lru_cache(maxsize=64)
 def _instructions(code: CodeType) -> list[tuple[dis.Instruction, dis.Positions]]:
     return [(step, step.positions) for step in dis.get_instructions(code) if step.positions]
@@ -118,7 +123,7 @@ def describe(name: str | None, need: str = "") -> str:
 
     A step with no name of its own, such as a conversion, is named by the call or expression that needs it.
     """
-    frames = [frame for frame in outwards(sys._getframe(1)) if owner(frame) is not Owner.STEGUN]
+    frames = list(outside())
     if not frames:
         return name or need
     if name is None:

@@ -4,7 +4,6 @@ Its rules differ from one function to the next, and by dtype and device. So they
 the function is called once on tiny tensors that are laid out like its arguments.
 """
 
-import sys
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
@@ -14,7 +13,6 @@ import torch
 from torch import Tensor
 
 from stegun.core import frames
-from stegun.core.origins import Owner
 from stegun.core.views import Order, dense_strides
 from stegun.fronts.torch.pending import Pending
 
@@ -75,9 +73,8 @@ def _probe(function: Callable[..., Tensor], args: Any, kwargs: Any) -> Order:
 
 def order_from(function: Callable[..., Tensor], args: Sequence[Any], kwargs: Mapping[str, Any]) -> Order:
     """The order of the result of a call that has an argument that is not row-major."""
-    if function in _REFLECTED and len(args) == 2 and type(args[0]) is Pending:
-        # Python asks a subclass first, so `real > pending` comes as `pending < real`.
-        outer = (it for it in frames.outwards(sys._getframe()) if frames.owner(it) is not Owner.STEGUN)
-        if frames.is_reflected(next(outer), _REFLECTED[function], *args):
-            args = args[::-1]
+    # Python asks a subclass first, so `real > pending` comes as `pending < real`.
+    may_be_reflected = function in _REFLECTED and len(args) == 2 and type(args[0]) is Pending
+    if may_be_reflected and frames.is_reflected(next(frames.outside()), _REFLECTED[function], *args):
+        args = args[::-1]
     return _probe(function, _described(args), tuple((name, _described(it)) for name, it in kwargs.items()))

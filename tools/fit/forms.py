@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TypedDict
 
 import numpy as np
@@ -41,7 +42,7 @@ class Constant:
 
     def rust(self) -> str:
         return (
-            f"pub(crate) const {self.name}: Constant = Constant({_array(words(evaluate(self.value), 3))});\n"
+            f"pub const {self.name}: Constant = Constant({_array(words(evaluate(self.value), 3))});\n"
         )
 
 
@@ -58,7 +59,24 @@ class Values:
         kind = "f64"
         for length in reversed(values.shape):
             kind = f"[{kind}; {length}]"
-        return f"/// {self.doc}\npub(crate) const {self.name}: {kind} = {values.tolist()};\n"
+        return f"/// {self.doc}\npub const {self.name}: {kind} = {values.tolist()};\n"
+
+
+@dataclass(frozen=True)
+class Series:
+    """The first `count` coefficients of a power series, of which `head` are kept in two words."""
+
+    name: str
+    doc: str
+    coefficient: Callable[[int], arb]
+    head: int
+    count: int
+
+    def rust(self) -> str:
+        pairs = [words(evaluate(partial(self.coefficient, k)), 2) for k in range(self.count)]
+        kind = f"Series<{self.head}, {self.count - self.head}>"
+        fields = f"    head: {pairs[: self.head]},\n    tail: {[hi for hi, _ in pairs[self.head :]]},\n"
+        return f"/// {self.doc}\npub const {self.name}: {kind} = Series {{\n{fields}}};\n"
 
 
 @dataclass(frozen=True)
@@ -71,7 +89,7 @@ class Table:
     rows: Callable[[], Sequence[Sequence[float]]]
 
     def rust(self) -> str:
-        return f"/// {self.doc}\npub(crate) " + _table(self.name, self.width, self.rows(), 0)[0]
+        return f"/// {self.doc}\npub " + _table(self.name, self.width, self.rows(), 0)[0]
 
 
 @dataclass(frozen=True)
@@ -95,7 +113,7 @@ class Polynomial:
         return _array(coefficients), _report(self.name, width, f"degree {degree}", error)
 
     def rust(self) -> str:
-        head = f"/// {self.doc}\npub(crate) const {self.name}"
+        head = f"/// {self.doc}\npub const {self.name}"
         if self.single is None or self.double is None:
             degree = self.single or self.double or 0
             only, report = self._fit(np.float32 if self.single else np.float64, degree, self.interval)
@@ -219,4 +237,4 @@ class Piecewise:
             table, single_kind, single = self._pieces(np.float32, self.single)
             tables, kind = table + tables, f"Piecewise<{single_kind}, {kind}>"
             value = f"Piecewise {{\n    single: {single},\n    double: {value},\n}}"
-        return f"{tables}/// {self.doc}\npub(crate) const {self.name}: {kind} = {value};\n"
+        return f"{tables}/// {self.doc}\npub const {self.name}: {kind} = {value};\n"

@@ -1,28 +1,22 @@
-"""True values of every function and its first derivatives, from Arb's ball arithmetic."""
+"""True values of every function and its first derivatives, from Arb's ball arithmetic.
 
-from . import (
-    airy,
-    bessel,
-    elementary,
-    gamma,
-    incomplete_gamma,
-    logistic,
-    modified_bessel,
-    normal,
-    polynomials,
-)
-from .definition import Truth
+A family is a module that has `TRUTHS` or `COMPLEX_TRUTHS`, by the name of the op.
+"""
 
-_FAMILIES = (
-    elementary,
-    logistic,
-    normal,
-    gamma,
-    incomplete_gamma,
-    modified_bessel,
-    bessel,
-    airy,
-    polynomials,
-)
+import importlib
+import pkgutil
+from typing import Any
 
-TRUTHS: dict[str, Truth] = {name: truth for family in _FAMILIES for name, truth in family.TRUTHS.items()}
+from .definition import ComplexTruth, Truth
+
+_TOOLS = ("__main__", "references")
+
+
+def _gathered(attribute: str) -> dict[str, Any]:
+    names = [module.name for module in pkgutil.iter_modules(__path__) if module.name not in _TOOLS]
+    modules = [importlib.import_module(f"{__name__}.{name}") for name in names]
+    return {op: truth for module in modules for op, truth in getattr(module, attribute, {}).items()}
+
+
+TRUTHS: dict[str, Truth] = _gathered("TRUTHS")
+COMPLEX_TRUTHS: dict[str, ComplexTruth] = _gathered("COMPLEX_TRUTHS")

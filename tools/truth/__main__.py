@@ -2,14 +2,15 @@
 
 import argparse
 
-from . import TRUTHS, references
+from . import COMPLEX_TRUTHS, TRUTHS, references
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m tools.truth", description=__doc__)
     parser.add_argument("ops", nargs="*", help="every function, if none is named")
-    names = [name for word in parser.parse_args().ops for name in word.split(",")] or list(TRUTHS)
-    if unknown := [name for name in names if name not in TRUTHS]:
+    known = TRUTHS.keys() | COMPLEX_TRUTHS.keys()
+    names = [name for word in parser.parse_args().ops for name in word.split(",")] or sorted(known)
+    if unknown := [name for name in names if name not in known]:
         parser.error(f"no truth for {', '.join(unknown)}")
     for name in names:
         references.regenerate(name)

@@ -1,19 +1,12 @@
 """The functions that also take complex input."""
 
-from collections.abc import Sequence
 from math import log, pi
-from typing import NamedTuple
 
 from flint import acb, arb
 
-from .definition import Formula, Real
+from .definition import ComplexTruth, Real
 from .elementary import QUARTER_TURNS
-
-
-class ComplexTruth(NamedTuple):
-    value: Formula
-    axes: tuple[Real, Real]  # the real and imaginary parts
-    marks: Sequence[complex]
+from .sampling import complex_plane
 
 
 def _expit(z: acb) -> acb:
@@ -32,15 +25,22 @@ def _range_ends(per_binade: float) -> list[float]:
 COMPLEX_TRUTHS = {
     "exp2": ComplexTruth(
         lambda z: (z * arb.const_log2()).exp(),
-        (Real((-20, 20), marks=_range_ends(1)), Real((-20, 20))),
-        [1j * turn / log(2) for turn in QUARTER_TURNS],
+        complex_plane(
+            (Real((-20, 20), marks=_range_ends(1)), Real((-20, 20))),
+            [1j * turn / log(2) for turn in QUARTER_TURNS],
+        ),
     ),
     "expit": ComplexTruth(
         _expit,
-        (Real((-10, 10), marks=_range_ends(log(2))), Real((-10, 10), marks=QUARTER_TURNS)),
-        [1j * pi * odd for odd in (-3, -1, 1, 3, 5, 101, 3**12)],
+        complex_plane(
+            (Real((-10, 10), marks=_range_ends(log(2))), Real((-10, 10), marks=QUARTER_TURNS)),
+            [1j * pi * odd for odd in (-3, -1, 1, 3, 5, 101, 3**12)],
+        ),
     ),
     "sinc": ComplexTruth(
-        _sinc, (Real((-10, 10)), Real((-3, 3), marks=_range_ends(log(2) / pi))), [*range(-8, 9), 1000, 3**12]
+        _sinc,
+        complex_plane(
+            (Real((-10, 10)), Real((-3, 3), marks=_range_ends(log(2) / pi))), [*range(-8, 9), 1000, 3**12]
+        ),
     ),
 }

@@ -64,6 +64,18 @@ class Truth:
         return [index for index, axis in enumerate(self.axes) if isinstance(axis, Real)]
 
 
+@dataclass(frozen=True)
+class ComplexTruth:
+    """A function with a complex result, whose errors are relative to the modulus, or to a larger `envelope`.
+
+    `draw` gives an array for each argument: complex, float, or integer for an order.
+    """
+
+    value: Formula
+    draw: JointSampler
+    envelope: Formula | None = None
+
+
 def unary(
     value: Formula | Enveloped,
     slope: Formula | Enveloped,

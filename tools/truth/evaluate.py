@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 from flint import acb, arb, ctx
 
-from .definition import Enveloped, Formula, Real, Truth
+from .definition import ComplexTruth, Enveloped, Formula, Real, Truth
 
 # The true value is (hi + lo) * 2**shift, with |hi| in [1/2, 1] unless it is zero, infinite or NaN.
 # The envelope is below 2**scale and at least half of that.
@@ -102,13 +103,22 @@ def slopes(truth: Truth, args: Sequence[np.ndarray], index: int, value: np.ndarr
     return records
 
 
-def complex_values(formula: Formula, z: np.ndarray) -> np.ndarray:
+def complex_values(truth: ComplexTruth, args: Sequence[np.ndarray]) -> np.ndarray:
     """Records of the real and imaginary parts, in two columns, with the modulus as their envelope."""
-    parts = [
-        Enveloped(lambda w, part=part: getattr(formula(w), part), lambda w: abs(formula(w)))
-        for part in ("real", "imag")
-    ]
-    return np.array([[_record(part, [acb(w)]) for part in parts] for w in z.tolist()], RECORD)
+
+    def records(point: Sequence[complex]) -> list[tuple[float, float, int, int]]:
+        exact = [{complex: acb, float: arb, int: int}[type(x)](x) for x in point]
+        value = cache(lambda _precision: truth.value(*exact))
+
+        def part(name: str) -> Formula:
+            return lambda: None if (z := value(ctx.prec)) is None else getattr(z, name)
+
+        def size() -> arb:
+            return largest(value(ctx.prec), truth.envelope(*exact) if truth.envelope else arb(0))
+
+        return [_record(Enveloped(part(name), size), ()) for name in ("real", "imag")]
+
+    return np.array([records(point) for point in _points(args)], RECORD)
 
 
 def central_difference(function: Formula, x: arb, scale: arb) -> arb:

@@ -7,14 +7,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from . import TRUTHS, evaluate, sampling
-from .complex import COMPLEX_TRUTHS
+from . import COMPLEX_TRUTHS, TRUTHS, evaluate, sampling
 from .definition import Interval
 
 ROOT = Path(__file__).parents[2]
 DIRECTORY = ROOT / "tests" / "references"
 WORST_INPUTS = DIRECTORY / "worst_inputs.txt"
 _COMMITTED_POINTS = 240
+_DRAWN_POINTS = 120  # where a function has its own sampler, each point is a telling one
 
 
 class Reference(NamedTuple):
@@ -26,7 +26,7 @@ class Reference(NamedTuple):
 
 
 def dtypes(name: str) -> list[str]:
-    return ["float32", "float64", *(("complex64", "complex128") if name in COMPLEX_TRUTHS else ())]
+    return ["float32", "float64"] * (name in TRUTHS) + ["complex64", "complex128"] * (name in COMPLEX_TRUTHS)
 
 
 def _worst_inputs(name: str, dtype: str) -> list[list[float]]:
@@ -42,7 +42,10 @@ def regressions(name: str, dtype: str) -> list[np.ndarray]:
     """The saved worst inputs of one function and dtype, an array for each argument."""
     saved = _worst_inputs(name, dtype)
     if np.dtype(dtype).kind == "c":
-        return [np.array([complex(*parts) for parts in saved], dtype)]
+        kinds = [array.dtype for array in sample(name, dtype, 1)]
+        words = iter(np.reshape(saved, (-1, sum(1 + (kind.kind == "c") for kind in kinds))).T)
+        columns = [list(map(complex, next(words), next(words))) if it.kind == "c" else next(words) for it in kinds]
+        return [np.array(column).astype(kind) for column, kind in zip(columns, kinds, strict=True)]
     truth = TRUTHS[name]
     return sampling.as_arguments(truth, list(np.reshape(saved, (-1, len(truth.axes))).T), np.finfo(dtype))
 
@@ -63,8 +66,8 @@ def sample(
     """Seeded inputs over the whole domain, or within `interval`."""
     rng, info = np.random.default_rng([seed, zlib.crc32(f"{name} {dtype}".encode())]), np.finfo(dtype)
     if np.dtype(dtype).kind == "c":
-        _, axes, marks = COMPLEX_TRUTHS[name]
-        return [sampling.complex_plane(rng, count, axes, marks, info)]
+        kinds = {"c": np.dtype(dtype), "f": info.dtype, "i": np.dtype(np.int64)}
+        return [it.astype(kinds[it.dtype.kind]) for it in COMPLEX_TRUTHS[name].draw(rng, count, info)]
     if interval:
         return sampling.within(rng, count, TRUTHS[name], info, interval)
     return sampling.whole_domain(rng, count, TRUTHS[name], info)
@@ -72,8 +75,8 @@ def sample(
 
 def compute(name: str, args: Sequence[np.ndarray], slopes: bool = False) -> Reference:
     """The truth at the given inputs. Complex input has no slopes."""
-    if args[0].dtype.kind == "c":
-        return Reference(args, evaluate.complex_values(COMPLEX_TRUTHS[name].value, args[0]), {})
+    if name not in TRUTHS or any(array.dtype.kind == "c" for array in args):
+        return Reference(args, evaluate.complex_values(COMPLEX_TRUTHS[name], args), {})
     truth = TRUTHS[name]
     value = evaluate.values(truth, args)
     indices = truth.real_arguments if slopes and truth.slopes else []
@@ -107,6 +110,7 @@ def regenerate(name: str) -> None:
     """Write the committed reference of a function: a small sample, and its saved worst inputs."""
     tables = {}
     for dtype in dtypes(name):
-        pairs = zip(sample(name, dtype, _COMMITTED_POINTS), regressions(name, dtype), strict=True)
+        is_drawn = np.dtype(dtype).kind == "c" or TRUTHS[name].only_joint
+        pairs = zip(sample(name, dtype, _DRAWN_POINTS if is_drawn else _COMMITTED_POINTS), regressions(name, dtype), strict=True)
         tables[dtype] = compute(name, [np.concatenate(pair) for pair in pairs], slopes=True)
     save(DIRECTORY / f"{name}.npz", tables)

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.random import Generator
 
-from .definition import Interval, Order, Real, Truth
+from .definition import Interval, JointSampler, Order, Real, Truth
 from .evaluate import value_at
 
 _SEAM_BITS = 7  # pieces meet at floats with this few mantissa bits
@@ -183,15 +183,17 @@ def within(rng: Generator, count: int, truth: Truth, info: np.finfo, interval: I
     return as_arguments(truth, columns, info)
 
 
-def complex_plane(
-    rng: Generator, count: int, axes: tuple[Real, Real], marks: Sequence[complex], info: np.finfo
-) -> np.ndarray:
-    """Everyday points, independent draws of the two parts, and points beside zeros and poles."""
-    centres = rng.choice(np.array(marks, complex), count)
-    kind = rng.choice(3, count, p=[0.3, 0.5, 0.2])
-    z = np.empty(count, np.result_type(info.dtype, np.complex64))
-    for part, axis, centre in zip((z.real, z.imag), axes, (centres.real, centres.imag), strict=True):
-        small = signs(rng, count) * binades(rng, count, -info.nmant - 8, 0)
-        beside = np.where(centre == 0, small, neighbours(rng, centre, info))
-        part[:] = np.choose(kind, [_everyday(rng, count, axis), _mixture(rng, count, axis, info), beside])
-    return z
+def complex_plane(axes: tuple[Real, Real], marks: Sequence[complex]) -> JointSampler:
+    """Draws everyday points, the real and imaginary parts apart, and points beside zeros and poles."""
+
+    def draw(rng: Generator, count: int, info: np.finfo) -> list[np.ndarray]:
+        centres = rng.choice(np.array(marks, complex), count)
+        kind = rng.choice(3, count, p=[0.3, 0.5, 0.2])
+        z = np.empty(count, np.result_type(info.dtype, np.complex64))
+        for part, axis, centre in zip((z.real, z.imag), axes, (centres.real, centres.imag), strict=True):
+            small = signs(rng, count) * binades(rng, count, -info.nmant - 8, 0)
+            beside = np.where(centre == 0, small, neighbours(rng, centre, info))
+            part[:] = np.choose(kind, [_everyday(rng, count, axis), _mixture(rng, count, axis, info), beside])
+        return [z]
+
+    return draw

@@ -3,11 +3,18 @@
 //! This crate is an implementation detail of `stegun` and `stegun-ops`, and promises no stable interface.
 #![no_std]
 
+#[cfg(feature = "std")]
+extern crate std;
+
 #[macro_use]
 mod lanes;
+#[macro_use]
+mod level;
 mod backend;
 mod base;
+mod field;
 mod formula;
+pub mod routine;
 
 /// The formulas, by family.
 #[path = "."]
@@ -25,11 +32,21 @@ pub mod families {
 
 pub use backend::{Isa, Portable, Target};
 pub use base::MAX_ORDER;
+#[doc(hidden)]
+pub use fearless_simd;
 pub use formula::{Arguments, ComplexFormula, Formula};
-pub use lanes::{Bits, Element, Lanes, Mask, Table};
+pub use lanes::{Bits, Bundle, Element, Lanes, Mask, Table};
+pub use level::SimdLevel;
 
 /// What nearly every formula uses.
-mod prelude {
-    pub(crate) use crate::base::*;
-    pub(crate) use crate::lanes::*;
+pub mod prelude {
+    pub use crate::base::*;
+    pub use crate::lanes::*;
+}
+
+/// What a formula over [`numbers::Field`] uses.
+pub mod numbers {
+    pub use crate::field::*;
+    pub use crate::prelude::*;
+    pub use crate::{bundle, outlined, patch, region, repeat, routines};
 }

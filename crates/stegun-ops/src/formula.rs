@@ -61,7 +61,7 @@ macro_rules! instance {
             unsafe { $crate::formula::$driver::<S, $($parameter),+>(inputs, out, blocks) }
         }
         let kernel: unsafe fn(&[$crate::Operand], $out, usize) =
-            $crate::simd::for_level!(|S| run::<S>, run::<stegun_math::Portable>);
+            stegun_math::for_level!(|S| run::<S>, run::<stegun_math::Portable>);
         Some(kernel)
     }};
 }

@@ -17,7 +17,6 @@ mod loops;
 mod op;
 pub mod out;
 mod promote;
-mod simd;
 mod strided;
 mod table;
 
@@ -30,7 +29,7 @@ pub use kernel::{BLOCK, JointKernel, Kernel, Operand};
 pub use loops::merged::merged_kernel;
 pub use op::{Op, Signature};
 pub use promote::{Kind, Promotion};
-pub use simd::SimdLevel;
+pub use stegun_math::SimdLevel;
 pub use strided::{Strided, pad};
 #[doc(hidden)]
 pub use table::{Entry, Facts, Visibility, entries};

@@ -4,7 +4,7 @@ use std::array::from_fn;
 use std::fmt::{self, Arguments, Display};
 use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Sub};
 
-use stegun_math::{Bits, Element, Lanes, Mask, Table};
+use stegun_math::{Bits, Bundle, Element, Lanes, Mask, Table};
 
 use super::unit::Unit;
 
@@ -47,8 +47,25 @@ impl<const DOUBLE: bool> Symbol<DOUBLE> {
         Self::of(format_args!("from_bits(bits({self}) {operator} bits({other}))"))
     }
 
-    fn assign<const N: usize>(variables: [Self; N], values: [Self; N]) {
-        for (variable, value) in variables.into_iter().zip(values) {
+    fn words(bundle: impl Bundle<Lanes = Self>) -> Vec<Self> {
+        let mut words = Vec::new();
+        bundle.each(&mut |word| words.push(word));
+        words
+    }
+
+    /// A bundle whose words are made from their positions.
+    fn numbered<B: Bundle<Lanes = Self>>(word: impl Fn(usize) -> Self) -> B {
+        let mut positions = 0..;
+        B::build(&mut || word(positions.next().unwrap_or_default()))
+    }
+
+    fn copies<B: Bundle<Lanes = Self>>(bundle: B) -> B {
+        let words = Self::words(bundle);
+        Self::numbered(|index| words[index].copy())
+    }
+
+    fn assign<B: Bundle<Lanes = Self>>(variables: B, values: B) {
+        for (variable, value) in Self::words(variables).into_iter().zip(Self::words(values)) {
             Unit::statement(format_args!("{variable} = {value};"));
         }
     }
@@ -177,28 +194,24 @@ impl<const DOUBLE: bool> Lanes for Symbol<DOUBLE> {
         from_fn(|column| Self::of(format_args!("s{row}.at[{column}]")))
     }
 
-    fn patch<const N: usize>(
-        values: [Self; N],
-        mask: Mask<Self>,
-        rare: impl FnOnce() -> [Self; N],
-    ) -> [Self; N] {
-        let results = values.map(Self::copy);
+    fn patch<B: Bundle<Lanes = Self>>(values: B, mask: Mask<Self>, rare: impl FnOnce() -> B) -> B {
+        let results = Self::copies(values);
         Unit::statement(format_args!("if ({}) {{", mask.0));
         Self::assign(results, rare());
         Unit::statement(format_args!("}}"));
         results
     }
 
-    fn repeat<const N: usize>(
+    fn iterate<B: Bundle<Lanes = Self>, const SHORT: bool>(
         cap: u32,
-        state: [Self; N],
-        active: impl Fn([Self; N]) -> Mask<Self>,
-        step: impl Fn([Self; N], Local) -> [Self; N],
-    ) -> [Self; N] {
-        let results = state.map(Self::copy);
+        state: B,
+        active: impl Fn(B) -> Mask<Self>,
+        step: impl Fn(B, Local) -> B,
+    ) -> B {
+        let results = Self::copies(state);
         let pass = Unit::append(|n| format!("#pragma unroll 1\nfor (u32 s{n} = 0; s{n} < {cap}; ++s{n}) {{"));
         // A step may hand back its own arguments in another order.
-        let before = results.map(Self::copy);
+        let before = Self::copies(results);
         Unit::statement(format_args!("if (!{}) break;", active(before).0));
         Self::assign(results, step(before, Local(pass)));
         Unit::statement(format_args!("}}"));
@@ -215,18 +228,35 @@ impl<const DOUBLE: bool> Lanes for Symbol<DOUBLE> {
         Self::of(format_args!("{}({name}[op_minimum({pass}, {}u)])", Self::TYPE, values.len() - 1))
     }
 
-    fn outlined<const N: usize, const M: usize>(
-        arguments: [Self; N],
-        function: impl Fn([Self; N]) -> [Self; M],
-    ) -> [Self; M] {
-        let text = Unit::function(&[Self::TYPE; N].map(String::from), || {
-            format!("{{{{{}}}}}", joined(function(from_fn(|index| Self::of(format_args!("a{index}"))))))
+    fn outlined<A: Bundle<Lanes = Self>, R: Bundle<Lanes = Self>>(
+        arguments: A,
+        function: impl Fn(A) -> R,
+    ) -> R {
+        let (arguments, kind) =
+            (Self::words(arguments), format!("Pack<{}, {}>", Self::TYPE, size_of::<R>() / size_of::<Self>()));
+        // An outlined body captures nothing, so its type, and with it this instance of `trace`, says what it does.
+        let name = Unit::once(address_of(trace::<DOUBLE, A, R, _>, &function), || {
+            let text = Unit::function(&vec![Self::TYPE.to_owned(); arguments.len()], || trace(&function));
+            Unit::share(&format!("OUTLINED {kind}"), text)
         });
-        let kind = format!("Pack<{}, {M}>", Self::TYPE);
-        let name = Unit::share(&format!("OUTLINED {kind}"), text);
         let results = declare(&kind, format_args!("{name}({})", joined(arguments)));
-        from_fn(|index| Self::of(format_args!("s{results}.at[{index}]")))
+        Self::numbered(|index| Self::of(format_args!("s{results}.at[{index}]")))
     }
+}
+
+fn address_of<F>(function: fn(&F) -> String, _: &F) -> usize {
+    function as usize
+}
+
+/// Writes a function's body, and gives what it returns.
+fn trace<const DOUBLE: bool, A, R, F>(function: &F) -> String
+where
+    A: Bundle<Lanes = Symbol<DOUBLE>>,
+    R: Bundle<Lanes = Symbol<DOUBLE>>,
+    F: Fn(A) -> R,
+{
+    let results = function(Symbol::numbered(|index| Symbol::of(format_args!("a{index}"))));
+    format!("{{{{{}}}}}", joined(Symbol::words(results)))
 }
 
 /// A table's entry. Rust prints the shortest decimal that reads back exactly.

@@ -16,6 +16,8 @@ pub(super) struct Unit {
     functions: HashSet<String>,
     /// The number of each unnamed definition, by its text.
     shared: HashMap<String, usize>,
+    /// The name of each outlined function, by the address of what traces it.
+    outlined: HashMap<usize, String>,
     /// The function being written.
     body: Vec<String>,
 }
@@ -59,6 +61,15 @@ impl Unit {
         let parameters: Vec<_> =
             parameters.iter().enumerate().map(|(index, kind)| format!("{kind} a{index}")).collect();
         format!("({}) {{\n{}\nreturn {result};\n}}\n", parameters.join(", "), body.join("\n"))
+    }
+
+    /// The name that `define` gave when this key was first seen.
+    pub fn once(key: usize, define: impl FnOnce() -> String) -> String {
+        UNIT.with_borrow(|unit| unit.outlined.get(&key).cloned()).unwrap_or_else(|| {
+            let name = define();
+            UNIT.with_borrow_mut(|unit| unit.outlined.insert(key, name.clone()));
+            name
+        })
     }
 
     /// Defines something once, from what comes before and after its name, and gives that name.

@@ -7,22 +7,13 @@ use super::Stored;
 #[inline(always)]
 pub(super) fn rarely() {}
 
-#[inline(always)]
-pub(super) fn merge<L: Stored, const N: usize>(flags: L::Flags, yes: [L; N], mut no: [L; N]) -> [L; N] {
-    for index in 0..N {
-        no[index] = L::select(flags, yes[index], no[index]);
-    }
-    no
-}
-
+/// It lacks the instruction set, so a copy made here would be in halves, which stalls the loads that follow.
 #[inline(never)]
-pub(super) fn outlined<L: Stored, const N: usize, const M: usize>(
-    arguments: [L; N],
-    function: impl Fn([L; N]) -> [L; M],
-) -> [L; M] {
+pub(super) fn outlined<L: Stored, A: Copy, R, F: Fn(A) -> R>(arguments: &A, function: F) -> R {
+    const { assert!(size_of::<F>() == 0, "an outlined body must capture nothing") };
     L::enabled(
         #[inline(always)]
-        || function(arguments),
+        move || function(*arguments),
     )
 }
 
@@ -32,38 +23,35 @@ macro_rules! control_flow {
         type Pass = u32;
 
         #[inline(always)]
-        fn patch<const N: usize>(
-            values: [Self; N],
-            mask: Mask<Self>,
-            rare: impl FnOnce() -> [Self; N],
-        ) -> [Self; N] {
+        fn patch<B: crate::Bundle<Lanes = Self>>(values: B, mask: Mask<Self>, rare: impl FnOnce() -> B) -> B {
             if Self::any(mask.0) {
                 super::common::rarely();
-                super::common::merge(mask.0, rare(), values)
+                B::blend(mask, rare(), values)
             } else {
                 values
             }
         }
 
         #[inline(always)]
-        fn repeat<const N: usize>(
+        fn iterate<B: crate::Bundle<Lanes = Self>, const SHORT: bool>(
             cap: u32,
-            mut state: [Self; N],
-            active: impl Fn([Self; N]) -> Mask<Self>,
-            step: impl Fn([Self; N], u32) -> [Self; N],
-        ) -> [Self; N] {
-            // Until a lane finishes there is nothing to freeze.
+            mut state: B,
+            active: impl Fn(B) -> Mask<Self>,
+            step: impl Fn(B, u32) -> B,
+        ) -> B {
             let mut done = 0;
-            while Self::COUNT > 1 && done < cap && !Self::any(!active(state).0) {
-                state = step(state, done);
-                done += 1;
+            if const { SHORT && Self::COUNT > 1 } {
+                while done < cap && !Self::any(!active(state).0) {
+                    state = step(state, done);
+                    done += 1;
+                }
             }
             for pass in done..cap {
-                let flags = active(state).0;
-                if !Self::any(flags) {
+                let mask = active(state);
+                if !Self::any(mask.0) {
                     break;
                 }
-                state = super::common::merge(flags, step(state, pass), state);
+                state = B::blend(mask, step(state, pass), state);
             }
             state
         }
@@ -79,11 +67,11 @@ macro_rules! control_flow {
         }
 
         #[inline(always)]
-        fn outlined<const N: usize, const M: usize>(
-            arguments: [Self; N],
-            function: impl Fn([Self; N]) -> [Self; M],
-        ) -> [Self; M] {
-            super::common::outlined(arguments, function)
+        fn outlined<A: crate::Bundle<Lanes = Self>, R: crate::Bundle<Lanes = Self>>(
+            arguments: A,
+            function: impl Fn(A) -> R,
+        ) -> R {
+            super::common::outlined::<Self, A, R, _>(&arguments, function)
         }
     };
 }

@@ -19,6 +19,7 @@ pub use vector::Isa;
 
 use self::pair::Pair;
 use self::vector::{Double, Single};
+use crate::routine::{Body, Job, PLANE, Planes, Source, feed};
 use crate::{Arguments, ComplexFormula, Element, Formula, Lanes};
 
 /// The most lanes that any target has.
@@ -72,7 +73,20 @@ pub trait Target {
         out: *mut u8,
         count: usize,
     );
+
+    /// Runs a routine.
+    ///
+    /// # Safety
+    /// The processor has this instruction set.
+    unsafe fn map_planes<B: Body, const DERIVATIVES: usize>(
+        arguments: &Planes,
+        results: &mut Planes,
+        job: &Job,
+    );
 }
+
+/// Some f64 lanes, where it does not matter which.
+pub type AnyLanes = scalar::One<f64>;
 
 /// One lane at a time, on any processor.
 pub struct Portable;
@@ -109,12 +123,47 @@ macro_rules! target {
                     }
                 }
             }
+
+            #[inline(always)]
+            unsafe fn map_planes<B: Body, const DERIVATIVES: usize>(arguments: &Planes, results: &mut Planes, job: &Job) {
+                let source = Sheet { arguments, results, end: 0, count: job.count };
+                <$double>::enabled(#[inline(always)] || feed::<B, $double, _, DERIVATIVES>(source, *job));
+            }
         }
     };
 }
 target!([] Portable, scalar::One<f32>, scalar::One<f64>);
 // In f32, most formulas of several arguments widen, and so run pairs already.
 target!([S: Isa] S, Single<S>, Pair<Double<S>>, Pair<Single<S>>);
+
+/// Planes, a set of lanes at a time.
+struct Sheet<'a> {
+    arguments: &'a Planes,
+    results: &'a mut Planes,
+    /// One past the present lanes.
+    end: usize,
+    count: usize,
+}
+
+impl<W: Stored> Source<W> for Sheet<'_> {
+    #[inline(always)]
+    fn advance(&mut self) -> bool {
+        self.end += W::COUNT;
+        self.end <= self.count.min(PLANE)
+    }
+
+    #[inline(always)]
+    fn read(&mut self, plane: usize) -> W {
+        // SAFETY: the slice has that many values.
+        unsafe { W::load(self.arguments.0[plane][self.end - W::COUNT..self.end].as_ptr().cast()) }
+    }
+
+    #[inline(always)]
+    fn write(&mut self, plane: usize, lanes: W) {
+        // SAFETY: as above.
+        unsafe { lanes.store(self.results.0[plane][self.end - W::COUNT..self.end].as_mut_ptr().cast()) }
+    }
+}
 
 /// Reads one step's arguments, and moves on to the next step's.
 struct Cursor<L, const N: usize> {

@@ -5,7 +5,7 @@ use crate::{Bits, Element, Lanes, Mask, Table};
 
 #[derive(Clone, Copy)]
 #[repr(transparent)]
-pub(super) struct One<T>(T);
+pub struct One<T>(T);
 
 macro_rules! one_lane {
     ($float:ident, $unsigned:ident, $fma:ident, $sqrt:ident, $floor:ident, $rint:ident) => {

@@ -8,7 +8,7 @@ use crate::lanes::{Lanes, scale_either};
 
 /// 2^`exponent` e^r, where r = `reduced` + `residue` is within ln(2)/2 of 0.
 #[derive(Clone, Copy)]
-pub(crate) struct Exponential<L> {
+pub struct Exponential<L> {
     pub exponent: L,
     pub reduced: L,
     pub residue: L,
@@ -109,13 +109,13 @@ fn scale_or_vanish<L: Lanes>(y: L, exponent: L, least: f64) -> L {
 
 /// `y` times 2^`exponent`, for a `y` under 2 in size. Where the result must vanish it is +0, whatever `y` holds.
 #[inline(always)]
-pub(crate) fn scale_small<L: Lanes>(y: L, exponent: L) -> L {
+pub fn scale_small<L: Lanes>(y: L, exponent: L) -> L {
     scale_either(y, exponent.lt(least_exponent::<L>() - 1.0).select(0.0, y), exponent)
 }
 
 /// e^x in f64 lanes, to 2^-32: enough for a result that will be rounded to f32. It saturates at e^±700.
 #[inline(always)]
-pub(crate) fn exp_coarse<W: Lanes>(x: W) -> W {
+pub fn exp_coarse<W: Lanes>(x: W) -> W {
     let x = x.min(700.0).max(-700.0);
     let exponent = x.fma(LOG2_E, W::ROUNDER) - W::ROUNDER;
     let r = exponent.fma(-LN_2.value(), x);

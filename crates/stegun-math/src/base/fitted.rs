@@ -4,7 +4,7 @@ use super::Two;
 use crate::{Element, Lanes, Table};
 
 /// A real number, in three f64 words.
-pub(crate) struct Constant(pub [f64; 3]);
+pub struct Constant(pub [f64; 3]);
 
 impl Constant {
     /// Three words of this width, each the rounded remainder of those before it.
@@ -57,12 +57,12 @@ fn series<L: Lanes, C: Copy + Into<L>, const N: usize, const FIRST: usize>(x: L,
 
 /// The polynomial with these coefficients, lowest first.
 #[inline(always)]
-pub(crate) fn polynomial<L: Lanes, C: Copy + Into<L>, const N: usize>(x: L, coefficients: &[C; N]) -> L {
+pub fn polynomial<L: Lanes, C: Copy + Into<L>, const N: usize>(x: L, coefficients: &[C; N]) -> L {
     series::<L, C, N, 0>(x, coefficients)
 }
 
 /// One polynomial for each width.
-pub(crate) struct Polynomial<const SINGLE: usize, const DOUBLE: usize> {
+pub struct Polynomial<const SINGLE: usize, const DOUBLE: usize> {
     pub single: [f64; SINGLE],
     pub double: [f64; DOUBLE],
 }
@@ -79,7 +79,7 @@ impl<const SINGLE: usize, const DOUBLE: usize> Polynomial<SINGLE, DOUBLE> {
 /// `x + offset`, rounded to `bits` bits after its first, names the piece. So pieces are even while x is below
 /// the offset, and then widen with x. A row is the value at the centre in two words, then the coefficients.
 /// If `ANCHORED`, it starts with a centre of its own: a piece beside a zero is expanded about that.
-pub(crate) struct Pieces<T: 'static, const ROWS: usize, const COLUMNS: usize, const ANCHORED: bool> {
+pub struct Pieces<T: 'static, const ROWS: usize, const COLUMNS: usize, const ANCHORED: bool> {
     pub offset: f64,
     pub bits: u32,
     /// 2^`taper` more pieces to each binade of x itself, so that they shrink toward 0. Only if `ANCHORED`.
@@ -127,7 +127,7 @@ impl<T: Element, const ROWS: usize, const COLUMNS: usize, const ANCHORED: bool>
 }
 
 /// [`Pieces`] for both widths.
-pub(crate) struct Piecewise<S, D> {
+pub struct Piecewise<S, D> {
     pub single: S,
     pub double: D,
 }

@@ -76,46 +76,46 @@ impl<L: Lanes> Reduced<L> {
 
 /// ln x for any x, unnormalised, to about a tenth of a place. Where `hi` is not finite it is the answer.
 #[inline(always)]
-pub(crate) fn ln_two<L: Lanes>(x: L) -> Two<L> {
+pub fn ln_two<L: Lanes>(x: L) -> Two<L> {
     let reduced = reduce_any::<L, false>(x);
     reduced.sum(reduced.base.lo)
 }
 
 /// ln x for any x.
 #[inline(always)]
-pub(crate) fn ln<L: Lanes>(x: L) -> L {
+pub fn ln<L: Lanes>(x: L) -> L {
     log_value(ln_two(x))
 }
 
 /// Rounds a logarithm, whose low word is small unless it is the NaN beside an infinite high word.
 #[inline(always)]
-pub(crate) fn log_value<L: Lanes>(y: Two<L>) -> L {
+pub fn log_value<L: Lanes>(y: Two<L>) -> L {
     y.hi + L::from(1.0).min(y.lo)
 }
 
 /// [`ln_two`] for a positive normal x.
 #[inline(always)]
-pub(crate) fn ln_normal<L: Lanes>(x: L) -> Two<L> {
+pub fn ln_normal<L: Lanes>(x: L) -> Two<L> {
     let reduced = reduce::<L, false>(x, bias::<L>().into());
     reduced.sum(reduced.base.lo)
 }
 
 /// [`ln_two`] for a normalised two-word x that is positive and normal. It keeps its relative accuracy near 1.
 #[inline(always)]
-pub(crate) fn ln_of_two<L: Lanes>(x: Two<L>) -> Two<L> {
+pub fn ln_of_two<L: Lanes>(x: Two<L>) -> Two<L> {
     let reduced = reduce::<L, false>(x.hi, bias::<L>().into());
     reduced.sum((x.lo * reduced.twice_inverse).fma(reduced.r.fma(-0.5, 0.5), reduced.base.lo))
 }
 
 /// ln(1 + x) for a finite x above -1, unnormalised. The sum is exact until its 1 no longer matters.
 #[inline(always)]
-pub(crate) fn ln_1p<L: Lanes>(x: L) -> Two<L> {
+pub fn ln_1p<L: Lanes>(x: L) -> Two<L> {
     ln_of_two(Two::ordered_sum(1.0, x))
 }
 
 /// [`ln_normal`] plus a term as small as a rounding error.
 #[inline(always)]
-pub(crate) fn ln_plus<L: Lanes>(x: L, small: L) -> Two<L> {
+pub fn ln_plus<L: Lanes>(x: L, small: L) -> Two<L> {
     let reduced = reduce::<L, false>(x, bias::<L>().into());
     reduced.sum(reduced.base.lo + small)
 }
@@ -123,7 +123,7 @@ pub(crate) fn ln_plus<L: Lanes>(x: L, small: L) -> Two<L> {
 /// ln x for any x in f64 lanes, normalised and good to 2^-67: enough to go into an exponent.
 /// Where ln x is not finite, both words are NaN.
 #[inline(always)]
-pub(crate) fn ln_precise<W: Lanes>(x: W) -> Two<W> {
+pub fn ln_precise<W: Lanes>(x: W) -> Two<W> {
     let Reduced { base, r, .. } = reduce_any::<W, true>(x);
     let head = Two::<W>::ordered_sum(base.hi, r);
     let square = Two::product(r * -0.5, r);
@@ -132,10 +132,21 @@ pub(crate) fn ln_precise<W: Lanes>(x: W) -> Two<W> {
     Two::ordered_sum(sum.hi, (square.hi * r).fma(polynomial(r, &LN_TAIL_PRECISE), small))
 }
 
+/// For any normalised x in f64 lanes, a base and an r within 2^-7 of 0, such that ln x = base + ln(1 + r).
+#[inline(always)]
+pub(crate) fn ln_reduced<W: Lanes>(x: Two<W>) -> [Two<W>; 2] {
+    let Reduced { base, r, .. } = reduce_any::<W, true>(x.hi);
+    // The low word goes through the same scaling, which is (1 + r) / hi.
+    let share = x.lo / x.hi;
+    let share_lo = (-share).fma(x.hi, x.lo) / x.hi;
+    let r = Two::<W>::sum(r, share) + share.fma(r, share_lo);
+    [base, Two::sum(r.hi, r.lo)]
+}
+
 /// ln x for a positive normal x in f64 lanes, to 2^-36: enough for a result that will be rounded to f32.
 /// At this precision a longer polynomial costs less than a table.
 #[inline(always)]
-pub(crate) fn ln_coarse<W: Lanes>(x: W) -> W {
+pub fn ln_coarse<W: Lanes>(x: W) -> W {
     let least = FRAC_1_SQRT_2.to_bits();
     let shifted = x.bits() + (Bits::<W>::ONE - least);
     let r = ((shifted & ((1 << W::MANTISSA_BITS) - 1)) + least).float() - 1.0;

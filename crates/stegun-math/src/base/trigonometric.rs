@@ -8,7 +8,7 @@ use crate::{Bits, Lanes, Table};
 
 /// `quarters` quarter turns plus `rest`, which is within about π/4 of 0.
 #[derive(Clone, Copy)]
-pub(crate) struct Angle<L> {
+pub struct Angle<L> {
     /// Only the two low bits count.
     pub quarters: Bits<L>,
     pub rest: Two<L>,
@@ -101,7 +101,7 @@ fn reduce_far<W: Lanes>(x: W) -> [W; 3] {
 /// Say that a unit of x is c quarter turns, and x = 2^(16k) y with y an integer. The part of 2^(16k) c that
 /// is a multiple of 4 adds only whole turns, so row k of the table holds the rest.
 #[inline(always)]
-pub(crate) fn reduce_exactly<W: Lanes>(x: W, table: &'static Table<f64, 64, 4>) -> [W; 3] {
+pub fn reduce_exactly<W: Lanes>(x: W, table: &'static Table<f64, 64, 4>) -> [W; 3] {
     let integral = W::from(1.0 / W::EPSILON);
     let row = (x.abs().max(integral).bits() - integral.bits()) >> (W::MANTISSA_BITS + 4);
     let y = x.is_finite().select((x.bits() - (row << (W::MANTISSA_BITS + 4))).float(), f64::NAN);

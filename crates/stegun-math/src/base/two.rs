@@ -9,7 +9,7 @@ use crate::{Lanes, Mask};
 /// Operators do not renormalise, so after cancellation `lo` need not be small. Products, quotients and
 /// functions of a `Two` treat `lo` to first order: give them [`Two::normalised`] values.
 #[derive(Clone, Copy)]
-pub(crate) struct Two<L> {
+pub struct Two<L> {
     pub hi: L,
     pub lo: L,
 }
@@ -120,6 +120,8 @@ impl<L: Lanes> Two<L> {
         Two { hi, lo: ((-hi).fma(hi, self.hi) + self.lo) / (hi + hi).max(L::MIN_NORMAL) }
     }
 }
+
+bundle!([L: Lanes] Two<L>, L { hi, lo });
 
 impl<L> From<[L; 2]> for Two<L> {
     #[inline(always)]

@@ -4,9 +4,9 @@
 
 use crate::prelude::*;
 
-pub(crate) const FRAC_2_PI: Constant = Constant([0.6366197723675814, -3.935735335036497e-17, -2.1442872565786008e-33]);
+pub const FRAC_2_PI: Constant = Constant([0.6366197723675814, -3.935735335036497e-17, -2.1442872565786008e-33]);
 
-pub(crate) const SQRT_FRAC_2_PI: Constant = Constant([0.7978845608028654, -4.98465440455546e-17, -6.849850895459242e-34]);
+pub const SQRT_FRAC_2_PI: Constant = Constant([0.7978845608028654, -4.98465440455546e-17, -6.849850895459242e-34]);
 
 // J0 in f32: 256 pieces of degree 5, worst at 33.75, error 0.46
 static J0_F32: Table<f32, 256, 8> = Table::new(0, &[
@@ -527,7 +527,7 @@ static J0_F64: Table<f64, 256, 12> = Table::new(0, &[
     [63.75, 0.09907594585019766, 3.2373201200891503e-18, -0.013809780413260796, -0.04942966092185744, 0.0025595194749869696, 0.004107078416800946, -0.00014074741972241683, -0.00013640107601575475, 3.6511577135860842e-06, 2.4240417405241455e-06, -5.4327947699620615e-08],
 ]);
 /// J of order 0.
-pub(crate) const J0: Piecewise<Pieces<f32, 256, 8, true>, Pieces<f64, 256, 12, true>> = Piecewise {
+pub const J0: Piecewise<Pieces<f32, 256, 8, true>, Pieces<f64, 256, 12, true>> = Piecewise {
     single: Pieces { offset: 64.0, bits: 8, taper: None, range: [0.0, 63.87], table: &J0_F32 },
     double: Pieces { offset: 64.0, bits: 8, taper: None, range: [0.0, 63.87], table: &J0_F64 },
 };
@@ -1051,7 +1051,7 @@ static J1_F64: Table<f64, 256, 12> = Table::new(0, &[
     [63.61135669848123, 0.0, -1.7669881864973399e-16, 0.10003514681152326, -0.0007862994283044687, -0.016660163477317688, 0.00013085558562907204, 0.0008317751086826809, -6.52483035335162e-06, -1.9761358235655762e-05, 1.5786613084946868e-07, 2.6862265788231683e-07],
 ]);
 /// J of order 1.
-pub(crate) const J1: Piecewise<Pieces<f32, 256, 8, true>, Pieces<f64, 256, 12, true>> = Piecewise {
+pub const J1: Piecewise<Pieces<f32, 256, 8, true>, Pieces<f64, 256, 12, true>> = Piecewise {
     single: Pieces { offset: 64.0, bits: 8, taper: None, range: [0.0, 63.87], table: &J1_F32 },
     double: Pieces { offset: 64.0, bits: 8, taper: None, range: [0.0, 63.87], table: &J1_F64 },
 };
@@ -1863,7 +1863,7 @@ static Y0_F64: Table<f64, 512, 12> = Table::new(144, &[
     [63.61921579772038, 0.0, 4.114163044863377e-18, 0.10003514579506068, -0.0007862022860556076, -0.016664285674406993, 0.00013093659318483476, 0.0008321856406014359, -6.533624676534541e-06, -1.9776196997252432e-05, 1.587242972049761e-07, 2.6847276786196556e-07],
 ]);
 /// Y of order 0.
-pub(crate) const Y0: Piecewise<Pieces<f32, 512, 8, true>, Pieces<f64, 512, 12, true>> = Piecewise {
+pub const Y0: Piecewise<Pieces<f32, 512, 8, true>, Pieces<f64, 512, 12, true>> = Piecewise {
     single: Pieces { offset: 64.0, bits: 8, taper: Some(3), range: [0.015625, 63.87], table: &Y0_F32 },
     double: Pieces { offset: 64.0, bits: 8, taper: Some(4), range: [0.015625, 63.87], table: &Y0_F64 },
 };
@@ -2675,7 +2675,7 @@ static Y1_F64: Table<f64, 512, 12> = Table::new(144, &[
     [63.777777777777786, -0.09853361872657238, 1.8409247354924037e-18, 0.017320689402220334, 0.04911890799176181, -0.0031419545909838727, -0.00407792558047106, 0.00016969352263661913, 0.00013532281932241867, -4.335209994204014e-06, -2.403374427349775e-06, 6.152786990592894e-08],
 ]);
 /// Y of order 1.
-pub(crate) const Y1: Piecewise<Pieces<f32, 512, 8, true>, Pieces<f64, 512, 12, true>> = Piecewise {
+pub const Y1: Piecewise<Pieces<f32, 512, 8, true>, Pieces<f64, 512, 12, true>> = Piecewise {
     single: Pieces { offset: 64.0, bits: 8, taper: Some(3), range: [0.015625, 63.87], table: &Y1_F32 },
     double: Pieces { offset: 64.0, bits: 8, taper: Some(4), range: [0.015625, 63.87], table: &Y1_F64 },
 };
@@ -2683,7 +2683,7 @@ pub(crate) const Y1: Piecewise<Pieces<f32, 512, 8, true>, Pieces<f64, 512, 12, t
 // ORDER_0_MODULUS in f32: degree 1, error 2.8e-06
 // ORDER_0_MODULUS in f64: degree 4, error 1.5e-06
 /// x² (the modulus over its leading term, less 1), in 1/x².
-pub(crate) const ORDER_0_MODULUS: Polynomial<2, 5> = Polynomial {
+pub const ORDER_0_MODULUS: Polynomial<2, 5> = Polynomial {
     single: [-0.062499985098838806, 0.10332667827606201],
     double: [-0.06249999999999994, 0.10351562499637569, -0.5428466113913437, 5.848137509993504, -104.78143262047311],
 };
@@ -2691,7 +2691,7 @@ pub(crate) const ORDER_0_MODULUS: Polynomial<2, 5> = Polynomial {
 // ORDER_0_PHASE in f32: degree 1, error 0.00024
 // ORDER_0_PHASE in f64: degree 4, error 4.7e-05
 /// x (the phase less its leading terms), in 1/x².
-pub(crate) const ORDER_0_PHASE: Polynomial<2, 5> = Polynomial {
+pub const ORDER_0_PHASE: Polynomial<2, 5> = Polynomial {
     single: [-0.1249999925494194, 0.06502281874418259],
     double: [-0.125, 0.06510416666645535, -0.2095703055925735, 1.6379905669552222, -23.13841101866996],
 };
@@ -2699,7 +2699,7 @@ pub(crate) const ORDER_0_PHASE: Polynomial<2, 5> = Polynomial {
 // ORDER_1_MODULUS in f32: degree 1, error 5.5e-06
 // ORDER_1_MODULUS in f64: degree 4, error 2.1e-06
 /// x² (the modulus over its leading term, less 1), in 1/x².
-pub(crate) const ORDER_1_MODULUS: Polynomial<2, 5> = Polynomial {
+pub const ORDER_1_MODULUS: Polynomial<2, 5> = Polynomial {
     single: [0.1874999850988388, -0.19311270117759705],
     double: [0.18749999999999992, -0.19335937499538555, 0.8052977668635005, -7.739268704011452, 130.2254440388307],
 };
@@ -2707,7 +2707,7 @@ pub(crate) const ORDER_1_MODULUS: Polynomial<2, 5> = Polynomial {
 // ORDER_1_PHASE in f32: degree 1, error 0.00039
 // ORDER_1_PHASE in f64: degree 4, error 5.8e-05
 /// x (the phase less its leading terms), in 1/x².
-pub(crate) const ORDER_1_PHASE: Polynomial<2, 5> = Polynomial {
+pub const ORDER_1_PHASE: Polynomial<2, 5> = Polynomial {
     single: [0.375, -0.1639830619096756],
     double: [0.375, -0.16406249999973974, 0.3708984289929074, -2.3693050944828804, 30.2094241011623],
 };
@@ -2715,7 +2715,7 @@ pub(crate) const ORDER_1_PHASE: Polynomial<2, 5> = Polynomial {
 // Y0_LOG_FACTOR in f32: degree 1, error 0.00015
 // Y0_LOG_FACTOR in f64: degree 3, error 8.6e-08
 /// (J₀(x) - 1) / x², in x².
-pub(crate) const Y0_LOG_FACTOR: Polynomial<2, 4> = Polynomial {
+pub const Y0_LOG_FACTOR: Polynomial<2, 4> = Polynomial {
     single: [-0.25, 0.015624911524355412],
     double: [-0.25, 0.015625, -0.00043402777777539576, 6.78165800987311e-06],
 };
@@ -2723,7 +2723,7 @@ pub(crate) const Y0_LOG_FACTOR: Polynomial<2, 4> = Polynomial {
 // Y0_REGULAR in f32: degree 1, error 0.2
 // Y0_REGULAR in f64: degree 3, error 0.015
 /// π/2 Y₀(x) - J₀(x) ln x, in x².
-pub(crate) const Y0_REGULAR: Polynomial<2, 4> = Polynomial {
+pub const Y0_REGULAR: Polynomial<2, 4> = Polynomial {
     single: [-0.11593151837587357, 0.27899259328842163],
     double: [-0.11593151565841245, 0.27898287891459067, -0.02524892982950364, 0.0008457900371954697],
 };
@@ -2731,7 +2731,7 @@ pub(crate) const Y0_REGULAR: Polynomial<2, 4> = Polynomial {
 // Y1_LOG_FACTOR in f32: degree 1, error 0.00045
 // Y1_LOG_FACTOR in f64: degree 3, error 4.3e-07
 /// J₁(x) / x, in x².
-pub(crate) const Y1_LOG_FACTOR: Polynomial<2, 4> = Polynomial {
+pub const Y1_LOG_FACTOR: Polynomial<2, 4> = Polynomial {
     single: [0.5, -0.06249947100877762],
     double: [0.5, -0.0625, 0.0026041666666428466, -5.4253212043651826e-05],
 };
@@ -2739,7 +2739,7 @@ pub(crate) const Y1_LOG_FACTOR: Polynomial<2, 4> = Polynomial {
 // Y1_REGULAR in f32: degree 1, error 0.064
 // Y1_REGULAR in f64: degree 3, error 0.2
 /// (π/2 Y₁(x) + 1/x - J₁(x) ln x) / x, in x².
-pub(crate) const Y1_REGULAR: Polynomial<2, 4> = Polynomial {
+pub const Y1_REGULAR: Polynomial<2, 4> = Polynomial {
     single: [-0.3079657554626465, 0.08535685390233994],
     double: [-0.3079657578292062, 0.08537071972818984, -0.0046421789904111995, 0.00010369747294599697],
 };
@@ -2747,7 +2747,7 @@ pub(crate) const Y1_REGULAR: Polynomial<2, 4> = Polynomial {
 // SPHERICAL_SLOPE_OVER_X in f32: degree 4, error 0.26
 // SPHERICAL_SLOPE_OVER_X in f64: degree 8, error 0.25
 /// The derivative of sin(x) / x, over x, in x².
-pub(crate) const SPHERICAL_SLOPE_OVER_X: Polynomial<5, 9> = Polynomial {
+pub const SPHERICAL_SLOPE_OVER_X: Polynomial<5, 9> = Polynomial {
     single: [-0.3333333432674408, 0.03333332762122154, -0.0011904173297807574, 2.199158916482702e-05, -2.329812218704319e-07],
     double: [-0.3333333333333333, 0.0333333333333331, -0.0011904761904752829, 2.2045855377579094e-05, -2.505210822889041e-07, 1.927084356928701e-09, -1.0705711303419814e-11, 4.491627464632394e-14, -1.4016262634937605e-16],
 };

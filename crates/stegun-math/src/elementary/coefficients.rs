@@ -4,16 +4,16 @@
 
 use crate::prelude::*;
 
-pub(crate) const LOG2_E: Constant = Constant([1.4426950408889634, 2.0355273740931033e-17, -1.0614659956117258e-33]);
+pub const LOG2_E: Constant = Constant([1.4426950408889634, 2.0355273740931033e-17, -1.0614659956117258e-33]);
 
-pub(crate) const LOG10_E: Constant = Constant([0.4342944819032518, 1.098319650216765e-17, 3.717181233110959e-34]);
+pub const LOG10_E: Constant = Constant([0.4342944819032518, 1.098319650216765e-17, 3.717181233110959e-34]);
 
-pub(crate) const THIRD: Constant = Constant([0.3333333333333333, 1.850371707708594e-17, 1.0271626370065257e-33]);
+pub const THIRD: Constant = Constant([0.3333333333333333, 1.850371707708594e-17, 1.0271626370065257e-33]);
 
 // ARCSIN_TAIL in f32: degree 4, error 0.041
 // ARCSIN_TAIL in f64: degree 11, error 0.068
 /// (arcsin x - x) / x³, in x².
-pub(crate) const ARCSIN_TAIL: Polynomial<5, 12> = Polynomial {
+pub const ARCSIN_TAIL: Polynomial<5, 12> = Polynomial {
     single: [0.16666753590106964, 0.07495254278182983, 0.04547564312815666, 0.024154353886842728, 0.042207684367895126],
     double: [0.16666666666665383, 0.07500000000342709, 0.04464285682377743, 0.03038195931978848, 0.02237175377579334, 0.017359767619323514, 0.013884630136546594, 0.012173087166645113, 0.006511625935582409, 0.0195719284295743, -0.016291153685447184, 0.031957072377633323],
 };
@@ -107,7 +107,7 @@ static ARCTAN_OVER_X_F64: Table<f64, 128, 8> = Table::new(64, &[
     [0.7853981633974483, 3.061769187184182e-17, -0.2853981633974483, 0.03539816339750425, 0.047935169974502104, -0.04793515697776684, 0.022937437575088662, -0.0019031211393264631],
 ]);
 /// arctan(x) / x.
-pub(crate) const ARCTAN_OVER_X: Piecewise<Pieces<f32, 32, 6, false>, Pieces<f64, 128, 8, false>> = Piecewise {
+pub const ARCTAN_OVER_X: Piecewise<Pieces<f32, 32, 6, false>, Pieces<f64, 128, 8, false>> = Piecewise {
     single: Pieces { offset: 1.0, bits: 4, taper: None, range: [0.0, 1.0], table: &ARCTAN_OVER_X_F32 },
     double: Pieces { offset: 1.0, bits: 6, taper: None, range: [0.0, 1.0], table: &ARCTAN_OVER_X_F64 },
 };
@@ -419,7 +419,7 @@ static TANH_OVER_X_F64: Table<f64, 512, 8> = Table::new(448, &[
     [0.05263157894736842, -5.303829953296105e-19, -0.0027700831024930774, 0.0001457938474999141, -7.673360388427804e-06, 4.038609953718966e-07, -2.1256958469432852e-08, 1.123955122355041e-09],
 ]);
 /// tanh(x) / x, until tanh rounds to 1.
-pub(crate) const TANH_OVER_X: Piecewise<Pieces<f32, 32, 7, false>, Pieces<f64, 512, 8, false>> = Piecewise {
+pub const TANH_OVER_X: Piecewise<Pieces<f32, 32, 7, false>, Pieces<f64, 512, 8, false>> = Piecewise {
     single: Pieces { offset: 1.0, bits: 3, taper: None, range: [0.0, 9.1], table: &TANH_OVER_X_F32 },
     double: Pieces { offset: 1.0, bits: 6, taper: None, range: [0.0, 19.1], table: &TANH_OVER_X_F64 },
 };

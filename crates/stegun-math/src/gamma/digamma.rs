@@ -19,7 +19,7 @@ pub fn digamma<L: Lanes>(x: L) -> L {
 /// ψ(x) of a normalised argument, unnormalised.
 #[inline(always)]
 pub(super) fn psi<W: Lanes>(x: Two<W>) -> Two<W> {
-    patch!(two DIGAMMA.double.at_two(x), !is_within(x.hi, SMALL, LARGE), anywhere(x))
+    patch!(DIGAMMA.double.at_two(x), !is_within(x.hi, SMALL, LARGE), anywhere(x))
 }
 
 /// ln x - ψ(x) (DLMF 5.11.2).
@@ -34,18 +34,18 @@ fn anywhere<W: Lanes>(Two { hi, lo }: Two<W>) -> Two<W> {
     Two::from(outlined!([hi, lo] => {
         let x = Two { hi, lo };
         let y = shifted(x);
-        let positive = patch!(two DIGAMMA.double.at_two(y), !y.hi.le(LARGE), {
+        let positive = patch!(DIGAMMA.double.at_two(y), !y.hi.le(LARGE), {
             let ln = ln_two(y.hi);
             Two { hi: ln.hi, lo: ln.lo + (y.lo / y.hi - digamma_remainder(y.hi)) }
         });
-        keep_infinite(patch!(two positive, hi.lt(SMALL), positive - pole_term(x))).words()
+        keep_infinite(patch!(positive, hi.lt(SMALL), positive - pole_term(x))).words()
     }))
 }
 
 /// ψ(1 + |x|) - ψ(x), which is 1/x near 0 and π cot(πx) below it (DLMF 5.5.2, 5.5.4).
 #[inline(always)]
 fn pole_term<W: Lanes>(x: Two<W>) -> Two<W> {
-    patch!(two Two::recip(x.hi), x.hi.lt(-TINY), {
+    patch!(Two::recip(x.hi), x.hi.lt(-TINY), {
         let angle = reflection_angle(x);
         let (sin, cos) = (angle.sin().normalised(), angle.cos().normalised());
         let term = (cos * PI.two()) / sin;

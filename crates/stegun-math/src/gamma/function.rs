@@ -31,7 +31,7 @@ fn gamma_times<W: Lanes>(x: W, factor: W) -> W {
     outlined!([x, factor] => {
         let y = x.abs().min(SATURATED);
         let (power, peak) = (ln_precise(y) * y - y, POISSON_PEAK.at(y).normalised());
-        let ratio = patch!(two Two::new(1.0, 0.0) / (peak * y), x.lt(0.0), {
+        let ratio = patch!(Two::new(1.0, 0.0) / (peak * y), x.lt(0.0), {
             (peak * PI.two()) / Angle::half_turns(x).sin().normalised()
         });
         let [hi, lo] = power.times_sign(x).words();

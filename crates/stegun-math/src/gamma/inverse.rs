@@ -20,7 +20,7 @@ const LAST_STEP: f64 = 1e-7;
 fn ln_lower_bound<W: Lanes>(a: W, p: W) -> Two<W> {
     Two::from(outlined!([a, p] => {
         let a = a.max(TINY);
-        let ratio = patch!(two LN_FACTORIAL_RATIO.at(a), a.ge(SMALL_A), Two::new(gammaln(a + 1.0) / a, 0.0));
+        let ratio = patch!(LN_FACTORIAL_RATIO.at(a), a.ge(SMALL_A), Two::new(gammaln(a + 1.0) / a, 0.0));
         let sum = ln_precise(p) / a + ratio;
         Two::<W>::sum(sum.hi, sum.lo).words()
     }))

@@ -16,7 +16,7 @@ pub fn gammaln<L: Lanes>(x: L) -> L {
 /// ln |Γ(x)| of a normalised argument, unnormalised.
 #[inline(always)]
 pub(super) fn ln_gamma<W: Lanes>(x: Two<W>) -> Two<W> {
-    patch!(two LN_GAMMA.double.at_two(x), !is_within(x.hi, SMALL, LARGE), anywhere(x))
+    patch!(LN_GAMMA.double.at_two(x), !is_within(x.hi, SMALL, LARGE), anywhere(x))
 }
 
 /// ln Γ(x) - (x - 1/2) ln x + x - ln √(2π), for a large x (DLMF 5.11.1).
@@ -31,8 +31,8 @@ fn anywhere<W: Lanes>(Two { hi, lo }: Two<W>) -> Two<W> {
     Two::from(outlined!([hi, lo] => {
         let x = Two { hi, lo };
         let y = shifted(x);
-        let positive = patch!(two LN_GAMMA.double.at_two(y), y.hi.gt(LARGE), stirling(y));
-        let value = patch!(two positive, hi.lt(SMALL), below(x, positive));
+        let positive = patch!(LN_GAMMA.double.at_two(y), y.hi.gt(LARGE), stirling(y));
+        let value = patch!(positive, hi.lt(SMALL), below(x, positive));
         let is_infinite = (is_pole(hi) & lo.eq(0.0)) | hi.abs().eq(INF);
         keep_infinite(Two { hi: (is_infinite | hi.is_nan()).select(hi.abs() + INF, value.hi), lo: value.lo }).words()
     }))

@@ -42,12 +42,12 @@ fn anywhere<W: Lanes>(a: W, x: W) -> [W; 3] {
     outlined!([a, x] => {
         let (ratio, is_small) = (x / a, a.lt(SMALL));
         let divides = !is_small & x.ge(LEAST) & is_within(ratio, LEAST, 1.0 / LEAST);
-        let less = patch!(two Two::new(ratio.fma(a, -x) / x, 0.0), !divides, {
+        let less = patch!(Two::new(ratio.fma(a, -x) / x, 0.0), !divides, {
             Two::select(is_small, LN_FACTORIAL_RATIO.at(a), ln_precise(a))
         });
         let ln = ln_precise(divides.select(ratio, x)) - less;
         let sum = ln * a + Two::<W>::sum(is_small.select(0.0, a), -x);
-        let sum = patch!(two sum, a.gt(HUGE) & (x - a).abs().lt(a / 16.0), near_peak(a, x));
+        let sum = patch!(sum, a.gt(HUGE) & (x - a).abs().lt(a / 16.0), near_peak(a, x));
         let exponent = Two::<W>::sum(sum.hi, sum.lo);
         let exponent = Two::select(exponent.hi.ge(-W::MAX), exponent, Two::new(VANISHED, 0.0));
         [exponent.hi, exponent.lo, is_small.select(1.0, peak(a))]

@@ -40,7 +40,7 @@ pub(super) fn trigamma_anywhere<W: Lanes>(Two { hi: x, lo }: Two<W>) -> W {
             (series * inverse).fma(inverse, inverse)
         });
         [patch!(positive, x.lt(SMALL), {
-            let pole = patch!(two Two::recip(x), x.lt(-TINY), {
+            let pole = patch!(Two::recip(x), x.lt(-TINY), {
                 PI.two() / reflection_angle(Two { hi: x, lo }).sin().normalised()
             });
             let sum = pole * pole + x.lt(-TINY).select(-positive, positive);

@@ -2,7 +2,7 @@
 
 use core::ops::{BitAnd, BitOr, BitXor, Not};
 
-use super::Lanes;
+use super::{Bundle, Lanes};
 
 /// The result of a comparison.
 #[derive(Clone, Copy)]
@@ -13,6 +13,19 @@ impl<L: Lanes> Mask<L> {
     #[inline(always)]
     pub fn select(self, yes: impl Into<L>, no: impl Into<L>) -> L {
         L::select(self.0, yes.into(), no.into())
+    }
+
+    /// [`Mask::select`], for any bundle.
+    #[inline(always)]
+    pub fn choose<B: Bundle<Lanes = L>>(self, yes: B, no: B) -> B {
+        B::blend(self, yes, no)
+    }
+
+    /// `value` in the masked lanes, and NaN in the others.
+    #[inline(always)]
+    pub fn keep<B: Bundle<Lanes = L>>(self, value: B) -> B {
+        let nan = L::from(f64::NAN);
+        B::blend(self, value, B::build(&mut || nan))
     }
 }
 

@@ -3,12 +3,16 @@
 #[macro_use]
 mod control;
 mod bits;
+#[macro_use]
+mod bundle;
 mod mask;
 mod table;
 
 use core::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Sub};
 
 pub use bits::Bits;
+pub use bundle::Bundle;
+pub use control::counted;
 pub use mask::Mask;
 pub use table::{Element, Table};
 
@@ -37,7 +41,7 @@ pub trait Lanes:
         + BitOr<Output = Self::Flags>
         + BitXor<Output = Self::Flags>
         + Not<Output = Self::Flags>;
-    /// The number of a pass of [`Lanes::repeat`], which all lanes share.
+    /// The number of a pass of [`Lanes::iterate`], which all lanes share.
     type Pass: Copy;
 
     /// Whether the lanes are f64.
@@ -105,30 +109,38 @@ pub trait Lanes:
 
     /// Replaces the masked lanes of `values` by those of `rare()`, which runs only if a lane needs it.
     /// It then sees the other lanes too, whatever they hold. Formulas use `patch!`.
-    fn patch<const N: usize>(
-        values: [Self; N],
-        mask: Mask<Self>,
-        rare: impl FnOnce() -> [Self; N],
-    ) -> [Self; N];
+    fn patch<B: Bundle<Lanes = Self>>(values: B, mask: Mask<Self>, rare: impl FnOnce() -> B) -> B;
 
     /// Applies `step` to each lane while it is `active`, at most `cap` times. A finished lane is frozen.
-    /// Mark both closures `#[inline(always)]`.
-    fn repeat<const N: usize>(
+    /// Mark both closures `#[inline(always)]`. A `SHORT` step is worth a second copy, which freezes nothing
+    /// and runs until a lane finishes.
+    fn iterate<B: Bundle<Lanes = Self>, const SHORT: bool>(
         cap: u32,
-        state: [Self; N],
-        active: impl Fn([Self; N]) -> Mask<Self>,
-        step: impl Fn([Self; N], Self::Pass) -> [Self; N],
-    ) -> [Self; N];
+        state: B,
+        active: impl Fn(B) -> Mask<Self>,
+        step: impl Fn(B, Self::Pass) -> B,
+    ) -> B;
     /// The number of a pass, from 0.
     fn count(pass: Self::Pass) -> Self;
     /// `values[pass]` in every lane, or the last value once they run out.
     fn entry(values: &'static [f64], pass: Self::Pass) -> Self;
 
     /// `function(arguments)`, compiled once however many formulas use it. Formulas use `outlined!`.
-    fn outlined<const N: usize, const M: usize>(
-        arguments: [Self; N],
-        function: impl Fn([Self; N]) -> [Self; M],
-    ) -> [Self; M];
+    fn outlined<A: Bundle<Lanes = Self>, R: Bundle<Lanes = Self>>(
+        arguments: A,
+        function: impl Fn(A) -> R,
+    ) -> R;
+
+    /// [`Lanes::iterate`], with a short step on bare lanes.
+    #[inline(always)]
+    fn repeat<const N: usize>(
+        cap: u32,
+        state: [Self; N],
+        active: impl Fn([Self; N]) -> Mask<Self>,
+        step: impl Fn([Self; N], Self::Pass) -> [Self; N],
+    ) -> [Self; N] {
+        Self::iterate::<_, true>(cap, state, active, step)
+    }
 
     /// The value for this width.
     #[inline(always)]

@@ -40,7 +40,7 @@ impl<T: Element, const ROWS: usize, const COLUMNS: usize> Table<T, ROWS, COLUMNS
     pub(crate) const STRIDE: usize = size_of::<Row<T, COLUMNS>>();
 
     /// A table in which index `first + i` finds `used[i]`.
-    pub(crate) const fn new(first: usize, used: &[[T; COLUMNS]]) -> Self {
+    pub const fn new(first: usize, used: &[[T; COLUMNS]]) -> Self {
         assert!(ROWS.is_power_of_two() && used.len() <= ROWS);
         let mut table =
             Table { rows: [Row([T::ZERO; COLUMNS]); ROWS], columns: [[T::ZERO; PERMUTED_ROWS]; COLUMNS] };

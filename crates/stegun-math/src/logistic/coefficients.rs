@@ -7,7 +7,7 @@ use crate::prelude::*;
 // EXP2_GROWTH in f32: degree 5, error 0.033
 // EXP2_GROWTH in f64: degree 10, error 0.024
 /// (2^f - 1) / f.
-pub(crate) const EXP2_GROWTH: Polynomial<6, 11> = Polynomial {
+pub const EXP2_GROWTH: Polynomial<6, 11> = Polynomial {
     single: [0.6931471824645996, 0.24022643268108368, 0.055503588169813156, 0.009619000367820263, 0.0013391301035881042, 0.0001519749639555812],
     double: [0.6931471805599453, 0.2402265069591013, 0.055504108664822305, 0.009618129107594364, 0.0013333558146368962, 0.0001540353045685486, 1.5252733816870637e-05, 1.3215435395440751e-06, 1.0178082172046704e-07, 7.07376553067195e-09, 4.4506204645715105e-10],
 };
@@ -32,7 +32,7 @@ static SINC_F64: Table<f64, 16, 10> = Table::new(0, &[
     [0.6366197723675814, -3.935566802957422e-17, -1.2732395447351628, -0.5951135641195165, 1.1902271282281869, 0.2034021324134652, -0.4068043280729293, -0.03644762883107898, 0.07289106322821604, 0.0046420019114131565],
 ]);
 /// sinc(x).
-pub(crate) const SINC: Piecewise<Pieces<f32, 4, 7, false>, Pieces<f64, 16, 10, false>> = Piecewise {
+pub const SINC: Piecewise<Pieces<f32, 4, 7, false>, Pieces<f64, 16, 10, false>> = Piecewise {
     single: Pieces { offset: 0.75, bits: 2, taper: None, range: [0.0, 0.5], table: &SINC_F32 },
     double: Pieces { offset: 1.0, bits: 4, taper: None, range: [0.0, 0.5], table: &SINC_F64 },
 };
@@ -62,14 +62,14 @@ static SINC_SLOPE_OVER_X_F64: Table<f64, 16, 12> = Table::new(8, &[
     [-1.0, 5.079206587642721e-24, 3.0, -1.0651977994553208, -1.5145384679376124, 0.6804966757587029, 0.3203534746457947, -0.15274922241159833, -0.03879866944849889, 0.01895712287083996, 0.003073569797567222, -0.0015284204576941458],
 ]);
 /// The derivative of sinc, over x.
-pub(crate) const SINC_SLOPE_OVER_X: Piecewise<Pieces<f32, 16, 7, false>, Pieces<f64, 16, 12, false>> = Piecewise {
+pub const SINC_SLOPE_OVER_X: Piecewise<Pieces<f32, 16, 7, false>, Pieces<f64, 16, 12, false>> = Piecewise {
     single: Pieces { offset: 1.0, bits: 3, taper: None, range: [0.0, 1.0], table: &SINC_SLOPE_OVER_X_F32 },
     double: Pieces { offset: 1.0, bits: 3, taper: None, range: [0.0, 1.0], table: &SINC_SLOPE_OVER_X_F64 },
 };
 
-pub(crate) const FRAC_1_E: Constant = Constant([0.36787944117144233, -1.2428753672788363e-17, -5.830044851072742e-34]);
+pub const FRAC_1_E: Constant = Constant([0.36787944117144233, -1.2428753672788363e-17, -5.830044851072742e-34]);
 
-pub(crate) const TWO_E: Constant = Constant([5.43656365691809, 2.8912937834585003e-16, -4.2554342160763535e-33]);
+pub const TWO_E: Constant = Constant([5.43656365691809, 2.8912937834585003e-16, -4.2554342160763535e-33]);
 
 // LAMBERT_OF_P in f64: 34 pieces of degree 10, worst at 1, error 0.0016
 static LAMBERT_OF_P_F64: Table<f64, 64, 12> = Table::new(32, &[
@@ -109,7 +109,7 @@ static LAMBERT_OF_P_F64: Table<f64, 64, 12> = Table::new(32, &[
     [-0.1946619284845571, -8.113646013739974e-18, 0.5896534281499929, -0.11222820569316502, 0.02931993556859206, -0.008711253409339034, 0.0027756842163728884, -0.0009357912532030907, -0.00017234947733136473, -0.012867627432993092, -0.18506099505078275, -1.1470398289775137],
 ]);
 /// W₀, in p.
-pub(crate) const LAMBERT_OF_P: Pieces<f64, 64, 12, false> = Pieces { offset: 1.0, bits: 5, taper: None, range: [0.0, 1.05], table: &LAMBERT_OF_P_F64 };
+pub const LAMBERT_OF_P: Pieces<f64, 64, 12, false> = Pieces { offset: 1.0, bits: 5, taper: None, range: [0.0, 1.05], table: &LAMBERT_OF_P_F64 };
 
 // LAMBERT_LOWER_OF_P in f64: 34 pieces of degree 10, worst at 1, error 0.0042
 static LAMBERT_LOWER_OF_P_F64: Table<f64, 64, 12> = Table::new(32, &[
@@ -149,7 +149,7 @@ static LAMBERT_LOWER_OF_P_F64: Table<f64, 64, 12> = Table::new(32, &[
     [-2.8936829065065055, -1.3161971353932237e-17, -3.7276722142012173, -5.0330492965001925, -9.338796605636034, -19.66919259917099, -44.36449752772347, -104.46008564897686, -253.24150960671278, -623.9902521997727, -1486.7237189154816, -2635.756281943935],
 ]);
 /// W₋₁, in p.
-pub(crate) const LAMBERT_LOWER_OF_P: Pieces<f64, 64, 12, false> = Pieces { offset: 1.0, bits: 5, taper: None, range: [0.0, 1.05], table: &LAMBERT_LOWER_OF_P_F64 };
+pub const LAMBERT_LOWER_OF_P: Pieces<f64, 64, 12, false> = Pieces { offset: 1.0, bits: 5, taper: None, range: [0.0, 1.05], table: &LAMBERT_LOWER_OF_P_F64 };
 
 // LAMBERT_OVER_X in f64: 119 pieces of degree 10, worst at 19.625, error 0.00088
 static LAMBERT_OVER_X_F64: Table<f64, 128, 12> = Table::new(74, &[
@@ -274,7 +274,7 @@ static LAMBERT_OVER_X_F64: Table<f64, 128, 12> = Table::new(74, &[
     [0.07990321533636457, 4.989444061623734e-18, -0.0018102165889959246, 4.682458369544424e-05, -1.2737817287768275e-06, 3.5607707672547005e-08, -1.012773414819468e-09, 2.915616861348582e-11, -8.459678354334178e-13, 2.5981823563166964e-14, -3.4058819468532197e-15, -3.913611898733757e-15],
 ]);
 /// W₀(x) / x.
-pub(crate) const LAMBERT_OVER_X: Pieces<f64, 128, 12, false> = Pieces { offset: 0.375, bits: 4, taper: None, range: [-0.17, 32.0], table: &LAMBERT_OVER_X_F64 };
+pub const LAMBERT_OVER_X: Pieces<f64, 128, 12, false> = Pieces { offset: 0.375, bits: 4, taper: None, range: [-0.17, 32.0], table: &LAMBERT_OVER_X_F64 };
 
 // LAMBERT_OF_LOG in f64: 62 pieces of degree 10, worst at 8, error 0.0017
 static LAMBERT_OF_LOG_F64: Table<f64, 64, 12> = Table::new(6, &[
@@ -342,7 +342,7 @@ static LAMBERT_OF_LOG_F64: Table<f64, 64, 12> = Table::new(6, &[
     [697.4525654950756, 5.005925668322203e-14, 0.998568263545154, 1.0234672017832272e-06, -9.747922296367049e-10, 1.0439859563015935e-12, -1.192187394702506e-15, 1.4213251159411314e-18, -1.4757410497179191e-21, 1.1419112259840777e-23, 1.6410813688885038e-25, 1.2132355428941688e-27],
 ]);
 /// W₀(e^t).
-pub(crate) const LAMBERT_OF_LOG: Pieces<f64, 64, 12, false> = Pieces { offset: 0.0, bits: 3, taper: None, range: [3.4, 710.0], table: &LAMBERT_OF_LOG_F64 };
+pub const LAMBERT_OF_LOG: Pieces<f64, 64, 12, false> = Pieces { offset: 0.0, bits: 3, taper: None, range: [3.4, 710.0], table: &LAMBERT_OF_LOG_F64 };
 
 // LAMBERT_LOWER_OF_LOG in f64: 81 pieces of degree 10, worst at 145, error 0.0031
 static LAMBERT_LOWER_OF_LOG_F64: Table<f64, 128, 12> = Table::new(116, &[
@@ -429,4 +429,4 @@ static LAMBERT_LOWER_OF_LOG_F64: Table<f64, 128, 12> = Table::new(116, &[
     [-775.6537061656406, -2.2725082511404808e-14, -1.001290899394195, 8.342862139701845e-07, -7.193766815925295e-10, 6.981245617810138e-13, -7.235197950475563e-16, 7.394263903518899e-19, -2.552371370721314e-21, -4.176585678066844e-23, -6.047680010745436e-25, -3.6400784181067136e-27],
 ]);
 /// W₋₁(-e^-t).
-pub(crate) const LAMBERT_LOWER_OF_LOG: Pieces<f64, 128, 12, false> = Pieces { offset: -1.0, bits: 3, taper: None, range: [1.75, 745.0], table: &LAMBERT_LOWER_OF_LOG_F64 };
+pub const LAMBERT_LOWER_OF_LOG: Pieces<f64, 128, 12, false> = Pieces { offset: -1.0, bits: 3, taper: None, range: [1.75, 745.0], table: &LAMBERT_LOWER_OF_LOG_F64 };

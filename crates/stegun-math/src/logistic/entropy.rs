@@ -22,7 +22,7 @@ fn log_ratio<L: Lanes>(x: L, y: L) -> Two<L> {
     let (top, bottom) = (x * lift, y * lift);
     let ratio = top / bottom;
     let near = ln_of_two(Two { hi: ratio, lo: (-ratio).fma(bottom, top) / bottom });
-    patch!(two near, !(ratio.ge(L::MIN_NORMAL) & ratio.le(L::MAX) & x.gt(0.0)), {
+    patch!(near, !(ratio.ge(L::MIN_NORMAL) & ratio.le(L::MAX) & x.gt(0.0)), {
         let far = ln_two(x) - ln_two(y);
         Two { hi: far.hi, lo: far.hi.is_finite().select(far.lo, 0.0) }
     })

@@ -11,13 +11,13 @@ fn branch<W: Lanes>(x: W, k: W) -> Two<W> {
         let (is_principal, is_lower) = (k.eq(0.0), k.eq(-1.0) & x.le(0.0));
         let w = LAMBERT_OVER_X.at(x) * x;
         let is_near_branch = x.lt(LAMBERT_OVER_X.range[0]);
-        let w = patch!(two w, is_near_branch, {
+        let w = patch!(w, is_near_branch, {
             let [first, second, third] = FRAC_1_E.0;
             let gap = Two::<W>::sum(x + first, second) + W::from(third);
             let p = (TWO_E.two() * gap).sqrt().normalised();
             Two::select(is_lower, LAMBERT_LOWER_OF_P.at_two(p), LAMBERT_OF_P.at_two(p))
         });
-        let w = patch!(two w, x.gt(LAMBERT_OVER_X.range[1]) | (is_lower & !is_near_branch), {
+        let w = patch!(w, x.gt(LAMBERT_OVER_X.range[1]) | (is_lower & !is_near_branch), {
             let logarithm = ln_two(x.abs());
             let size = logarithm.normalised();
             let w = Two::select(is_lower, LAMBERT_LOWER_OF_LOG.at_two(-size), LAMBERT_OF_LOG.at_two(size));

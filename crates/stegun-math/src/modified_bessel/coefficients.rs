@@ -4,9 +4,9 @@
 
 use crate::prelude::*;
 
-pub(crate) const I_LEADING: Constant = Constant([0.3989422804014327, -2.49232720227773e-17, -3.424925447729621e-34]);
+pub const I_LEADING: Constant = Constant([0.3989422804014327, -2.49232720227773e-17, -3.424925447729621e-34]);
 
-pub(crate) const K_LEADING: Constant = Constant([1.2533141373155003, -9.164289990229583e-17, -3.6726688503413213e-33]);
+pub const K_LEADING: Constant = Constant([1.2533141373155003, -9.164289990229583e-17, -3.6726688503413213e-33]);
 
 // I0E in f32: 32 pieces of degree 6, worst at 0.75, error 0.006
 static I0E_F32: Table<f32, 32, 8> = Table::new(0, &[
@@ -110,7 +110,7 @@ static I0E_F64: Table<f64, 64, 12> = Table::new(0, &[
     [0.07573660826709154, -4.424748189468054e-18, -0.0013649720872009334, 3.69071554171688e-05, -1.1090105166905927e-06, 3.499727381288399e-08, -1.1362078727013715e-09, 3.754730350871317e-11, -1.3417668508675881e-12, -9.140004336340254e-14, -1.2272531334758837e-13, -4.682427680008744e-14],
 ]);
 /// exp(-x) I₀(x).
-pub(crate) const I0E: Piecewise<Pieces<f32, 32, 8, false>, Pieces<f64, 64, 12, false>> = Piecewise {
+pub const I0E: Piecewise<Pieces<f32, 32, 8, false>, Pieces<f64, 64, 12, false>> = Piecewise {
     single: Pieces { offset: 2.0, bits: 3, taper: None, range: [0.0, 28.0], table: &I0E_F32 },
     double: Pieces { offset: 2.0, bits: 4, taper: None, range: [0.0, 28.0], table: &I0E_F64 },
 };
@@ -217,7 +217,7 @@ static I1E_OVER_X_F64: Table<f64, 64, 12> = Table::new(0, &[
     [0.0026561298635675214, 7.650650491349008e-20, -0.00014097455856907533, 6.234095801302157e-06, -2.572541863572789e-07, 1.0234659414486225e-08, -3.9804829763941256e-10, 1.5249134286280686e-11, -5.616917152979615e-13, 4.687952711752973e-14, 2.201805546683793e-14, 8.858658670985006e-15],
 ]);
 /// exp(-x) I₁(x) / x.
-pub(crate) const I1E_OVER_X: Piecewise<Pieces<f32, 32, 8, false>, Pieces<f64, 64, 12, false>> = Piecewise {
+pub const I1E_OVER_X: Piecewise<Pieces<f32, 32, 8, false>, Pieces<f64, 64, 12, false>> = Piecewise {
     single: Pieces { offset: 2.0, bits: 3, taper: None, range: [0.0, 28.0], table: &I1E_OVER_X_F32 },
     double: Pieces { offset: 2.0, bits: 4, taper: None, range: [0.0, 28.0], table: &I1E_OVER_X_F64 },
 };
@@ -324,7 +324,7 @@ static SCALED_I1_SLOPE_F64: Table<f64, 64, 12> = Table::new(0, &[
     [0.07308047840352401, 4.1723626855000264e-18, -0.001223997528631858, 3.067305961587166e-05, -8.517563302171422e-07, 2.4762615779237027e-08, -7.38150010304485e-10, 2.2338997712287717e-11, -6.711551038694728e-13, 3.867637999781675e-14, 1.5410641483667123e-14, 6.230018681713424e-15],
 ]);
 /// exp(-x) I₁'(x).
-pub(crate) const SCALED_I1_SLOPE: Piecewise<Pieces<f32, 32, 8, false>, Pieces<f64, 64, 12, false>> = Piecewise {
+pub const SCALED_I1_SLOPE: Piecewise<Pieces<f32, 32, 8, false>, Pieces<f64, 64, 12, false>> = Piecewise {
     single: Pieces { offset: 2.0, bits: 3, taper: None, range: [0.0, 28.0], table: &SCALED_I1_SLOPE_F32 },
     double: Pieces { offset: 2.0, bits: 4, taper: None, range: [0.0, 28.0], table: &SCALED_I1_SLOPE_F64 },
 };
@@ -431,7 +431,7 @@ static I0E_SLOPE_F64: Table<f64, 64, 12> = Table::new(0, &[
     [-0.0013649720872009334, 6.171728447732027e-20, 7.381431083434521e-05, -3.3270315498077476e-06, 1.3998909943308746e-07, -5.681003182497879e-09, 2.2546901141875954e-10, -8.816546963670997e-12, 3.364082636892995e-13, -2.0401782171130765e-14, -6.133581373232308e-15, -2.5848772042508835e-15],
 ]);
 /// The derivative of exp(-x) I₀(x).
-pub(crate) const I0E_SLOPE: Piecewise<Pieces<f32, 32, 8, false>, Pieces<f64, 64, 12, false>> = Piecewise {
+pub const I0E_SLOPE: Piecewise<Pieces<f32, 32, 8, false>, Pieces<f64, 64, 12, false>> = Piecewise {
     single: Pieces { offset: 2.0, bits: 3, taper: None, range: [0.0, 28.0], table: &I0E_SLOPE_F32 },
     double: Pieces { offset: 2.0, bits: 4, taper: None, range: [0.0, 28.0], table: &I0E_SLOPE_F64 },
 };
@@ -538,7 +538,7 @@ static I1E_SLOPE_F64: Table<f64, 64, 13> = Table::new(0, &[
     [28.0, -0.0012911577763665882, 7.861664510631037e-20, 6.716024773473014e-05, -2.9070642514935713e-06, 1.1726508694357887e-07, -4.553656001410754e-09, 1.7258088421985115e-10, -6.4257628179931524e-12, 2.4349722717799516e-13, 3.1244254693907002e-15, 1.0916244733630191e-14, 4.090196984888552e-15],
 ]);
 /// The derivative of exp(-x) I₁(x).
-pub(crate) const I1E_SLOPE: Piecewise<Pieces<f32, 32, 9, true>, Pieces<f64, 64, 13, true>> = Piecewise {
+pub const I1E_SLOPE: Piecewise<Pieces<f32, 32, 9, true>, Pieces<f64, 64, 13, true>> = Piecewise {
     single: Pieces { offset: 2.0, bits: 3, taper: None, range: [0.0, 28.0], table: &I1E_SLOPE_F32 },
     double: Pieces { offset: 2.0, bits: 4, taper: None, range: [0.0, 28.0], table: &I1E_SLOPE_F64 },
 };
@@ -771,7 +771,7 @@ static K0E_F64: Table<f64, 256, 12> = Table::new(128, &[
     [0.2358172164858614, -7.30163448231375e-18, -0.004174696285633754, 0.00011087358528580705, -3.272271702475515e-06, 1.0141882786563232e-07, -3.23353724997025e-09, 1.0505712850584155e-10, -3.3510335352551156e-12, 2.844249700721221e-13, 1.496537098423525e-13, 5.946705060529922e-14],
 ]);
 /// exp(x) K₀(x).
-pub(crate) const K0E: Piecewise<Pieces<f32, 32, 8, false>, Pieces<f64, 256, 12, false>> = Piecewise {
+pub const K0E: Piecewise<Pieces<f32, 32, 8, false>, Pieces<f64, 256, 12, false>> = Piecewise {
     single: Pieces { offset: 0.0, bits: 2, taper: None, range: [0.125, 28.0], table: &K0E_F32 },
     double: Pieces { offset: 0.0, bits: 4, taper: None, range: [0.0078125, 28.0], table: &K0E_F64 },
 };
@@ -1004,7 +1004,7 @@ static K1E_F64: Table<f64, 256, 12> = Table::new(128, &[
     [0.23999191277149515, 2.317522668850166e-18, -0.004396443456205358, 0.00012069040039358657, -3.6779470082122764e-06, 1.1758656505116014e-07, -3.863610036921746e-09, 1.2939504805705276e-10, -3.870054996194083e-12, 9.67890751857809e-13, 7.356174160127353e-13, 2.8653728338449863e-13],
 ]);
 /// exp(x) K₁(x).
-pub(crate) const K1E: Piecewise<Pieces<f32, 32, 8, false>, Pieces<f64, 256, 12, false>> = Piecewise {
+pub const K1E: Piecewise<Pieces<f32, 32, 8, false>, Pieces<f64, 256, 12, false>> = Piecewise {
     single: Pieces { offset: 0.0, bits: 2, taper: None, range: [0.125, 28.0], table: &K1E_F32 },
     double: Pieces { offset: 0.0, bits: 4, taper: None, range: [0.0078125, 28.0], table: &K1E_F64 },
 };
@@ -1237,7 +1237,7 @@ static K0E_SLOPE_F64: Table<f64, 256, 12> = Table::new(128, &[
     [-0.004174696285633754, -7.817803328761812e-20, 0.00022174717057160445, -9.8168151077611e-06, 4.056753061627959e-07, -1.6167732121532314e-08, 6.30107863885044e-10, -2.418819102986588e-11, 9.184513580878121e-13, -3.454951509480116e-14, 1.3250347919209679e-15, -3.891072922614706e-17],
 ]);
 /// The derivative of exp(x) K₀(x).
-pub(crate) const K0E_SLOPE: Piecewise<Pieces<f32, 32, 8, false>, Pieces<f64, 256, 12, false>> = Piecewise {
+pub const K0E_SLOPE: Piecewise<Pieces<f32, 32, 8, false>, Pieces<f64, 256, 12, false>> = Piecewise {
     single: Pieces { offset: 0.0, bits: 2, taper: None, range: [0.125, 28.0], table: &K0E_SLOPE_F32 },
     double: Pieces { offset: 0.0, bits: 4, taper: None, range: [0.0078125, 28.0], table: &K0E_SLOPE_F64 },
 };
@@ -1470,7 +1470,7 @@ static K1E_SLOPE_F64: Table<f64, 256, 12> = Table::new(128, &[
     [-0.004396443456205358, -3.763170936551546e-19, 0.00024138080078712666, -1.1033841026249334e-05, 4.70346234651961e-07, -1.9318271408637908e-08, 7.752372153239808e-10, -3.0616536636050474e-11, 1.1968804463768985e-12, -4.336692738641299e-14, 4.369280303658363e-15, 9.318419378078794e-16],
 ]);
 /// The derivative of exp(x) K₁(x).
-pub(crate) const K1E_SLOPE: Piecewise<Pieces<f32, 32, 8, false>, Pieces<f64, 256, 12, false>> = Piecewise {
+pub const K1E_SLOPE: Piecewise<Pieces<f32, 32, 8, false>, Pieces<f64, 256, 12, false>> = Piecewise {
     single: Pieces { offset: 0.0, bits: 2, taper: None, range: [0.125, 28.0], table: &K1E_SLOPE_F32 },
     double: Pieces { offset: 0.0, bits: 4, taper: None, range: [0.0078125, 28.0], table: &K1E_SLOPE_F64 },
 };
@@ -1478,7 +1478,7 @@ pub(crate) const K1E_SLOPE: Piecewise<Pieces<f32, 32, 8, false>, Pieces<f64, 256
 // I0E_FAR in f32: degree 2, error 0.017
 // I0E_FAR in f64: degree 8, error 0.011
 /// x (√x f(x) - its limit), in 1/x.
-pub(crate) const I0E_FAR: Polynomial<3, 9> = Polynomial {
+pub const I0E_FAR: Polynomial<3, 9> = Polynomial {
     single: [0.049868229776620865, 0.02797691710293293, 0.032642245292663574],
     double: [0.04986778505018238, 0.028050629087110285, 0.029219406667280328, 0.04474196276205258, 0.09062908130390274, 0.22677598390753811, 0.7500782533811506, 1.0939404276653608, 24.406194293206283],
 };
@@ -1486,7 +1486,7 @@ pub(crate) const I0E_FAR: Polynomial<3, 9> = Polynomial {
 // I1E_FAR in f32: degree 2, error 0.021
 // I1E_FAR in f64: degree 8, error 0.012
 /// x (√x f(x) - its limit), in 1/x.
-pub(crate) const I1E_FAR: Polynomial<3, 9> = Polynomial {
+pub const I1E_FAR: Polynomial<3, 9> = Polynomial {
     single: [-0.1496039181947708, -0.04665728658437729, -0.04527799412608147],
     double: [-0.14960335515054085, -0.04675104848059077, -0.04090716891607702, -0.05752542894053029, -0.11076554060745532, -0.2681487961997845, -0.8619237584940223, -1.2889420284761683, -26.99050716978628],
 };
@@ -1494,7 +1494,7 @@ pub(crate) const I1E_FAR: Polynomial<3, 9> = Polynomial {
 // SCALED_I1_SLOPE_FAR in f32: degree 2, error 0.032
 // SCALED_I1_SLOPE_FAR in f64: degree 8, error 0.013
 /// x (√x f(x) - its limit), in 1/x.
-pub(crate) const SCALED_I1_SLOPE_FAR: Polynomial<3, 9> = Polynomial {
+pub const SCALED_I1_SLOPE_FAR: Polynomial<3, 9> = Polynomial {
     single: [-0.3490736782550812, 0.17751696705818176, 0.08239808678627014],
     double: [-0.34907449535124957, 0.17765398423684944, 0.07597045545235649, 0.08564907476706844, 0.148160542733495, 0.33715465282908674, 1.033531073958734, 1.590732821840585, 30.512378569175393],
 };
@@ -1502,7 +1502,7 @@ pub(crate) const SCALED_I1_SLOPE_FAR: Polynomial<3, 9> = Polynomial {
 // K0E_FAR in f32: degree 2, error 0.012
 // K0E_FAR in f64: degree 8, error 0.0014
 /// x (√x f(x) - its limit), in 1/x.
-pub(crate) const K0E_FAR: Polynomial<3, 9> = Polynomial {
+pub const K0E_FAR: Polynomial<3, 9> = Polynomial {
     single: [-0.15666325390338898, 0.08794824033975601, -0.08303070813417435],
     double: [-0.1566642671644361, 0.08812365027836716, -0.09179546840141548, 0.14056168813391304, -0.28462404496479016, 0.7166105973587349, -2.127028060557425, 6.609433634969059, -14.827595275335122],
 };
@@ -1510,7 +1510,7 @@ pub(crate) const K0E_FAR: Polynomial<3, 9> = Polynomial {
 // K1E_FAR in f32: degree 2, error 0.015
 // K1E_FAR in f64: degree 8, error 0.0016
 /// x (√x f(x) - its limit), in 1/x.
-pub(crate) const K1E_FAR: Polynomial<3, 9> = Polynomial {
+pub const K1E_FAR: Polynomial<3, 9> = Polynomial {
     single: [0.4699915051460266, -0.14664708077907562, 0.11721663177013397],
     double: [0.469992801493311, -0.14687275046485995, 0.12851365594909972, -0.18072219230636788, 0.3478753586715948, -0.8469683754330029, 2.455912754666265, -7.513663869243693, 16.706928101050657],
 };
@@ -1518,7 +1518,7 @@ pub(crate) const K1E_FAR: Polynomial<3, 9> = Polynomial {
 // I0E_SLOPE_FAR in f32: degree 4, error 0.24
 // I0E_SLOPE_FAR in f64: degree 9, error 0.34
 /// x √x f(x), in 1/x.
-pub(crate) const I0E_SLOPE_FAR: Polynomial<5, 10> = Polynomial {
+pub const I0E_SLOPE_FAR: Polynomial<5, 10> = Polynomial {
     single: [-0.1994711458683014, -0.07479949295520782, -0.07035883516073227, -0.09270501136779785, -0.3517661690711975],
     double: [-0.19947114020071632, -0.07480167757533408, -0.07012657267101594, -0.10226793756381736, -0.20133665446014434, -0.49864713553600415, -1.4646117999770982, -5.901913651969898, -4.943798341941985, -260.3843515289018],
 };
@@ -1526,7 +1526,7 @@ pub(crate) const I0E_SLOPE_FAR: Polynomial<5, 10> = Polynomial {
 // I1E_SLOPE_FAR in f32: degree 4, error 0.24
 // I1E_SLOPE_FAR in f64: degree 9, error 0.28
 /// x √x f(x), in 1/x.
-pub(crate) const I1E_SLOPE_FAR: Polynomial<5, 10> = Polynomial {
+pub const I1E_SLOPE_FAR: Polynomial<5, 10> = Polynomial {
     single: [-0.1994711458683014, 0.22440701723098755, 0.11669547110795975, 0.148805171251297, 0.22783683240413666],
     double: [-0.19947114020071635, 0.2244050327258713, 0.11687762115297698, 0.1431751062471767, 0.25886210423407874, 0.6094116331369638, 1.7327893449400795, 6.763458141356382, 6.233701982465781, 287.3917229527749],
 };
@@ -1534,7 +1534,7 @@ pub(crate) const I1E_SLOPE_FAR: Polynomial<5, 10> = Polynomial {
 // K0E_SLOPE_FAR in f32: degree 4, error 0.0024
 // K0E_SLOPE_FAR in f64: degree 9, error 0.33
 /// x √x f(x), in 1/x.
-pub(crate) const K0E_SLOPE_FAR: Polynomial<5, 10> = Polynomial {
+pub const K0E_SLOPE_FAR: Polynomial<5, 10> = Polynomial {
     single: [-0.6266570687294006, 0.23499628901481628, -0.2202737182378769, 0.3180805444717407, -0.5175744891166687],
     double: [-0.6266570686577502, 0.234996400746719, -0.22030912572185724, 0.3212841438591164, -0.6325279712953095, 1.5654470615003784, -4.658091845654813, 15.942604655474542, -55.85238165954531, 137.82764830048032],
 };
@@ -1542,7 +1542,7 @@ pub(crate) const K0E_SLOPE_FAR: Polynomial<5, 10> = Polynomial {
 // K1E_SLOPE_FAR in f32: degree 4, error 0.0024
 // K1E_SLOPE_FAR in f64: degree 9, error 0.33
 /// x √x f(x), in 1/x.
-pub(crate) const K1E_SLOPE_FAR: Polynomial<5, 10> = Polynomial {
+pub const K1E_SLOPE_FAR: Polynomial<5, 10> = Polynomial {
     single: [-0.6266570687294006, -0.7049890160560608, 0.3671339452266693, -0.445707231760025, 0.6703079342842102],
     double: [-0.6266570686577502, -0.7049892022398756, 0.3671818761103784, -0.4497977826524227, 0.8132480756368564, -1.9131731882869056, 5.498615569243838, -18.23316223068983, 61.04640383625357, -140.83619008792013],
 };
@@ -1614,11 +1614,11 @@ static I0E_CURVATURE_F64: Table<f64, 64, 12> = Table::new(0, &[
     [7.381431083434521e-05, 3.34683347221605e-21, -6.654063099615081e-06, 4.1996729831365256e-07, -2.272401250163369e-08, 1.1273470368564123e-09, -5.288912690272957e-11, 2.3865143537006503e-12, -1.0430742669677734e-13, 5.002998391765642e-15, 2.7879394766996735e-16, 1.8937200993452244e-16],
 ]);
 /// The second derivative of I0E.
-pub(crate) const I0E_CURVATURE: Pieces<f64, 64, 12, false> = Pieces { offset: 2.0, bits: 4, taper: None, range: [0.0, 28.0], table: &I0E_CURVATURE_F64 };
+pub const I0E_CURVATURE: Pieces<f64, 64, 12, false> = Pieces { offset: 2.0, bits: 4, taper: None, range: [0.0, 28.0], table: &I0E_CURVATURE_F64 };
 
 // I0E_CURVATURE_FAR in f64: degree 11, error 0.34
 /// x² √x f(x), in 1/x.
-pub(crate) const I0E_CURVATURE_FAR: [f64; 12] = [0.2992067103010745, 0.1870041939382316, 0.2454430044970846, 0.46020565047957257, 1.1073663561612126, 3.2394900804899973, 11.09881078997098, 45.87420540307358, 125.25365113370033, 2637.64694851524, -18574.58570226253, 201758.7812429035];
+pub const I0E_CURVATURE_FAR: [f64; 12] = [0.2992067103010745, 0.1870041939382316, 0.2454430044970846, 0.46020565047957257, 1.1073663561612126, 3.2394900804899973, 11.09881078997098, 45.87420540307358, 125.25365113370033, 2637.64694851524, -18574.58570226253, 201758.7812429035];
 
 // I1E_CURVATURE in f64: 63 pieces of degree 10, worst at 2.5, error 0.15
 static I1E_CURVATURE_F64: Table<f64, 64, 13> = Table::new(0, &[
@@ -1687,11 +1687,11 @@ static I1E_CURVATURE_F64: Table<f64, 64, 13> = Table::new(0, &[
     [28.0, 6.716024773473014e-05, -5.358270819001913e-21, -5.814128502987805e-06, 3.5179526080774457e-07, -1.821462437017047e-08, 8.629012641393576e-10, -3.8570748323438516e-11, 1.6541631982561659e-12, -6.835500159386861e-14, 3.3937462923898193e-15, 4.4105286066927335e-16, 2.1794115371427524e-16],
 ]);
 /// The second derivative of I1E.
-pub(crate) const I1E_CURVATURE: Pieces<f64, 64, 13, true> = Pieces { offset: 2.0, bits: 4, taper: None, range: [0.0, 28.0], table: &I1E_CURVATURE_F64 };
+pub const I1E_CURVATURE: Pieces<f64, 64, 13, true> = Pieces { offset: 2.0, bits: 4, taper: None, range: [0.0, 28.0], table: &I1E_CURVATURE_F64 };
 
 // I1E_CURVATURE_FAR in f64: degree 11, error 0.34
 /// x² √x f(x), in 1/x.
-pub(crate) const I1E_CURVATURE_FAR: [f64; 12] = [0.2992067103010745, -0.561012581814464, -0.40907167427213476, -0.6442878777273167, -1.4237625373497995, -3.9587404262536783, -13.162153257627248, -50.79724593623654, -207.68648604587494, -1673.3590752768941, 6412.732231731679, -152885.7833380083];
+pub const I1E_CURVATURE_FAR: [f64; 12] = [0.2992067103010745, -0.561012581814464, -0.40907167427213476, -0.6442878777273167, -1.4237625373497995, -3.9587404262536783, -13.162153257627248, -50.79724593623654, -207.68648604587494, -1673.3590752768941, 6412.732231731679, -152885.7833380083];
 
 // K0E_CURVATURE in f64: 189 pieces of degree 10, worst at 4.25, error 0.0039
 static K0E_CURVATURE_F64: Table<f64, 256, 12> = Table::new(128, &[
@@ -1886,11 +1886,11 @@ static K0E_CURVATURE_F64: Table<f64, 256, 12> = Table::new(128, &[
     [0.00022174717057160445, -1.6537067497205272e-23, -1.9633630215522204e-05, 1.2170259184882342e-06, -6.467092848914954e-08, 3.1505392873348006e-09, -1.4512934964440756e-10, 6.428353890103326e-12, -2.784057764848793e-13, 8.856756233323566e-15, -3.0076239809722464e-15, -9.562923984017285e-16],
 ]);
 /// The second derivative of K0E.
-pub(crate) const K0E_CURVATURE: Pieces<f64, 256, 12, false> = Pieces { offset: 0.0, bits: 4, taper: None, range: [0.0078125, 28.0], table: &K0E_CURVATURE_F64 };
+pub const K0E_CURVATURE: Pieces<f64, 256, 12, false> = Pieces { offset: 0.0, bits: 4, taper: None, range: [0.0078125, 28.0], table: &K0E_CURVATURE_F64 };
 
 // K0E_CURVATURE_FAR in f64: degree 11, error 0.2
 /// x² √x f(x), in 1/x.
-pub(crate) const K0E_CURVATURE_FAR: [f64; 12] = [0.9399856029866251, -0.5874910018665351, 0.7710819398720873, -1.4457786108973316, 3.4788998288258677, -10.175215372649117, 34.935895629331924, -135.90494993853446, 545.173255655386, -1588.5306275907813, -2104.872993898326, 37794.076287073665];
+pub const K0E_CURVATURE_FAR: [f64; 12] = [0.9399856029866251, -0.5874910018665351, 0.7710819398720873, -1.4457786108973316, 3.4788998288258677, -10.175215372649117, 34.935895629331924, -135.90494993853446, 545.173255655386, -1588.5306275907813, -2104.872993898326, 37794.076287073665];
 
 // K1E_CURVATURE in f64: 189 pieces of degree 10, worst at 0.53125, error 0.0073
 static K1E_CURVATURE_F64: Table<f64, 256, 12> = Table::new(128, &[
@@ -2085,16 +2085,16 @@ static K1E_CURVATURE_F64: Table<f64, 256, 12> = Table::new(128, &[
     [0.00024138080078712666, -1.2888024008558067e-21, -2.2067682052498827e-05, 1.411038703950363e-06, -7.727308572181988e-08, 3.876185324383846e-09, -1.8370304521697593e-10, 8.366396763371733e-12, -3.6833285049683837e-13, 1.8471766678476192e-14, 1.5786721442960739e-15, 9.032397118513e-16],
 ]);
 /// The second derivative of K1E.
-pub(crate) const K1E_CURVATURE: Pieces<f64, 256, 12, false> = Pieces { offset: 0.0, bits: 4, taper: None, range: [0.0078125, 28.0], table: &K1E_CURVATURE_F64 };
+pub const K1E_CURVATURE: Pieces<f64, 256, 12, false> = Pieces { offset: 0.0, bits: 4, taper: None, range: [0.0078125, 28.0], table: &K1E_CURVATURE_F64 };
 
 // K1E_CURVATURE_FAR in f64: degree 11, error 0.2
 /// x² √x f(x), in 1/x.
-pub(crate) const K1E_CURVATURE_FAR: [f64; 12] = [0.9399856029866251, 1.7624730056000277, -1.2851365666607373, 2.0240901185188247, -4.472882544892546, 12.43763983635838, -41.379409550764414, 161.1735000242165, -753.6401705189307, 4434.750979605919, -27394.989141156373, 103136.1636464264];
+pub const K1E_CURVATURE_FAR: [f64; 12] = [0.9399856029866251, 1.7624730056000277, -1.2851365666607373, 2.0240901185188247, -4.472882544892546, 12.43763983635838, -41.379409550764414, 161.1735000242165, -753.6401705189307, 4434.750979605919, -27394.989141156373, 103136.1636464264];
 
 // K0_LOG_FACTOR in f32: degree 2, error 5.2e-05
 // K0_LOG_FACTOR in f64: degree 3, error 3.4e-10
 /// (I₀(x) - 1) / x², in x².
-pub(crate) const K0_LOG_FACTOR: Polynomial<3, 4> = Polynomial {
+pub const K0_LOG_FACTOR: Polynomial<3, 4> = Polynomial {
     single: [0.25, 0.015624999068677425, 0.00043419128633104265],
     double: [0.25, 0.015625, 0.0004340277777776289, 6.781690532422972e-06],
 };
@@ -2102,7 +2102,7 @@ pub(crate) const K0_LOG_FACTOR: Polynomial<3, 4> = Polynomial {
 // K0_REGULAR in f32: degree 2, error 0.2
 // K0_REGULAR in f64: degree 3, error 0.015
 /// K₀(x) + I₀(x) ln x, in x².
-pub(crate) const K0_REGULAR: Polynomial<3, 4> = Polynomial {
+pub const K0_REGULAR: Polynomial<3, 4> = Polynomial {
     single: [0.11593151837587357, 0.27898210287094116, 0.02530234307050705],
     double: [0.11593151565841245, 0.2789828789146526, 0.025248928309970275, 0.0008612228986408675],
 };
@@ -2110,7 +2110,7 @@ pub(crate) const K0_REGULAR: Polynomial<3, 4> = Polynomial {
 // K1_LOG_FACTOR in f32: degree 2, error 0.00021
 // K1_LOG_FACTOR in f64: degree 3, error 1.7e-09
 /// I₁(x) / x, in x².
-pub(crate) const K1_LOG_FACTOR: Polynomial<3, 4> = Polynomial {
+pub const K1_LOG_FACTOR: Polynomial<3, 4> = Polynomial {
     single: [0.5, 0.0624999925494194, 0.0026054747868329287],
     double: [0.5, 0.0625, 0.0026041666666651777, 5.425353727083018e-05],
 };
@@ -2118,7 +2118,7 @@ pub(crate) const K1_LOG_FACTOR: Polynomial<3, 4> = Polynomial {
 // K1_REGULAR in f32: degree 2, error 0.064
 // K1_REGULAR in f64: degree 3, error 0.2
 /// (K₁(x) - 1/x - I₁(x) ln x) / x, in x².
-pub(crate) const K1_REGULAR: Polynomial<3, 4> = Polynomial {
+pub const K1_REGULAR: Polynomial<3, 4> = Polynomial {
     single: [-0.3079657554626465, -0.08537131547927856, -0.004613482393324375],
     double: [-0.3079657578292062, -0.08537071973049454, -0.004642122349983945, -0.0006781736207272936],
 };

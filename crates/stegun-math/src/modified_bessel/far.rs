@@ -11,7 +11,7 @@ pub(super) fn extended<L: Lanes>(
     leading: &Constant,
     series: &Polynomial<3, 9>,
 ) -> Two<L> {
-    patch!(two near, x.gt(I0E.stop::<L>()), {
+    patch!(near, x.gt(I0E.stop::<L>()), {
         let (root, leading) = (Two::rsqrt(x), leading.two::<L>());
         let u = root.hi * root.hi;
         Two { hi: leading.hi, lo: u.fma(series.at(u), leading.lo) } * root

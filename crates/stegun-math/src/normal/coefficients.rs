@@ -4,15 +4,15 @@
 
 use crate::prelude::*;
 
-pub(crate) const SQRT_2: Constant = Constant([1.4142135623730951, -9.667293313452913e-17, 4.1386753086994136e-33]);
+pub const SQRT_2: Constant = Constant([1.4142135623730951, -9.667293313452913e-17, 4.1386753086994136e-33]);
 
-pub(crate) const HALF_SQRT_PI: Constant = Constant([0.886226925452758, -3.8332932499128993e-17, -6.5291674539727145e-34]);
+pub const HALF_SQRT_PI: Constant = Constant([0.886226925452758, -3.8332932499128993e-17, -6.5291674539727145e-34]);
 
-pub(crate) const FRAC_1_SQRT_PI: Constant = Constant([0.5641895835477563, 7.66772980658294e-18, -2.382842298346843e-34]);
+pub const FRAC_1_SQRT_PI: Constant = Constant([0.5641895835477563, 7.66772980658294e-18, -2.382842298346843e-34]);
 
-pub(crate) const FRAC_1_SQRT_2PI: Constant = Constant([0.3989422804014327, -2.49232720227773e-17, -3.424925447729621e-34]);
+pub const FRAC_1_SQRT_2PI: Constant = Constant([0.3989422804014327, -2.49232720227773e-17, -3.424925447729621e-34]);
 
-pub(crate) const LN_SQRT_2PI: Constant = Constant([0.9189385332046728, -3.8782941580672414e-17, -1.323971596849807e-33]);
+pub const LN_SQRT_2PI: Constant = Constant([0.9189385332046728, -3.8782941580672414e-17, -1.323971596849807e-33]);
 
 // ERF_OVER_X in f64: 161 pieces of degree 6, worst at 0.4375, error 0.17
 static ERF_OVER_X_F64: Table<f64, 256, 8> = Table::new(128, &[
@@ -179,21 +179,21 @@ static ERF_OVER_X_F64: Table<f64, 256, 8> = Table::new(128, &[
     [0.16666666666666666, 5.667387123502251e-18, -0.027777777777777728, 0.004629629629632504, -0.0007716049376472554, 0.000128600881306691, -2.1430694369630926e-05, 3.637441512877759e-06],
 ]);
 /// erf(x) / x.
-pub(crate) const ERF_OVER_X: Pieces<f64, 256, 8, false> = Pieces { offset: 4.0, bits: 7, taper: None, range: [0.0, 6.0], table: &ERF_OVER_X_F64 };
+pub const ERF_OVER_X: Pieces<f64, 256, 8, false> = Pieces { offset: 4.0, bits: 7, taper: None, range: [0.0, 6.0], table: &ERF_OVER_X_F64 };
 
 /// Where the two f32 fits of erf end.
-pub(crate) const ERF_ENDS: [f64; 2] = [1.25, 4.0];
+pub const ERF_ENDS: [f64; 2] = [1.25, 4.0];
 
 /// Where they are expanded.
-pub(crate) const ERF_CENTRES: [f64; 2] = [0.75, 1.375];
+pub const ERF_CENTRES: [f64; 2] = [0.75, 1.375];
 
 // ERF_EXCESS in f32: degree 7, error 0.012
 /// erf(x) / x - 1, in x² less its centre.
-pub(crate) const ERF_EXCESS: [f64; 8] = [-0.100108802318573, -0.24458841979503632, 0.06691892445087433, -0.015131065621972084, 0.0028468656819313765, -0.0004557532665785402, 6.415584357455373e-05, -7.515247489209287e-06];
+pub const ERF_EXCESS: [f64; 8] = [-0.100108802318573, -0.24458841979503632, 0.06691892445087433, -0.015131065621972084, 0.0028468656819313765, -0.0004557532665785402, 6.415584357455373e-05, -7.515247489209287e-06];
 
 // ERFC_ROOT in f32: degree 7, error 0.03
 /// The fourth root of erfc(x), in x less its centre.
-pub(crate) const ERFC_ROOT: [f64; 8] = [0.47713926434516907, -0.39207711815834045, 0.05583515390753746, 0.03889768570661545, -0.011126097291707993, -0.002779226051643491, 0.0015814395155757666, -0.00019569277355913073];
+pub const ERFC_ROOT: [f64; 8] = [0.47713926434516907, -0.39207711815834045, 0.05583515390753746, 0.03889768570661545, -0.011126097291707993, -0.002779226051643491, 0.0015814395155757666, -0.00019569277355913073];
 
 // ERFCX in f32: 32 pieces of degree 6, worst at 3.5, error 0.0056
 static ERFCX_F32: Table<f32, 32, 8> = Table::new(0, &[
@@ -543,7 +543,7 @@ static ERFCX_F64: Table<f64, 512, 8> = Table::new(448, &[
     [0.020136801964214277, -4.008599228173096e-19, -0.0007182570995130744, 2.5603177848201046e-05, -9.120798420545138e-07, 3.247113898945941e-08, -1.1551736180299156e-09, 4.171530764525287e-11],
 ]);
 /// exp(x²) erfc(x).
-pub(crate) const ERFCX: Piecewise<Pieces<f32, 32, 8, false>, Pieces<f64, 512, 8, false>> = Piecewise {
+pub const ERFCX: Piecewise<Pieces<f32, 32, 8, false>, Pieces<f64, 512, 8, false>> = Piecewise {
     single: Pieces { offset: 2.0, bits: 3, taper: None, range: [0.0, 28.0], table: &ERFCX_F32 },
     double: Pieces { offset: 1.0, bits: 6, taper: None, range: [0.0, 28.0], table: &ERFCX_F64 },
 };
@@ -896,7 +896,7 @@ static ERFCX_SLOPE_F64: Table<f64, 512, 8> = Table::new(448, &[
     [-0.0007182570995130745, 5.018891717851245e-20, 5.1206355696386486e-05, -2.7362395273290508e-06, 1.2988451950708025e-07, -5.776412827543682e-09, 2.4643448577510765e-10, -1.0399871135612582e-11],
 ]);
 /// The derivative of erfcx.
-pub(crate) const ERFCX_SLOPE: Piecewise<Pieces<f32, 32, 8, false>, Pieces<f64, 512, 8, false>> = Piecewise {
+pub const ERFCX_SLOPE: Piecewise<Pieces<f32, 32, 8, false>, Pieces<f64, 512, 8, false>> = Piecewise {
     single: Pieces { offset: 2.0, bits: 3, taper: None, range: [0.0, 28.0], table: &ERFCX_SLOPE_F32 },
     double: Pieces { offset: 1.0, bits: 6, taper: None, range: [0.0, 28.0], table: &ERFCX_SLOPE_F64 },
 };
@@ -904,7 +904,7 @@ pub(crate) const ERFCX_SLOPE: Piecewise<Pieces<f32, 32, 8, false>, Pieces<f64, 5
 // ERFCX_FAR in f32: degree 2, error 0.009
 // ERFCX_FAR in f64: degree 5, error 0.022
 /// (√π x erfcx(x) - 1) x², in 1/x².
-pub(crate) const ERFCX_FAR: Polynomial<3, 6> = Polynomial {
+pub const ERFCX_FAR: Polynomial<3, 6> = Polynomial {
     single: [-0.5, 0.7499953508377075, -1.8633402585983276],
     double: [-0.5, 0.7499999999999122, -1.874999999034903, 6.562496534613656, -29.525799606726352, 158.5137217672313],
 };
@@ -991,11 +991,11 @@ static ERFCX_CURVATURE_F64: Table<f64, 128, 12> = Table::new(112, &[
     [5.1206355696386506e-05, -2.492024564783425e-21, -5.4724790546534336e-06, 3.8965355886336103e-07, -2.310564075525909e-08, 1.2323284801329466e-09, -6.130545256514588e-11, 2.9025905045072316e-12, -1.3287426076133308e-13, 5.183481177972268e-15, -8.775812718172794e-16, -2.296034009890312e-16],
 ]);
 /// The second derivative of erfcx.
-pub(crate) const ERFCX_CURVATURE: Pieces<f64, 128, 12, false> = Pieces { offset: 1.0, bits: 4, taper: None, range: [0.0, 28.0], table: &ERFCX_CURVATURE_F64 };
+pub const ERFCX_CURVATURE: Pieces<f64, 128, 12, false> = Pieces { offset: 1.0, bits: 4, taper: None, range: [0.0, 28.0], table: &ERFCX_CURVATURE_F64 };
 
 // ERFCX_CURVATURE_FAR in f64: degree 6, error 0.061
 /// x³ times that, in 1/x².
-pub(crate) const ERFCX_CURVATURE_FAR: [f64; 7] = [1.1283791670955126, -3.385137501286194, 12.694265627622253, -59.23990017091974, 333.2161069978686, -2193.539916903681, 14931.672543877428];
+pub const ERFCX_CURVATURE_FAR: [f64; 7] = [1.1283791670955126, -3.385137501286194, 12.694265627622253, -59.23990017091974, 333.2161069978686, -2193.539916903681, 14931.672543877428];
 
 // SCALED_TAIL in f32: 32 pieces of degree 5, worst at 8, error 0.013
 static SCALED_TAIL_F32: Table<f32, 32, 7> = Table::new(24, &[
@@ -1373,7 +1373,7 @@ static SCALED_TAIL_F64: Table<f64, 512, 8> = Table::new(448, &[
     [0.010222577091719925, 5.049673262891775e-19, -0.00026177382435557873, 6.698970926187764e-06, -1.7131941126332784e-07, 4.378472247065384e-09, -1.118066503687926e-10, 2.9193641841740136e-12],
 ]);
 /// exp(a²/2) Φ(-a).
-pub(crate) const SCALED_TAIL: Piecewise<Pieces<f32, 32, 7, false>, Pieces<f64, 512, 8, false>> = Piecewise {
+pub const SCALED_TAIL: Piecewise<Pieces<f32, 32, 7, false>, Pieces<f64, 512, 8, false>> = Piecewise {
     single: Pieces { offset: 1.0, bits: 3, taper: None, range: [0.0, 14.4], table: &SCALED_TAIL_F32 },
     double: Pieces { offset: 1.0, bits: 6, taper: None, range: [0.0, 39.0], table: &SCALED_TAIL_F64 },
 };
@@ -1754,7 +1754,7 @@ static LOG_SCALED_TAIL_F64: Table<f64, 512, 8> = Table::new(448, &[
     [-4.5831565643775445, 8.00731427136429e-17, -0.025607419930108455, 0.00032744138514676787, -5.5753620735580016e-06, 1.0665937827243474e-07, -2.173358508621716e-09, 4.6938454091625854e-11],
 ]);
 /// a²/2 + ln Φ(-a).
-pub(crate) const LOG_SCALED_TAIL: Piecewise<Pieces<f32, 32, 7, false>, Pieces<f64, 512, 8, false>> = Piecewise {
+pub const LOG_SCALED_TAIL: Piecewise<Pieces<f32, 32, 7, false>, Pieces<f64, 512, 8, false>> = Piecewise {
     single: Pieces { offset: 1.0, bits: 3, taper: None, range: [0.0, 14.4], table: &LOG_SCALED_TAIL_F32 },
     double: Pieces { offset: 1.0, bits: 6, taper: None, range: [0.0, 39.0], table: &LOG_SCALED_TAIL_F64 },
 };
@@ -2135,7 +2135,7 @@ static SCALED_LOG_NDTR_F64: Table<f64, 512, 8> = Table::new(448, &[
     [-0.010222577091719925, -5.049673262891775e-19, 0.00026177382435557873, -6.698970926187764e-06, 1.7131941126332784e-07, -4.378472247065384e-09, 1.118066503687926e-10, -2.9193641841740136e-12],
 ]);
 /// exp(a²/2) ln Φ(a).
-pub(crate) const SCALED_LOG_NDTR: Piecewise<Pieces<f32, 32, 7, false>, Pieces<f64, 512, 8, false>> = Piecewise {
+pub const SCALED_LOG_NDTR: Piecewise<Pieces<f32, 32, 7, false>, Pieces<f64, 512, 8, false>> = Piecewise {
     single: Pieces { offset: 1.0, bits: 3, taper: None, range: [0.0, 14.4], table: &SCALED_LOG_NDTR_F32 },
     double: Pieces { offset: 1.0, bits: 6, taper: None, range: [0.0, 39.0], table: &SCALED_LOG_NDTR_F64 },
 };
@@ -2143,7 +2143,7 @@ pub(crate) const SCALED_LOG_NDTR: Piecewise<Pieces<f32, 32, 7, false>, Pieces<f6
 // LOG_TAIL_FAR in f32: degree 1, error 0.002
 // LOG_TAIL_FAR in f64: degree 3, error 0.0005
 /// a² ln(√(2π) a exp(a²/2) Φ(-a)), in 1/a².
-pub(crate) const LOG_TAIL_FAR: Polynomial<2, 4> = Polynomial {
+pub const LOG_TAIL_FAR: Polynomial<2, 4> = Polynomial {
     single: [-0.9998435378074646, 2.411098003387451],
     double: [-0.9999999999781345, 2.499999759488812, -12.33242385184551, 86.81393090612934],
 };
@@ -2151,7 +2151,7 @@ pub(crate) const LOG_TAIL_FAR: Polynomial<2, 4> = Polynomial {
 // HAZARD_FAR in f32: degree 2, error 0.0028
 // HAZARD_FAR in f64: degree 4, error 0.0016
 /// a (φ(a) / Φ(-a) - a), in 1/a².
-pub(crate) const HAZARD_FAR: Polynomial<3, 5> = Polynomial {
+pub const HAZARD_FAR: Polynomial<3, 5> = Polynomial {
     single: [0.9999986290931702, -1.9982455968856812, 9.356803894042969],
     double: [0.999999999999976, -1.9999999994820399, 9.999996364798857, -73.98885470829275, 690.4474789250706],
 };
@@ -2203,11 +2203,11 @@ static HAZARD_SLOPE_F64: Table<f64, 64, 13> = Table::new(56, &[
     [0.9993451172297068, -4.292467156783427e-17, 3.345217246258281e-05, -1.2799120022687925e-06, 4.3472787678863367e-08, -1.3824844155059577e-09, 4.215100371850769e-11, -1.2478280997632721e-12, 3.6137506198865794e-14, -1.0297661947406281e-15, 2.864811139235935e-17, -8.345772814028573e-19, 2.368021695067542e-20],
 ]);
 /// The derivative of φ(a) / Φ(-a).
-pub(crate) const HAZARD_SLOPE: Pieces<f64, 64, 13, false> = Pieces { offset: 1.0, bits: 3, taper: None, range: [0.0, 39.0], table: &HAZARD_SLOPE_F64 };
+pub const HAZARD_SLOPE: Pieces<f64, 64, 13, false> = Pieces { offset: 1.0, bits: 3, taper: None, range: [0.0, 39.0], table: &HAZARD_SLOPE_F64 };
 
 // HAZARD_SLOPE_FAR in f64: degree 5, error 4.4e-05
 /// a² times that less 1, in 1/a².
-pub(crate) const HAZARD_SLOPE_FAR: [f64; 6] = [-0.9999999999999991, 5.999999999973343, -49.99999973501898, 517.9987912072164, -6351.211615493953, 86607.75839513412];
+pub const HAZARD_SLOPE_FAR: [f64; 6] = [-0.9999999999999991, 5.999999999973343, -49.99999973501898, 517.9987912072164, -6351.211615493953, 86607.75839513412];
 
 // ERFCINV_RATIO in f32: 32 pieces of degree 6, worst at 0.3125, error 0.0019
 static ERFCINV_RATIO_F32: Table<f32, 32, 8> = Table::new(29, &[
@@ -2441,7 +2441,7 @@ static ERFCINV_RATIO_F64: Table<f64, 256, 11> = Table::new(48, &[
     [0.886226925452758, -3.8332932584982994e-17, -1.0988709155085137e-21, 0.2320136665346545, 1.4226641607309713e-15, 0.1275561753060835, 6.521687217030877e-11, 0.0865521304703292, -6.162620278365053e-07, 0.06488928057702972, -0.003129214396582518],
 ]);
 /// erfcinv(q) / (1 - q).
-pub(crate) const ERFCINV_RATIO: Piecewise<Pieces<f32, 32, 8, false>, Pieces<f64, 256, 11, false>> = Piecewise {
+pub const ERFCINV_RATIO: Piecewise<Pieces<f32, 32, 8, false>, Pieces<f64, 256, 11, false>> = Piecewise {
     single: Pieces { offset: 0.0, bits: 2, taper: None, range: [0.00439453125, 1.0], table: &ERFCINV_RATIO_F32 },
     double: Pieces { offset: 0.0, bits: 4, taper: None, range: [0.000244140625, 1.0], table: &ERFCINV_RATIO_F64 },
 };
@@ -2525,7 +2525,7 @@ static ERFCINV_OF_LOG_F64: Table<f64, 64, 12> = Table::new(16, &[
     [27.642496765661175, 1.7111393338450942e-15, 0.018076278180690276, -5.902607181181884e-06, 3.853189370866517e-09, -3.1433596322674193e-12, 2.8714802134620634e-15, -2.8099086343370942e-18, 2.887441355997526e-21, -2.8805292753480143e-24, 5.734931882991401e-27, 1.0473979858659716e-29],
 ]);
 /// erfcinv(exp(-w)).
-pub(crate) const ERFCINV_OF_LOG: Piecewise<Pieces<f32, 32, 8, false>, Pieces<f64, 64, 12, false>> = Piecewise {
+pub const ERFCINV_OF_LOG: Piecewise<Pieces<f32, 32, 8, false>, Pieces<f64, 64, 12, false>> = Piecewise {
     single: Pieces { offset: 0.0, bits: 2, taper: None, range: [5.0, 104.0], table: &ERFCINV_OF_LOG_F32 },
     double: Pieces { offset: 0.0, bits: 3, taper: None, range: [8.0, 745.0], table: &ERFCINV_OF_LOG_F64 },
 };

@@ -58,7 +58,7 @@ macro_rules! kernel {
                 move || $crate::loops::kernel!(@blocks inputs, out, blocks, $($closure)*),
             )
         }
-        $crate::simd::for_level!(|Token| vector::<Token> as $crate::Kernel, $crate::loops::kernel!(scalar, $($closure)*))
+        stegun_math::for_level!(|Token| vector::<Token> as $crate::Kernel, $crate::loops::kernel!(scalar, $($closure)*))
     }};
     (baseline, $($closure:tt)*) => {{
         unsafe fn baseline(inputs: &[$crate::Operand], out: *mut u8, blocks: usize) {

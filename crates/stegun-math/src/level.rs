@@ -81,27 +81,27 @@ impl SimdLevel {
 }
 
 /// Picks the instance of a kernel for the current level: `for_level!(|Token| vector::<Token>, portable)`,
-/// where `Token` becomes each [`stegun_math::Isa`] of the target in turn.
+/// where `Token` becomes each [`crate::Isa`] of the target in turn.
+#[macro_export]
 macro_rules! for_level {
     (|$isa:ident| $vector:expr, $portable:expr) => {
         match $crate::SimdLevel::current() {
             #[cfg(target_arch = "x86_64")]
             $crate::SimdLevel::Avx512 => {
-                type $isa = fearless_simd::x86::Avx512;
+                type $isa = $crate::fearless_simd::x86::Avx512;
                 $vector
             }
             #[cfg(target_arch = "x86_64")]
             $crate::SimdLevel::Avx2 => {
-                type $isa = fearless_simd::x86::Avx2;
+                type $isa = $crate::fearless_simd::x86::Avx2;
                 $vector
             }
             #[cfg(target_arch = "aarch64")]
             $crate::SimdLevel::Neon => {
-                type $isa = fearless_simd::aarch64::Neon;
+                type $isa = $crate::fearless_simd::aarch64::Neon;
                 $vector
             }
             _ => $portable,
         }
     };
 }
-pub(crate) use for_level;

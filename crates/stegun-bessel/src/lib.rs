@@ -1,0 +1,5 @@
+//! Bessel functions of any order, and their relatives.
+//!
+//! This crate is an implementation detail of `stegun-ops`, and promises no stable interface.
+#![no_std]
+#![forbid(unsafe_code)]

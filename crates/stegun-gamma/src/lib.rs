@@ -1,0 +1,5 @@
+//! The gamma and beta functions, and the distributions built on them.
+//!
+//! This crate is an implementation detail of `stegun-ops`, and promises no stable interface.
+#![no_std]
+#![forbid(unsafe_code)]

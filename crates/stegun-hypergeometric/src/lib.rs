@@ -1,0 +1,5 @@
+//! Hypergeometric functions and orthogonal polynomials.
+//!
+//! This crate is an implementation detail of `stegun-ops`, and promises no stable interface.
+#![no_std]
+#![forbid(unsafe_code)]

@@ -21,7 +21,7 @@ pub fn header() -> String {
 }
 
 /// The template declares `logit`, which has an optional argument.
-fn is_generated(Entry { op, facts }: &&Entry) -> bool {
+fn is_generated(Entry { op, facts, .. }: &&Entry) -> bool {
     op.name != "logit" && (op.parts.is_empty() || facts.visibility != Visibility::Internal)
 }
 

@@ -3,3 +3,5 @@
 //! This crate is an implementation detail of `stegun-ops`, and promises no stable interface.
 #![no_std]
 #![forbid(unsafe_code)]
+
+pub mod complex;

@@ -1,9 +1,9 @@
 //! The `slopes` column of the op table, as expression templates.
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use rustc_hash::FxHashMap;
-use stegun_ops::{Op, ops};
+use stegun_ops::{Entry, MAX_PARAMS, Op, derived_ops, ops};
 
 /// A formula in the parameters of an op.
 #[derive(Clone, Copy, Debug)]
@@ -23,39 +23,76 @@ enum Rule {
 
 /// The partial derivative of `op` in a parameter, or `None` where it is piecewise constant.
 pub(crate) fn slope(op: &Op, param: usize) -> Option<Term> {
-    static SLOPES: LazyLock<FxHashMap<&str, Vec<Option<Term>>>> = LazyLock::new(|| {
-        let rules = rules::all();
-        let slopes = |op: &Op| (0..op.params.len()).map(|param| rules.slope(op, param)).collect();
-        stegun_ops::all_ops().map(|op| (op.name, slopes(op))).collect()
-    });
-    SLOPES[op.name][param]
+    let Known { duals, slopes } = &KNOWN[op.name];
+    *slopes[param].get_or_init(|| match *duals {
+        _ if op.is_order(param) => None,
+        Some((entry, directions)) => from_duals(entry, [directions, &[param]].concat()),
+        None => stated(op, param),
+    })
 }
 
-struct Rules(FxHashMap<&'static str, Rule>);
+#[derive(Default)]
+struct Known {
+    /// For a function that dual numbers differentiate, or one of those derivatives: its entry and directions.
+    duals: Option<(&'static Entry, &'static [usize])>,
+    slopes: [OnceLock<Option<Term>>; MAX_PARAMS],
+}
 
-impl Rules {
-    fn slope(&self, op: &Op, param: usize) -> Option<Term> {
-        match &self.0[op.name] {
-            _ if op.is_order(param) => None,
-            Rule::Slopes(slopes) => slopes[(0..param).filter(|&earlier| !op.is_order(earlier)).count()],
-            Rule::Composed(term) => self.derive(*term, param),
+static KNOWN: LazyLock<FxHashMap<&str, Known>> = LazyLock::new(|| {
+    let mut known: FxHashMap<_, _> = stegun_ops::all_ops().map(|op| (op.name, Known::default())).collect();
+    for (entry, derived) in derived_ops() {
+        for (name, directions) in [(entry.op.name, &[][..]), (derived.op.name, derived.directions)] {
+            known.entry(name).or_default().duals = Some((entry, directions));
         }
     }
+    known
+});
 
-    /// The chain rule.
-    fn derive(&self, term: Term, param: usize) -> Option<Term> {
-        let Term::Call(op, arguments) = term else {
-            return matches!(term, Term::Param(index) if index == param).then_some(Term::Number(1.0));
-        };
-        let share = |(index, &argument)| {
-            let (inner, outer) = (self.derive(argument, param)?, self.slope(op, index)?.at(arguments));
-            Some(match (inner, outer) {
-                (Term::Number(1.0), term) | (term, Term::Number(1.0)) => term,
-                _ => call(&ops::chain::OP, [inner, outer]),
-            })
-        };
-        arguments.iter().enumerate().filter_map(share).reduce(|sum, share| sum + share)
+/// The slope as the entry writes it.
+fn stated(op: &Op, param: usize) -> Option<Term> {
+    static RULES: LazyLock<FxHashMap<&str, Rule>> = LazyLock::new(rules::all);
+    match &RULES[op.name] {
+        Rule::Slopes(slopes) => slopes[(0..param).filter(|&earlier| !op.is_order(earlier)).count()],
+        Rule::Composed(term) => derive(*term, param),
     }
+}
+
+/// A derivative in these parameters: the kernel if there is one, and else from the identity of any of them.
+fn from_duals(entry: &'static Entry, mut directions: Vec<usize>) -> Option<Term> {
+    directions.sort_unstable();
+    if let Some(derived) = entry.derived.iter().find(|derived| derived.directions == directions) {
+        return Some(Term::Call(
+            &derived.op,
+            Vec::leak((0..entry.op.params.len()).map(Term::Param).collect()),
+        ));
+    }
+    let has_identity = |&param: &usize| !matches!(stated(entry.op, param), Some(Term::NotOffered));
+    let Some(at) = directions.iter().rposition(has_identity) else { return Some(Term::NotOffered) };
+    let identity = stated(entry.op, directions.remove(at))?;
+    directions.into_iter().try_fold(identity, derive)
+}
+
+/// The chain rule.
+fn derive(term: Term, param: usize) -> Option<Term> {
+    let (op, arguments) = match term {
+        Term::Call(op, arguments) => (op, arguments),
+        Term::Param(index) if index == param => return Some(Term::Number(1.0)),
+        Term::NotOffered => return Some(term),
+        Term::Param(_) | Term::Number(_) => return None,
+    };
+    if let (true, &[mask, a, b]) = (*op == ops::select::OP, arguments) {
+        // The branch that is not picked may be NaN.
+        let [a, b] = [a, b].map(|branch| derive(branch, param));
+        return a.or(b).map(|_| call(op, [mask, a.unwrap_or(0.0.into()), b.unwrap_or(0.0.into())]));
+    }
+    let share = |(index, &argument)| {
+        let (inner, outer) = (derive(argument, param)?, slope(op, index)?.at(arguments));
+        Some(match (inner, outer) {
+            (Term::Number(1.0), term) | (term, Term::Number(1.0)) => term,
+            _ => call(&ops::chain::OP, [inner, outer]),
+        })
+    };
+    arguments.iter().enumerate().filter_map(share).reduce(|sum, share| sum + share)
 }
 
 impl Term {
@@ -113,7 +150,7 @@ impl std::ops::Neg for Term {
 mod rules {
     use core::f64::consts::*;
 
-    use super::{FxHashMap, Rule, Rules, Term, call, ops};
+    use super::{FxHashMap, Rule, Term, call, ops};
 
     /// An item of `slopes`.
     struct Slope(Option<Term>);
@@ -142,7 +179,7 @@ mod rules {
     }
     stegun_ops::families!(define_function);
 
-    pub(super) fn all() -> Rules {
+    pub(super) fn all() -> FxHashMap<&'static str, Rule> {
         let mut table = FxHashMap::default();
         macro_rules! rule {
             (composed: $term:expr, $($rest:tt)*) => {
@@ -160,6 +197,6 @@ mod rules {
             ($($several:tt)*) => {};
         }
         stegun_ops::families!(insert);
-        Rules(table)
+        table
     }
 }

@@ -15,9 +15,3 @@ pub trait Arguments<L: Lanes> {
     /// The next argument, which is a degree or order and so is f64 at every width.
     fn order(&mut self) -> L::Wide;
 }
-
-/// A function of one complex argument.
-pub trait ComplexFormula {
-    /// Maps real and imaginary parts to those of the result.
-    fn eval<L: Lanes>(z: [L; 2]) -> [L; 2];
-}

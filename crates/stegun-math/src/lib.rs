@@ -21,7 +21,6 @@ pub mod routine;
 pub mod families {
     pub mod airy;
     pub mod bessel;
-    pub mod complex;
     pub mod elementary;
     pub mod gamma;
     pub mod logistic;
@@ -34,7 +33,7 @@ pub use backend::{Isa, Portable, Target};
 pub use base::MAX_ORDER;
 #[doc(hidden)]
 pub use fearless_simd;
-pub use formula::{Arguments, ComplexFormula, Formula};
+pub use formula::{Arguments, Formula};
 pub use lanes::{Bits, Bundle, Element, Lanes, Mask, Table};
 pub use level::SimdLevel;
 

@@ -121,6 +121,15 @@ impl DType {
         }
     }
 
+    /// The narrowest complex type that holds a float type. Any other is its own.
+    pub const fn complex(self) -> DType {
+        match self {
+            DType::F16 | DType::BF16 | DType::F32 => DType::C64,
+            DType::F64 => DType::C128,
+            other => other,
+        }
+    }
+
     /// Bytes an element.
     pub const fn size(self) -> usize {
         use DType::*;

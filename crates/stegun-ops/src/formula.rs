@@ -2,7 +2,7 @@
 
 use core::array;
 
-use stegun_math::{ComplexFormula, Element, Formula, Target};
+use stegun_math::{Element, Formula, Target};
 
 use crate::{BLOCK, Operand};
 
@@ -25,16 +25,6 @@ pub(crate) unsafe fn joint<S: Target, F: Formula<M>, T: Element, const N: usize,
     let inputs = array::from_fn(|index| (inputs[index].data, inputs[index].uniform));
     // SAFETY: `for_level!` picks only a supported level, and the rest is the contract of `JointKernel`.
     unsafe { S::map::<F, T, N, M>(inputs, array::from_fn(|index| outs[index]), blocks * BLOCK) }
-}
-
-#[inline(always)]
-pub(crate) unsafe fn complex<S: Target, F: ComplexFormula, T: Element>(
-    inputs: &[Operand],
-    out: *mut u8,
-    blocks: usize,
-) {
-    // SAFETY: as for `joint`.
-    unsafe { S::map_complex::<F, T>((inputs[0].data, inputs[0].uniform), out, blocks * BLOCK) }
 }
 
 macro_rules! argument {
@@ -91,29 +81,17 @@ pub(crate) fn alone<L>(result: L) -> [L; 1] {
     [result]
 }
 
-/// Defines `kernel`, for a formula of one result.
+/// Defines `real_kernel`, for a formula of one result.
 macro_rules! kernels {
-    ([$($complex:ident)?], $params:tt $body:block) => {
+    ($params:tt $body:block) => {
         const RESULTS: usize = 1;
         $crate::formula::real_formula!($params -> L, $crate::formula::alone, $body);
 
-        $(
-            #[doc(hidden)]
-            pub struct Complex;
-
-            impl stegun_math::ComplexFormula for Complex {
-                #[inline(always)]
-                fn eval<L: stegun_math::Lanes>(z: [L; 2]) -> [L; 2] {
-                    stegun_math::families::complex::$complex(z)
-                }
-            }
-        )?
-
-        fn kernel(dtype: $crate::DType) -> Option<$crate::Kernel> {
+        fn real_kernel(dtype: $crate::DType) -> Option<$crate::Kernel> {
             match dtype {
                 $crate::DType::F32 => $crate::formula::instance!(real::<Real, f32, ARITY>, *mut u8),
                 $crate::DType::F64 => $crate::formula::instance!(real::<Real, f64, ARITY>, *mut u8),
-                _ => $crate::formula::complex_kernel!(dtype $($complex)?),
+                _ => None,
             }
         }
     };
@@ -121,12 +99,12 @@ macro_rules! kernels {
 
 /// Defines `joint_kernel`, for an op with these parts and perhaps a formula.
 macro_rules! joint_kernels {
-    ([], $params:tt, $parts:expr) => {
-        fn joint_kernel(_: $crate::DType) -> Option<$crate::JointKernel> {
-            None
+    ([], $params:tt, $parts:expr, $first:ident) => {
+        fn joint_kernel(dtype: $crate::DType) -> Option<$crate::JointKernel> {
+            $crate::routine::joint_kernel::<super::$first::Picks, { $parts.len() }>(dtype)
         }
     };
-    ([$code:expr], ($($param:ident $(: $kind:ident)?),+), $parts:expr) => {
+    ([$code:expr], ($($param:ident $(: $kind:ident)?),+), $parts:expr, $first:ident) => {
         const RESULTS: usize = $parts.len();
         $crate::formula::real_formula!(($($param $(: $kind)?),+) -> [L; RESULTS], core::convert::identity, {
             use stegun_math::families::*;
@@ -143,17 +121,4 @@ macro_rules! joint_kernels {
     };
 }
 
-macro_rules! complex_kernel {
-    ($dtype:ident) => {
-        None
-    };
-    ($dtype:ident $name:ident) => {
-        match $dtype {
-            $crate::DType::C64 => $crate::formula::instance!(complex::<Complex, f32>, *mut u8),
-            $crate::DType::C128 => $crate::formula::instance!(complex::<Complex, f64>, *mut u8),
-            _ => None,
-        }
-    };
-}
-
-pub(crate) use {argument, complex_kernel, instance, joint_kernels, kernels, real_formula};
+pub(crate) use {argument, instance, joint_kernels, kernels, real_formula};

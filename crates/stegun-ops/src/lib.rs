@@ -17,6 +17,7 @@ mod loops;
 mod op;
 pub mod out;
 mod promote;
+mod routine;
 mod strided;
 mod table;
 
@@ -29,8 +30,10 @@ pub use kernel::{BLOCK, JointKernel, Kernel, Operand};
 pub use loops::merged::merged_kernel;
 pub use op::{Op, Signature};
 pub use promote::{Kind, Promotion};
+#[doc(hidden)]
+pub use routine::Pick;
 pub use stegun_math::SimdLevel;
 pub use strided::{Strided, pad};
 #[doc(hidden)]
-pub use table::{Entry, Facts, Visibility, entries};
+pub use table::{Derived, Entry, Facts, Visibility, derived_ops, entries};
 pub use table::{all_ops, find_op, joint_ops, ops};

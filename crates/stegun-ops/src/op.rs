@@ -14,6 +14,8 @@ pub enum Signature {
     Predicate,
     /// The first operand is bool. The others and the result share a dtype.
     Select,
+    /// The result is complex, and real operands are first cast to that dtype.
+    Complex,
 }
 
 /// An element-wise operation. Two ops are equal when their names are.
@@ -35,6 +37,9 @@ pub struct Op {
     pub order: Option<usize>,
     /// A bit for each parameter that is an order.
     pub(crate) orders: u8,
+    /// A bit for each parameter that stays real when the op is applied at a complex dtype, and
+    /// [`Op::RESULT`] if the result does.
+    pub(crate) reals: u8,
     /// The dtypes of the operands and the result.
     pub signature: Signature,
     /// The largest error in f32 and in f64, in ULPs.
@@ -52,6 +57,7 @@ pub struct Op {
 }
 
 impl Op {
+    pub(crate) const RESULT: u8 = 1 << 7;
     pub(crate) const DEFAULT: Op = Op {
         name: "",
         aliases: &[],
@@ -60,6 +66,7 @@ impl Op {
         params: &[],
         order: None,
         orders: 0,
+        reals: 0,
         signature: Signature::Float,
         bounds: [2.0, 2.0],
         special: &[],
@@ -84,9 +91,16 @@ impl Op {
         !self.is_order(param) && (self.signature, param) != (Signature::Select, 0)
     }
 
+    /// Whether a parameter takes the type of the parts, when the op is applied at a complex dtype.
+    #[inline]
+    pub fn stays_real(&self, param: usize) -> bool {
+        param < 7 && self.reals >> param & 1 == 1
+    }
+
     /// The dtype of a parameter when the op is applied at `dtype`.
     pub fn operand_dtype(&self, param: usize, dtype: DType) -> DType {
         match self.promotes(param) {
+            true if self.stays_real(param) => dtype.real(),
             true => dtype,
             false if self.is_order(param) => DType::F64,
             false => DType::Bool,
@@ -95,7 +109,11 @@ impl Op {
 
     /// The dtype of the result when the op is applied at `dtype`.
     pub fn result_dtype(&self, dtype: DType) -> DType {
-        if self.signature == Signature::Predicate { DType::Bool } else { dtype }
+        match self.signature {
+            Signature::Predicate => DType::Bool,
+            _ if self.reals & Op::RESULT != 0 => dtype.real(),
+            _ => dtype,
+        }
     }
 
     /// The dtype whose kernel serves `dtype`: itself, or the 32-bit type for a half type. `None` if the op

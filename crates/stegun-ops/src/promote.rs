@@ -44,7 +44,11 @@ impl Promotion {
                 Kind::Scalar(category) => scalars = scalars.max(category),
             }
         }
-        let least = if op.signature == Signature::Float { scalars.max(Category::Float) } else { scalars };
+        let least = match op.signature {
+            Signature::Float => scalars.max(Category::Float),
+            Signature::Complex => Category::Complex,
+            _ => scalars,
+        };
         let float = match self {
             _ if tensors.is_float() => tensors,
             Promotion::NumPy => F64,

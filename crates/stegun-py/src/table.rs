@@ -2,7 +2,7 @@
 
 use pyo3::exceptions::{PyImportError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
-use stegun_ops::{DType, Entry, SimdLevel, Visibility};
+use stegun_ops::{DType, Derived, Entry, SimdLevel, Visibility};
 
 /// One entry of the op table.
 #[pyclass(frozen, get_all, module = "stegun._core")]
@@ -19,8 +19,11 @@ struct Op {
     scipy: &'static [&'static str],
     torch: &'static [&'static str],
     slope_of: Option<(&'static str, &'static str)>,
+    is_dual: bool,
+    declines: bool,
     bounds: (f64, f64),
     special: Vec<(Vec<f64>, f64)>,
+    has_real: bool,
     has_complex: bool,
     doc: String,
 }
@@ -53,17 +56,10 @@ pub(crate) fn dtype(name: &str) -> PyResult<DType> {
         .ok_or_else(|| PyTypeError::new_err(format!("stegun does not support dtype {name}")))
 }
 
-/// Every entry of the op table.
+/// Every entry of the op table, and then the derivatives that come from dual numbers.
 #[pyfunction]
 fn ops() -> Vec<Op> {
-    let describe = |&Entry { op, facts }: &Entry| Op {
-        name: op.name,
-        aliases: op.aliases,
-        family: op.family,
-        params: op.params,
-        kinds: (0..op.params.len()).map(|param| kind(op, param)).collect(),
-        order: op.order,
-        parts: op.parts.iter().map(|part| part.name).collect(),
+    let stated = stegun_ops::entries().map(|&Entry { op, facts, .. }| Op {
         visibility: match facts.visibility {
             Visibility::Special => "special",
             Visibility::Graph => "graph",
@@ -73,12 +69,39 @@ fn ops() -> Vec<Op> {
         scipy: facts.scipy,
         torch: facts.torch,
         slope_of: facts.slope_of,
+        declines: facts.declines,
+        ..describe(op)
+    });
+    let derived = stegun_ops::derived_ops().map(|(entry, Derived { op, directions })| {
+        let (&last, earlier) = directions.split_last().unwrap_or((&0, &[]));
+        let parent = entry.derived.iter().find(|it| it.directions == earlier).map_or(entry.op, |it| &it.op);
+        Op { slope_of: Some((parent.name, op.params[last])), is_dual: true, ..describe(op) }
+    });
+    stated.chain(derived).collect()
+}
+
+fn describe(op: &'static stegun_ops::Op) -> Op {
+    Op {
+        name: op.name,
+        aliases: op.aliases,
+        family: op.family,
+        params: op.params,
+        kinds: (0..op.params.len()).map(|param| kind(op, param)).collect(),
+        order: op.order,
+        parts: op.parts.iter().map(|part| part.name).collect(),
+        visibility: "internal",
+        numpy: &[],
+        scipy: &[],
+        torch: &[],
+        slope_of: None,
+        is_dual: false,
+        declines: false,
         bounds: op.bounds.into(),
         special: op.special.iter().map(|&(args, result)| (args.to_vec(), result)).collect(),
+        has_real: op.compute_dtype(DType::F64).is_some(),
         has_complex: has_complex(op),
         doc: doc(op),
-    };
-    stegun_ops::entries().map(describe).collect()
+    }
 }
 
 fn has_complex(op: &stegun_ops::Op) -> bool {
@@ -87,7 +110,7 @@ fn has_complex(op: &stegun_ops::Op) -> bool {
 
 fn kind(op: &stegun_ops::Op, param: usize) -> &'static str {
     match op.promotes(param) {
-        true if has_complex(op) => "complex",
+        true if has_complex(op) && !op.stays_real(param) => "complex",
         true => "real",
         false if op.is_order(param) => "order",
         false => "condition",

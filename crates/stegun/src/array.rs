@@ -66,6 +66,8 @@ macro_rules! parameter_type {
 }
 
 macro_rules! define_function {
+    // It has no real result.
+    ($section:tt $(#[doc = $doc:literal])* $name:ident $params:tt { complex: $($rest:tt)* }) => {};
     ($section:tt $(#[doc = $doc:literal])* $name:ident($($param:ident $(: $kind:ident)?),+) $body:tt) => {
         $(#[doc = $doc])*
         pub fn $name<'a, T: Float, D: Dimension>(

@@ -22,6 +22,8 @@ macro_rules! block_of {
 }
 
 macro_rules! define_function {
+    // It has no real result.
+    ($section:tt $(#[doc = $doc:literal])* $name:ident $params:tt { complex: $($rest:tt)* }) => {};
     ($section:tt $(#[doc = $doc:literal])* $name:ident($($param:ident $(: $kind:ident)?),+) $body:tt) => {
         $(#[doc = $doc])*
         #[inline]

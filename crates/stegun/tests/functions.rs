@@ -18,6 +18,7 @@ macro_rules! argument {
 #[test]
 fn every_formula_gives_the_same_on_scalars_and_arrays() {
     macro_rules! check {
+        ($section:tt $(#[doc = $doc:literal])+ $name:ident $params:tt { complex: $($rest:tt)* }) => {};
         ($section:tt $(#[doc = $doc:literal])+ $name:ident $params:tt $body:tt) => {
             check!(f32 $name $params);
             check!(f64 $name $params);

@@ -6,6 +6,8 @@ from flint import arb
 from ..forms import Table
 from .base import quarter_turn_rows
 
+FOLDER = "stegun-elementary/src/complex"
+
 FORMS = [
     Table(
         "LN_2_QUARTER_TURNS",

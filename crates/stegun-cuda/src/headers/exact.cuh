@@ -25,6 +25,12 @@ BINARY(multiply) {
 }
 UNARY(square) { return op_multiply(x, x); }
 UNARY(positive) { return x; }
+UNARY(conjugate) {
+  if constexpr (is_complex<T>) return {x.re, -x.im};
+  else return x;
+}
+template <class T> INLINE T op_imaginary(Complex<T> z) { return z.im; }
+template <class T> INLINE Complex<T> op_from_parts(T re, T im) { return {re, im}; }
 UNARY(negative) {
   if constexpr (is_complex<T>) return {-x.re, -x.im};
   else if constexpr (is_float<T>) return -x;

@@ -6,7 +6,7 @@ use super::nodes::{Nodes, Work};
 use super::schedule::Slot;
 use super::{Access, Action, Buffer, Instruction, OutputOrder, Plan, Request, Stage, Store};
 use crate::layout::{dense_strides, spread};
-use crate::primitives::common_param;
+use crate::primitives::applied_at;
 use crate::{Layout, Shape, Strides, Type, c_strides};
 
 pub(super) fn lower(nodes: &Nodes, slots: &[Slot], request: &Request) -> Plan {
@@ -132,7 +132,7 @@ impl Lowering<'_> {
                 load(buffer, self.in_bytes(layout, node.shape(), buffer, shape))
             }
             (Work::Apply(op), None) => {
-                let dtype = list[node.operands[common_param(op)]].dtype();
+                let dtype = applied_at(op, |param| list[node.operands[param]].dtype());
                 Action::Apply { op, dtype, operands: node.operands.iter().map(value).collect() }
             }
             (Work::Cast, None) if list[node.operands[0]].dtype() == node.dtype() => {

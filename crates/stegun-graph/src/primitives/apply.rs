@@ -3,7 +3,7 @@
 use std::hash::{Hash, Hasher};
 
 use serde::{Deserialize, Serialize};
-use stegun_ops::{DType, Op, ops};
+use stegun_ops::{DType, Op, Signature, ops};
 
 use super::Rules;
 use crate::derivatives::{Derivative, Signed, Slopes};
@@ -33,7 +33,7 @@ impl Rules for Apply {
     fn result_type(&self, operands: &[&Type]) -> Result<Type, GraphError> {
         let op = self.0;
         check_arity(op, operands.len())?;
-        let dtype = operands[common_param(op)].dtype;
+        let dtype = applied_at(op, |param| operands[param].dtype);
         if (op.kernel)(dtype).is_none() {
             return Err(GraphError::Unsupported(op.name, dtype));
         }
@@ -113,7 +113,7 @@ impl Rule<'_> {
 
     /// Builds a term as `wanted`: the op's dtype, bool for a mask, or f64 for an order.
     fn build(&self, term: Term, wanted: DType) -> Result<Expr, GraphError> {
-        let own = self.operands[common_param(self.op)].dtype();
+        let own = applied_at(self.op, |param| self.operands[param].dtype());
         Ok(match term {
             Term::Param(index) => self.operands[index].cast(wanted),
             Term::Number(number) => Expr::scalar(number, wanted),
@@ -146,9 +146,13 @@ fn check_dtype(op: &Op, index: usize, expected: DType, operand: &Type) -> Result
     Err(GraphError::OperandDType { op: op.name, param: op.params[index], expected, given: operand.dtype })
 }
 
-/// A parameter whose dtype is the one that the op computes in.
-pub(crate) fn common_param(op: &Op) -> usize {
-    (0..op.params.len()).find(|&index| op.promotes(index)).unwrap_or(0)
+/// The dtype that an op computes in, given that of each operand.
+#[inline]
+pub(crate) fn applied_at(op: &Op, dtype_of: impl Fn(usize) -> DType) -> DType {
+    let promoting = || (0..op.params.len()).filter(|&param| op.promotes(param));
+    let dtype =
+        dtype_of(promoting().find(|&param| !op.stays_real(param)).or(promoting().next()).unwrap_or(0));
+    if op.signature == Signature::Complex { dtype.complex() } else { dtype }
 }
 
 impl Expr {
@@ -157,10 +161,12 @@ impl Expr {
     pub fn apply(op: &'static Op, operands: impl IntoIterator<Item = Expr>) -> Result<Expr, GraphError> {
         let mut operands: Operands = operands.into_iter().collect();
         check_arity(op, operands.len())?;
-        let dtype = operands[common_param(op)].dtype();
+        let dtype = applied_at(op, |param| operands[param].dtype());
         let working = op.compute_dtype(dtype).ok_or(GraphError::Unsupported(op.name, dtype))?;
         for (index, operand) in operands.iter_mut().enumerate() {
-            if operand.dtype() != op.operand_dtype(index, dtype) && !op.is_order(index) {
+            let is_lifted = op.signature == Signature::Complex && operand.dtype().complex() == dtype;
+            let is_lifted = is_lifted && !(op.stays_real(index) && operand.dtype().is_complex());
+            if operand.dtype() != op.operand_dtype(index, dtype) && !op.is_order(index) && !is_lifted {
                 check_dtype(op, index, op.operand_dtype(index, dtype), operand.value_type())?;
             }
             if operand.dtype() != op.operand_dtype(index, working) {

@@ -10,7 +10,7 @@ mod windows;
 use std::sync::Arc;
 
 pub use apply::Apply;
-pub(crate) use apply::common_param;
+pub(crate) use apply::applied_at;
 pub use broadcast::Broadcast;
 pub use cast::Cast;
 pub use markers::{Detached, Variable};

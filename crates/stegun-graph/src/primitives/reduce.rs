@@ -105,6 +105,12 @@ impl Expr {
     /// Combines the elements along `axes`, which stay with length 1 if `keep_axes`. The dtype is kept, though
     /// the running value is 64 bits wide.
     pub fn reduce(&self, reduction: Reduction, axes: &[usize], keep_axes: bool) -> Result<Expr, GraphError> {
+        if self.dtype().is_complex() && reduction == Reduction::Sum {
+            let wide = self.cast(self.dtype().widened());
+            let [re, im] = [wide.cast(wide.dtype().real()), Expr::apply(&ops::imaginary::OP, [wide])?]
+                .map(|part| part.reduce(reduction, axes, keep_axes));
+            return Ok(Expr::apply(&ops::from_parts::OP, [re?, im?])?.cast(self.dtype()));
+        }
         let running = self.cast(reduction.running_dtype(self.dtype())?);
         let axes = Axes::of(axes, self.shape())?;
         Ok(Expr::bind(Reduce { reduction, axes, keep_axes }, [running])?.cast(self.dtype()))

@@ -20,7 +20,7 @@ pub use vector::Isa;
 use self::pair::Pair;
 use self::vector::{Double, Single};
 use crate::routine::{Body, Job, PLANE, Planes, Source, feed};
-use crate::{Arguments, ComplexFormula, Element, Formula, Lanes};
+use crate::{Arguments, Element, Formula, Lanes};
 
 /// The most lanes that any target has.
 const MAX_LANES: usize = 16;
@@ -64,16 +64,6 @@ pub trait Target {
         count: usize,
     );
 
-    /// As [`Target::map`], over pairs of `T`.
-    ///
-    /// # Safety
-    /// As for [`Target::map`].
-    unsafe fn map_complex<F: ComplexFormula, T: Element>(
-        input: (*const u8, bool),
-        out: *mut u8,
-        count: usize,
-    );
-
     /// Runs a routine.
     ///
     /// # Safety
@@ -108,18 +98,6 @@ macro_rules! target {
                         map::<$paired, F, N, M>(inputs, outs, count)
                     })? else {
                         map::<$single, F, N, M>(inputs, outs, count)
-                    }
-                }
-            }
-
-            #[inline(always)]
-            unsafe fn map_complex<F: ComplexFormula, T: Element>(input: (*const u8, bool), out: *mut u8, count: usize) {
-                // SAFETY: the caller's promise.
-                unsafe {
-                    if T::DOUBLE {
-                        map_complex::<$double, F, T>(input, out, count)
-                    } else {
-                        map_complex::<$single, F, T>(input, out, count)
                     }
                 }
             }
@@ -212,35 +190,6 @@ unsafe fn map<L: Stored<Wide: Stored>, F: Formula<M>, const N: usize, const M: u
                 for index in 0..M {
                     // SAFETY: the caller's promise.
                     unsafe { results[index].store(outs[index].add(step * size_of::<L>())) };
-                }
-            }
-        },
-    )
-}
-
-#[inline(always)]
-unsafe fn map_complex<L: Stored, F: ComplexFormula, T: Element>(
-    input: (*const u8, bool),
-    out: *mut u8,
-    count: usize,
-) {
-    let (data, out) = (input.0.cast::<[T; 2]>(), out.cast::<[T; 2]>());
-    L::enabled(
-        #[inline(always)]
-        // SAFETY: the caller's promise, and the buffers hold the most lanes of any target.
-        move || unsafe {
-            for step in 0..count / L::COUNT {
-                let first = step * L::COUNT;
-                let (mut re, mut im) = ([T::ZERO; MAX_LANES], [T::ZERO; MAX_LANES]);
-                for lane in 0..L::COUNT {
-                    [re[lane], im[lane]] =
-                        data.add(if input.1 { lane } else { first + lane }).read_unaligned();
-                }
-                let result = F::eval([L::load(re.as_ptr().cast()), L::load(im.as_ptr().cast())]);
-                result[0].store(re.as_mut_ptr().cast());
-                result[1].store(im.as_mut_ptr().cast());
-                for lane in 0..L::COUNT {
-                    out.add(first + lane).write_unaligned([re[lane], im[lane]]);
                 }
             }
         },

@@ -5,7 +5,7 @@ use crate::prelude::*;
 
 /// sinh and cosh of the non-negative argument of `growth`, each over 2^(`growth.exponent` - 1).
 #[inline(always)]
-pub(crate) fn scaled_sinh_cosh<L: Lanes>(growth: Exponential<L>) -> [L; 2] {
+pub fn scaled_sinh_cosh<L: Lanes>(growth: Exponential<L>) -> [L; 2] {
     let up = growth.factor();
     let down = (Two::new(1.0, 0.0) / up).scaled((growth.exponent * -2.0).max(-64.0).power_of_two());
     [(up - down).value(), (up + down).value()]

@@ -39,6 +39,7 @@ macro_rules! routines {
 
             use super::*;
 
+            #[derive(Clone, Copy)]
             pub struct Formula;
 
             impl Body for Formula {

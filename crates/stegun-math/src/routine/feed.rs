@@ -10,6 +10,11 @@ pub trait Body {
     fn run<F: Real>(feed: &mut Feed<F, impl Source<F::Lanes>>);
 }
 
+/// No formula.
+impl Body for () {
+    fn run<F: Real>(_: &mut Feed<F, impl Source<F::Lanes>>) {}
+}
+
 /// Where a routine's lanes come from and go.
 pub trait Source<W> {
     /// Moves to the next set of arguments, if there is one.

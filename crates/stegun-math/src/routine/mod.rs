@@ -21,6 +21,10 @@ pub const MAX_PLANES: usize = 8;
 #[repr(C, align(64))]
 pub struct Planes(pub [[f64; PLANE]; MAX_PLANES]);
 
+impl Planes {
+    pub const ZERO: Planes = Planes([[0.0; PLANE]; MAX_PLANES]);
+}
+
 /// What one run computes.
 #[derive(Clone, Copy)]
 pub struct Job {

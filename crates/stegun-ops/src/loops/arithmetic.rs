@@ -4,7 +4,8 @@ use core::hint::select_unpredictable;
 
 use num_complex::Complex;
 
-use super::loops;
+use super::{kernel, loops};
+use crate::{DType, Kernel};
 
 /// Smith's quotient (CACM Algorithm 116), which scales by the larger part of the divisor.
 macro_rules! complex_quotient {
@@ -31,6 +32,14 @@ fn wrapping_power(mut base: u64, mut exponent: u64) -> u64 {
         exponent >>= 1;
     }
     product
+}
+
+pub(crate) fn from_parts(dtype: DType) -> Option<Kernel> {
+    match dtype {
+        DType::C64 => Some(kernel!(scalar, |re: f32, im: f32| Complex::new(re, im))),
+        DType::C128 => Some(kernel!(scalar, |re: f64, im: f64| Complex::new(re, im))),
+        _ => None,
+    }
 }
 
 loops! {
@@ -64,6 +73,14 @@ loops! {
         float => baseline |x| x,
         bits => baseline |x| x,
         complex => scalar |x| x,
+    }
+    conjugate {
+        float => baseline |x| x,
+        bits => baseline |x| x,
+        complex => scalar |z| z.conj(),
+    }
+    imaginary {
+        complex => scalar |z| z.im,
     }
     absolute {
         float => simd |x| x.abs(),

@@ -71,6 +71,32 @@ macro_rules! arithmetic_ops {
                 signature: Same,
                 torch: &[],
             }
+            /// The complex conjugate.
+            conjugate(z) {
+                loops: arithmetic::conjugate,
+                slopes: [1.0],
+                signature: Same,
+                numpy: &[NAME],
+                torch: &[],
+            }
+            /// The imaginary part of a complex number. A cast gives the real part.
+            imaginary(z) {
+                loops: arithmetic::imaginary,
+                slopes: [none()],
+                signature: Same,
+                stays_real: &["result"],
+                numpy: &[],
+                torch: &[],
+            }
+            /// The complex number with these parts.
+            from_parts(re, im) {
+                loops: arithmetic::from_parts,
+                slopes: [none(), none()],
+                signature: Complex,
+                stays_real: &["re", "im"],
+                numpy: &[],
+                torch: &[],
+            }
             /// |x| for real x. The most negative integer gives itself.
             absolute(x) {
                 loops: arithmetic::absolute,

@@ -1,7 +1,7 @@
 //! The rules that an entry must keep. They run at compile time, and so loop by index.
 
 use super::Entry;
-use crate::{MAX_PARAMS, MAX_RESULTS, Op};
+use crate::{MAX_PARAMS, MAX_RESULTS, Op, Pick};
 
 /// Whether the condition holds for some item of a slice.
 macro_rules! any {
@@ -43,7 +43,7 @@ pub(super) const fn same(a: &str, b: &str) -> bool {
     a.is_empty()
 }
 
-const fn holds(names: &[&str], wanted: &str) -> bool {
+pub(super) const fn holds(names: &[&str], wanted: &str) -> bool {
     any!(names, |name| same(name, wanted))
 }
 
@@ -72,6 +72,22 @@ pub(super) const fn slopes(op: &Op, source: &str, slopes: &[&str]) {
     require(op, same(source, "composed") || slopes.len() == needed, rule);
 }
 
+pub(super) const fn routines(op: &Op, source: &str, real: Option<Pick>, complex: Option<Pick>) {
+    if let Some(Pick { routine, result }) = real {
+        let is_real = routine.complex == 0 && !routine.gives_complex;
+        let fits = routine.arity == op.params.len() && result < routine.results;
+        require(op, is_real && fits, "its routine must be real, and have its parameters and its result");
+        let most = routine.kernels[1].is_some() as usize + routine.kernels[2].is_some() as usize;
+        let needed = same(source, "dual") as usize + 2 * same(source, "dual_twice") as usize;
+        require(op, needed <= most, "its routine has too few derivatives");
+    }
+    if let Some(Pick { routine, result }) = complex {
+        let fits =
+            routine.arity == op.params.len() && result < routine.results && routine.complex & op.orders == 0;
+        require(op, fits, "its complex routine must have its parameters and its result");
+    }
+}
+
 pub(super) const fn entry(entry: &Entry, table: &[&Entry]) {
     let op = entry.op;
     require(op, op.params.len() <= MAX_PARAMS, "it has more than MAX_PARAMS parameters");
@@ -89,7 +105,7 @@ pub(super) const fn entry(entry: &Entry, table: &[&Entry]) {
 
 /// Two entries cannot have one name, as they would be one module.
 const fn names(entry: &Entry, table: &[&Entry]) {
-    let Entry { op, facts } = entry;
+    let Entry { op, facts, .. } = entry;
     let is_taken = !op.aliases.is_empty()
         && any!(table, |other| holds(op.aliases, other.op.name)
             || (meet(op.aliases, other.op.aliases) && !same(op.name, other.op.name)));

@@ -1,5 +1,6 @@
 //! What an entry states besides the [`Op`]. It is apart, so that a program which calls an op does not link it.
 
+use super::Derived;
 use crate::{Op, Signature};
 
 /// An op and the facts about it.
@@ -9,6 +10,8 @@ pub struct Entry {
     pub op: &'static Op,
     /// The fields of its entry, or else those of its section.
     pub facts: Facts,
+    /// Its derivatives, if they come from dual numbers.
+    pub derived: &'static [Derived],
 }
 
 /// Who an op is for.
@@ -42,6 +45,10 @@ pub struct Facts {
     pub torch: &'static [&'static str],
     /// The op and the parameter of which this op is the derivative, and so has the truth of.
     pub slope_of: Option<(&'static str, &'static str)>,
+    /// Whether it may give NaN, for want of a method, where the function has a value.
+    pub declines: bool,
+    /// For exact loops, the parameters that stay real at a complex dtype, and "result" if that does.
+    pub stays_real: &'static [&'static str],
     /// See [`Op::aliases`].
     pub aliases: &'static [&'static str],
     /// See [`Op::signature`].
@@ -61,6 +68,8 @@ impl Facts {
             scipy: &[],
             torch: &[],
             slope_of: None,
+            declines: false,
+            stays_real: &[],
             aliases,
             signature,
             bounds,
@@ -72,7 +81,7 @@ impl Facts {
 /// Short names for the values of fields. `NAME`, the op's own, is one too.
 pub(super) mod values {
     pub use super::Visibility::*;
-    pub use crate::Signature::{Predicate, Same, Select};
+    pub use crate::Signature::{Complex, Predicate, Same, Select};
     pub const INF: f64 = f64::INFINITY;
     pub const NAN: f64 = f64::NAN;
     /// The bounds of a one-argument function's derivative.

@@ -5,8 +5,9 @@ macro_rules! logistic_ops {
         $crate::section! { $then, logistic, Special { scipy: &[NAME], torch: &[NAME] }:
             /// 2^x.
             exp2(x) {
-                analytic: logistic::exp2,
+                formula: logistic::exp2,
                 slopes: [exp2_slope(x)],
+                complex: stegun_elementary::complex::complex_exp2,
                 numpy: &[NAME],
                 special: &[(&[0.0], 1.0), (&[10.0], 1024.0), (&[INF], INF), (&[-INF], 0.0)],
             }
@@ -26,8 +27,9 @@ macro_rules! logistic_ops {
             }
             /// The logistic function, 1 / (1 + e^-x).
             expit(x) {
-                analytic: logistic::expit,
+                formula: logistic::expit,
                 slopes: [expit_slope(x)],
+                complex: stegun_elementary::complex::complex_expit,
                 aliases: &["sigmoid"],
                 torch: &[NAME, "sigmoid"],
                 special: &[(&[0.0], 0.5), (&[INF], 1.0), (&[-INF], 0.0)],
@@ -47,8 +49,9 @@ macro_rules! logistic_ops {
             }
             /// sin(πx) / (πx). It is 0 at the infinities, where NumPy and PyTorch give NaN.
             sinc(x) {
-                analytic: logistic::sinc,
+                formula: logistic::sinc,
                 slopes: [sinc_slope(x)],
+                complex: stegun_elementary::complex::complex_sinc,
                 numpy: &[NAME],
                 special: &[(&[0.0], 1.0), (&[3.0], 0.0), (&[INF], 0.0), (&[-INF], 0.0)],
             }

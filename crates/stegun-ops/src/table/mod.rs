@@ -19,7 +19,9 @@
 //! | Body | Meaning |
 //! |---|---|
 //! | `formula: f, slopes: [..]` | A function over `Lanes` in `stegun_math` |
-//! | `analytic: f, slopes: [..]` | One that has a namesake in `stegun_math`'s `complex` |
+//! | `routine: r, slopes: [..]` | A routine of a family crate. `r[1]` is its second result. |
+//! | `dual: r, slopes: [..]` | The same, with first derivatives from dual numbers. `dual_twice` has the second too. |
+//! | `complex: r, slopes: [..]` | A routine whose result is always complex |
 //! | `loops: f, slopes: [..]` | A function that picks a kernel by dtype |
 //! | `composed: expression` | Other formulas and operators, with literals on the right. The slopes follow. |
 //! | `formula: f, results: { a { slopes: [..], .. } b { .. } }` | `f` gives an array, and each result becomes an op |
@@ -28,22 +30,34 @@
 //!
 //! `slopes` has the partial derivative in each parameter that is not an order, written with the table's own ops,
 //! operators and float literals. `flat()` says that the op is piecewise constant in a parameter, and `none()`
-//! that a derivative is not offered. The remaining fields are those of [`Facts`]. `check` has the rules that an
-//! entry must keep for the crate to build.
+//! that a derivative is not offered. Beside dual numbers, they are identities that give the higher derivatives.
+//!
+//! Next may come `complex: r`, the routine for complex arguments. The remaining fields are those of [`Facts`].
+//! `check` has the rules that an entry must keep for the crate to build.
 
+mod any_order;
 mod arithmetic;
 mod bessel;
+mod beta;
 mod check;
+mod conveniences;
 mod define;
+mod derived;
+mod distributions;
 mod elementary;
+mod elliptic;
 mod entry;
 mod gamma;
+mod hypergeometric;
+mod integrals;
 mod logistic;
 mod modified_bessel;
 mod normal;
+mod orthogonal;
 mod polynomial;
 mod section;
 
+pub use derived::Derived;
 pub use entry::{Entry, Facts, Visibility};
 
 use crate::Op;
@@ -60,6 +74,14 @@ macro_rules! formula_families {
         $crate::bessel_ops!($then);
         $crate::gamma_ops!($then);
         $crate::polynomial_ops!($then);
+        $crate::any_order_ops!($then);
+        $crate::beta_ops!($then);
+        $crate::distributions_ops!($then);
+        $crate::integrals_ops!($then);
+        $crate::elliptic_ops!($then);
+        $crate::hypergeometric_ops!($then);
+        $crate::orthogonal_ops!($then);
+        $crate::conveniences_ops!($then);
     };
 }
 
@@ -111,7 +133,14 @@ pub fn entries() -> impl Iterator<Item = &'static Entry> {
 
 /// Every op that has one result. Calling this links every op.
 pub fn all_ops() -> impl Iterator<Item = &'static Op> {
-    entries().map(|entry| entry.op).filter(|op| op.parts.is_empty())
+    let stated = entries().map(|entry| entry.op).filter(|op| op.parts.is_empty());
+    stated.chain(derived_ops().map(|(_, derived)| &derived.op))
+}
+
+/// Every derivative that comes from dual numbers, with the entry of its function.
+#[doc(hidden)]
+pub fn derived_ops() -> impl Iterator<Item = (&'static Entry, &'static Derived)> {
+    entries().flat_map(|entry| entry.derived.iter().map(move |derived| (entry, derived)))
 }
 
 /// Every op that has several results, and so has [`Op::parts`]. Calling this links every op.

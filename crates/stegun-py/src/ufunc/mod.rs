@@ -36,7 +36,7 @@ fn docstring(op: &Op) -> String {
     if !op.aliases.is_empty() {
         doc += &format!(" It is also named {}.", op.aliases.join(", "));
     }
-    if op.signature == Signature::Float && op.family != "arithmetic" {
+    if matches!(op.signature, Signature::Float | Signature::Complex) && op.family != "arithmetic" {
         let [single, double] =
             op.parts.iter().fold(op.bounds, |[a, b], part| [a.max(part.bounds[0]), b.max(part.bounds[1])]);
         doc += &format!("\nThe error is at most {single} ULP in float32 and {double} ULP in float64.");

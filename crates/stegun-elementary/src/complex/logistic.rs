@@ -1,12 +1,11 @@
-//! Functions of a complex argument. Both widths compute in f64, and scale by a power of two last.
-
-mod coefficients;
+//! 2^z, the logistic function and sinc, in single words. Each scales by a power of two last.
 
 use core::f64::consts;
 
-use self::coefficients::*;
-use crate::families::{elementary, logistic};
-use crate::prelude::*;
+use stegun_math::families::{elementary, logistic};
+use stegun_math::numbers::*;
+
+use super::coefficients::*;
 
 /// Past this power of two even a subnormal part overflows.
 const EXPONENT_LIMIT: f64 = 2200.0;
@@ -18,22 +17,19 @@ fn scale_part<W: Lanes>(part: W, exponent: W) -> W {
     part.scale(first).scale((exponent.min(EXPONENT_LIMIT) - first).max(0.0))
 }
 
-macro_rules! in_double {
+macro_rules! on_parts {
     ($(#[$doc:meta])* $name:ident($x:ident, $y:ident) $body:block) => {
         $(#[$doc])*
         #[inline(always)]
-        pub fn $name<L: Lanes>(z: [L; 2]) -> [L; 2] {
-            #[inline(always)]
-            fn wide<W: Lanes>($x: W, $y: W) -> [W; 2] {
-                outlined!([$x, $y] => $body)
-            }
-            let [re, im] = wide(z[0].widen(), z[1].widen());
-            [L::narrow(re), L::narrow(im)]
+        pub fn $name<W: Lanes, F: Real<Lanes = W>>(z: Complex<F>) -> Complex<F> {
+            let ($x, $y) = (z.re.lead(), z.im.lead());
+            let [re, im] = $body;
+            Complex::new(F::of(re), F::of(im))
         }
     };
 }
 
-in_double! {
+on_parts! {
     /// 2^z.
     exp2(x, y) {
         let [quarters, hi, lo] = reduce_exactly(y, &LN_2_QUARTER_TURNS);
@@ -48,7 +44,7 @@ in_double! {
     }
 }
 
-in_double! {
+on_parts! {
     /// 1 / (1 + e^-z). With d = e^-|x| the squared modulus of the denominator is (1 - d)² + 4d cos²(y/2),
     /// in which nothing cancels at the poles.
     expit(x, y) {
@@ -65,7 +61,7 @@ in_double! {
     }
 }
 
-in_double! {
+on_parts! {
     /// sin(πz) / (πz), from sin πz = sin πx cosh πy + i cos πx sinh πy.
     sinc(x, y) {
         // The imaginary part is linear in a tiny x, and would underflow before it is scaled up.

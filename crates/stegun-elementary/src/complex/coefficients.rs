@@ -2,7 +2,7 @@
 #![allow(clippy::approx_constant, clippy::excessive_precision)]
 #![cfg_attr(any(), rustfmt::skip)]
 
-use crate::prelude::*;
+use stegun_math::numbers::*;
 
 /// 2^(16 k) (2/π) ln 2 modulo 4, in four words.
 pub static LN_2_QUARTER_TURNS: Table<f64, 64, 4> = Table::new(0, &[

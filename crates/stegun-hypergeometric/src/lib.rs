@@ -3,3 +3,19 @@
 //! This crate is an implementation detail of `stegun-ops`, and promises no stable interface.
 #![no_std]
 #![forbid(unsafe_code)]
+
+#[macro_use]
+mod estimate;
+mod argument;
+mod gauss;
+mod kummer;
+mod legendre;
+mod limit;
+mod orthogonal;
+mod recurrence;
+mod series;
+mod taylor;
+mod tricomi;
+
+pub mod complex;
+pub mod real;

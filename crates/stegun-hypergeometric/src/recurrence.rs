@@ -1,0 +1,134 @@
+//! One recurrence in the degree for every polynomial.
+//!
+//! It gives n! times the polynomial, so no step divides, and no parameter is singular.
+
+use stegun_math::numbers::*;
+
+use crate::argument::*;
+use crate::estimate::*;
+use crate::taylor::grown;
+
+/// Terms and factorials are rescaled when they pass this size or its reciprocal.
+const LARGE: f64 = 1e90;
+/// Beside a zero, this share of the terms that cancel in the last step counts as the amplitude.
+const AMPLITUDE_SHARE: f64 = 1e-6;
+
+/// G(k + 1) = (`base` + k `step`) G(k) - k (k + `shift`) `weight` G(k - 1), from G(0) = 1 and G(1) = `first`.
+/// The weight is 1 unless it is `WEIGHTED`.
+#[derive(Clone, Copy)]
+pub struct Recurrence<Z: Field, const WEIGHTED: bool> {
+    pub first: Z,
+    base: Z,
+    step: Z,
+    shift: Z::Real,
+    weight: Z,
+}
+
+bundle!([Z: Field, const WEIGHTED: bool] Recurrence<Z, WEIGHTED>, Z::Lanes { first, base, step, shift, weight });
+
+/// n! L_n^(α)(z), which is (α + 1)_n M(-n, α + 1, z) (DLMF 18.9.13).
+#[inline(always)]
+pub fn laguerre<Z: Field>(alpha: Z::Real, z: Z) -> Recurrence<Z, false> {
+    let base = (-z).plus(alpha + 1.0);
+    Recurrence { first: base, base, step: 2.0.into(), shift: alpha, weight: 1.0.into() }
+}
+
+/// n! C_n^(α)(z) (DLMF 18.9.1).
+#[inline(always)]
+pub fn gegenbauer<Z: Field>(alpha: Z::Real, z: Z) -> Recurrence<Z, false> {
+    let (step, shift) = (z.scaled(2.0), alpha.scaled(2.0) - 1.0);
+    let base = step.times(alpha);
+    Recurrence { first: base, base, step, shift, weight: 1.0.into() }
+}
+
+/// (α + 1)_n F(-n, b; α + 1; z), where `w` is 1 - z (DLMF 15.5.11).
+#[inline(always)]
+pub fn gauss<Z: Field>(b: Z::Real, alpha: Z::Real, z: Z, w: Z) -> Recurrence<Z, true> {
+    let base = (-z.times(b)).plus(alpha + 1.0);
+    Recurrence { first: base, base, step: w + 1.0, shift: alpha, weight: w }
+}
+
+impl<R: Real, Z: Argument<R> + Field<Real = R>, const WEIGHTED: bool> Recurrence<Z, WEIGHTED> {
+    /// The factors of G(k) and G(k - 1).
+    #[inline(always)]
+    fn factors(self, k: R::Lanes) -> [Z; 2] {
+        let product = (self.shift + k) * k;
+        [
+            self.base + self.step * k,
+            if const { WEIGHTED } { self.weight.times(product) } else { Z::real(product) },
+        ]
+    }
+
+    /// G(n) / n!, where the recurrence is known to be stable.
+    #[inline(always)]
+    pub fn polynomial(self, n: R::Lanes) -> Scaled<Z> {
+        let recurrence = self;
+        outlined!([recurrence, n] => {
+            let (one, n) = (Z::from(1.0), n.le(f64::from(MAX_DEGREE)).select(n, NAN));
+            let (pair, factorial, exponent, _) = repeat!(
+                MAX_DEGREE,
+                [
+                    pair = [one, n.eq(0.0).choose(one, recurrence.first)],
+                    factorial = Fine::<R::Lanes>::from(1.0),
+                    exponent = n * 0.0,
+                    k = R::Lanes::from(1.0),
+                ],
+                while k.lt(n),
+                |pass| {
+                    let (k, [near, far]) = (pass + 1.0, recurrence.factors(pass + 1.0));
+                    let earlier = if const { WEIGHTED } { pair[0] * far } else { pair[0].times(far.complex().re) };
+                    let (pair, factorial) = ([pair[1], pair[1] * near - earlier], factorial * (k + 1.0));
+                    let size = pair[1].reach();
+                    let is_far = size.max(factorial.hi).gt(LARGE) | size.lt(1.0 / LARGE);
+                    let (pair, factorial, exponent) = patch!((pair, factorial, exponent), is_far, {
+                        let (shift, factorial) = (middle_binade(pair), Scaled::of(Fine::from_two(factorial.two())));
+                        let unit = (-shift).power_of_two();
+                        ([pair[0].scaled(unit), pair[1].scaled(unit)], factorial.factor, exponent + shift - factorial.exponent)
+                    });
+                    (pair, factorial, exponent, k + 1.0)
+                },
+            );
+            n.eq(n).keep(Scaled { factor: pair[1].times(R::fixed(factorial.recip())), exponent })
+        })
+    }
+
+    /// G(n), with its rounding errors carried through the same recurrence.
+    #[inline(always)]
+    pub fn checked(self, n: R::Lanes) -> Estimate<Z> {
+        let recurrence = self;
+        outlined!([recurrence, n] => {
+            let (one, n) = (Z::from(1.0), n.le(f64::from(MAX_DEGREE)).select(n, NAN));
+            let first = n.eq(0.0).choose(one, recurrence.first);
+            let (pair, errors, mass, exponent, _) = repeat!(
+                MAX_DEGREE,
+                [
+                    pair = [one, first],
+                    errors = [Z::Rough::from(0.0), Z::Rough::of(first.reach() * FINE_ROUNDING)],
+                    mass = first.reach(),
+                    exponent = n * 0.0,
+                    k = R::Lanes::from(1.0),
+                ],
+                while k.lt(n),
+                |_| {
+                    let [near, far] = recurrence.factors(k);
+                    let parts = [pair[1] * near, pair[0] * far];
+                    let (pair, mass) = ([pair[1], parts[0] - parts[1]], parts[0].reach() + parts[1].reach());
+                    let error = grown(errors[1] * near.rough() - errors[0] * far.rough(), mass * FINE_ROUNDING);
+                    let shift = middle_binade(pair);
+                    let unit = (-shift).power_of_two();
+                    let errors = [errors[1].scaled(unit), error.scaled(unit)];
+                    ([pair[0].scaled(unit), pair[1].scaled(unit)], errors, mass * unit, exponent + shift, k + 1.0)
+                },
+            );
+            let value = n.eq(n).keep(Scaled { factor: pair[1], exponent });
+            Estimate::new(value, errors[1].reach(), mass.fma(AMPLITUDE_SHARE, pair[1].reach()))
+        })
+    }
+}
+
+/// The exponent of the size of two terms, or 0 if both vanish.
+#[inline(always)]
+fn middle_binade<Z: Field>(pair: [Z; 2]) -> Z::Lanes {
+    let size = pair[0].reach() + pair[1].reach();
+    size.eq(0.0).select(0.0, binade(size))
+}

@@ -64,16 +64,22 @@ impl<Z: Field> Estimate<Z> {
         Estimate { value, doubt: value.factor.reach().is_finite().select(self.doubt, NAN) }
     }
 
-    /// The sum of two terms whose factors are good to `rounding`. If they are the two `WAVES` of an oscillation,
-    /// its amplitude is the sum of their sizes.
+    /// The sum of two terms whose factors are good to `rounding`.
     #[inline(always)]
-    pub fn plus<const WAVES: bool>(self, other: Self, rounding: Z::Lanes) -> Self {
+    pub fn plus(self, other: Self, rounding: Z::Lanes) -> Self {
+        self.superposed(other, rounding, 0.0.into())
+    }
+
+    /// The same, where `waves` is 1 if they are the two waves of an oscillation, whose amplitude is the sum of their
+    /// sizes, and otherwise 0.
+    #[inline(always)]
+    pub fn superposed(self, other: Self, rounding: Z::Lanes, waves: Z::Lanes) -> Self {
         let first = self;
-        outlined!([first, other, rounding] => {
+        outlined!([first, other, rounding, waves] => {
             let value = first.value + other.value;
             let sizes = [size_beside(first.value, value), size_beside(other.value, value)];
             let error = sizes[0] * (first.doubt + rounding) + sizes[1] * (other.doubt + rounding);
-            Estimate::new(value, error, if WAVES { sizes[0] + sizes[1] } else { value.factor.reach() })
+            Estimate::new(value, error, value.factor.reach().max((sizes[0] + sizes[1]) * waves))
         })
     }
 

@@ -58,7 +58,8 @@ fn expansion<R: Real, Z: Argument<R>>(a: R, c: R, w: Z, shift: Z) -> Estimate<Z>
             let turn = Z::nearest(Complex::half_turns(a.times_sign(w.side())));
             let rising = first.times(((w + shift).exponential() * power(w, -rest)).times(rgamma(a)));
             let falling = second.times((shift.exponential() * power(w, -a) * turn).times(rgamma(rest)));
-            let sum = rising.plus::<true>(falling, (a.size() + c.size()) * FACTOR_ROUNDING);
+            let waves = w.complex().im.size().gt((a.size() + c.size()) * 2.0).select(1.0, 0.0);
+            let sum = rising.superposed(falling, (a.size() + c.size()) * FACTOR_ROUNDING, waves);
             sum.times(unscaled(Z::from(1.0)).times(rgamma(c).recip()))
         })
     })

@@ -35,7 +35,9 @@ fn hankel<R: Real, Z: Argument<R>>(c: R, z: Z) -> Estimate<Z> {
         let (rising, falling) = (series.sum(small).times(growth), series.sum(-small).times(growth.recip() * turn));
         let phase_error = (root.im.size() * FINE_ROUNDING).min(2.0);
         let factor = power(root, -half_less).times(rgamma(c).recip() / R::constant(&SQRT_PI).scaled(2.0));
-        let Estimate { value, doubt } = rising.plus::<true>(falling, phase_error).times(factor);
+        // Before the turning point the two cancel without oscillating.
+        let waves = (z.modulus().sqrt() * 2.0).gt(c.size()).select(1.0, 0.0);
+        let Estimate { value, doubt } = rising.superposed(falling, phase_error, waves).times(factor);
         let value = Scaled { factor: Z::nearest(value.factor), exponent: value.exponent };
         Estimate { value, doubt: c.size().fma(FACTOR_ROUNDING, doubt) }
     })

@@ -74,7 +74,7 @@ fn connected<R: Real>(a: R, b: R, x: R) -> Estimate<R> {
         let regular = kummer_series(a, b).precise(x).estimate().times(rgamma(other) / rgamma(rest));
         let singular = kummer_series(other, rest + 1.0).precise(x).estimate();
         let singular = singular.times(rgamma(a) / rgamma(-rest) * power(x, rest));
-        regular.plus::<false>(singular, (a.size() + b.size() + 1.0) * FACTOR_ROUNDING)
+        regular.plus(singular, (a.size() + b.size() + 1.0) * FACTOR_ROUNDING)
     })
 }
 

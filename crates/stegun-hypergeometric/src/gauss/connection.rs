@@ -26,7 +26,7 @@ pub fn sum<R: Real, Z: Argument<R>>(a: R, b: R, c: R, z: Z) -> Estimate<Z> {
             let regular = regular.times(power(w, exponents[0]).times(coefficient(c, excess, c - a, c - b)));
             let singular = gauss_series(c - a, c - b, excess + 1.0).precise(y).estimate();
             let singular = singular.times(power(w, exponents[1]).times(coefficient(c, -excess, a, b)));
-            regular.plus::<false>(singular, (a.size() + b.size() + c.size() + 1.0) * FACTOR_ROUNDING)
+            regular.plus(singular, (a.size() + b.size() + c.size() + 1.0) * FACTOR_ROUNDING)
         });
         best
     })

@@ -107,10 +107,13 @@ macro_rules! polynomial_ops {
         }
         $crate::section! { $then, polynomials, Special { scipy: &[NAME], bounds: PARAMETRIC_BOUNDS }:
             /// `chebyshev_polynomial_t(x, n)`, where degree -n stands for n.
-            /// Under SciPy's names a fractional degree gives NaN, where SciPy gives a hypergeometric function.
+            /// Under SciPy's names a fractional degree gives NaN for a real x, where SciPy gives a hypergeometric
+            /// function. For a complex x it gives that function.
             eval_chebyt(n: Order, x) {
                 formula: polynomial::eval_chebyt,
                 slopes: [n * eval_chebyu(n - 1.0, x)],
+                complex: stegun_hypergeometric::complex::complex_eval_chebyt,
+                declines: true,
                 special: &[(&[-2.0, 2.0], 7.0), (&[2.5, 1.0], NAN)],
             }
             /// `chebyshev_polynomial_u(x, n)`, where degree -n gives minus that of degree n - 2.
@@ -120,12 +123,16 @@ macro_rules! polynomial_ops {
                     select(equal(n, trunc(n)), sign(n + 1.0), f64::NAN)
                         * gegenbauer_slope(x, 1.0, absolute(n + 1.0) - 1.0),
                 ],
+                complex: stegun_hypergeometric::complex::complex_eval_chebyu,
+                declines: true,
                 special: &[(&[-1.0, 2.0], 0.0), (&[-3.0, 1.0], -2.0), (&[2.5, 1.0], NAN)],
             }
             /// `shifted_chebyshev_polynomial_t(x, n)`, where degree -n stands for n.
             eval_sh_chebyt(n: Order, x) {
                 formula: polynomial::eval_sh_chebyt,
                 slopes: [2.0 * n * eval_sh_chebyu(n - 1.0, x)],
+                complex: stegun_hypergeometric::complex::complex_eval_sh_chebyt,
+                declines: true,
                 special: &[(&[-2.0, 2.0], 17.0), (&[2.5, 1.0], NAN)],
             }
             /// `shifted_chebyshev_polynomial_u(x, n)`, where degree -n gives minus that of degree n - 2.
@@ -135,6 +142,8 @@ macro_rules! polynomial_ops {
                     select(equal(n, trunc(n)), sign(n + 1.0), f64::NAN)
                         * shifted_gegenbauer_slope(x, 1.0, absolute(n + 1.0) - 1.0),
                 ],
+                complex: stegun_hypergeometric::complex::complex_eval_sh_chebyu,
+                declines: true,
                 special: &[(&[-1.0, 2.0], 0.0), (&[-3.0, 1.0], -2.0), (&[2.5, 1.0], NAN)],
             }
             /// `hermite_polynomial_h(x, n)`, where a negative degree gives NaN.
@@ -153,6 +162,8 @@ macro_rules! polynomial_ops {
             eval_laguerre(n: Order, x) {
                 formula: polynomial::eval_laguerre,
                 slopes: [select(equal(n, trunc(n)), laguerre_slope(x, 0.0, n), f64::NAN)],
+                complex: stegun_hypergeometric::complex::complex_eval_laguerre,
+                declines: true,
                 special: &[(&[1.0, 3.0], -2.0), (&[-1.0, 1.0], 0.0), (&[2.5, 1.0], NAN)],
             }
             /// `legendre_polynomial_p(x, n)`, where degree -n stands for n - 1.
@@ -161,6 +172,8 @@ macro_rules! polynomial_ops {
                 slopes: [
                     select(equal(n, trunc(n)), gegenbauer_slope(x, 0.5, absolute(n + 0.5) - 0.5), f64::NAN),
                 ],
+                complex: stegun_hypergeometric::complex::complex_eval_legendre,
+                declines: true,
                 special: &[(&[-3.0, 3.0], 13.0), (&[2.5, 1.0], NAN)],
             }
         }

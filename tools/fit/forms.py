@@ -48,11 +48,11 @@ class Constant:
 
 @dataclass(frozen=True)
 class Values:
-    """A constant array of f64, or of arrays of f64."""
+    """A constant f64, or an array of those, or of arrays."""
 
     name: str
     doc: str
-    values: Callable[[], Sequence[float] | Sequence[Sequence[float]]]
+    values: Callable[[], float | Sequence[float] | Sequence[Sequence[float]]]
 
     def rust(self) -> str:
         values = np.array(self.values(), dtype=np.float64)

@@ -5,3 +5,6 @@
 #![forbid(unsafe_code)]
 
 pub mod elliptic;
+pub mod error;
+pub mod exponential;
+mod lift;

@@ -6,32 +6,11 @@ use stegun_math::families::{elementary, logistic};
 use stegun_math::numbers::*;
 
 use super::coefficients::*;
+use super::exponential::{EXPONENT_LIMIT, scale_part};
 
-/// Past this power of two even a subnormal part overflows.
-const EXPONENT_LIMIT: f64 = 2200.0;
-
-/// A part of any size times 2^`exponent`, which may lie past what one `scale` takes.
-#[inline(always)]
-fn scale_part<W: Lanes>(part: W, exponent: W) -> W {
-    let first = exponent.min(1000.0).max(-2040.0);
-    part.scale(first).scale((exponent.min(EXPONENT_LIMIT) - first).max(0.0))
-}
-
-macro_rules! on_parts {
-    ($(#[$doc:meta])* $name:ident($x:ident, $y:ident) $body:block) => {
-        $(#[$doc])*
-        #[inline(always)]
-        pub fn $name<W: Lanes, F: Real<Lanes = W>>(z: Complex<F>) -> Complex<F> {
-            let ($x, $y) = (z.re.lead(), z.im.lead());
-            let [re, im] = $body;
-            Complex::new(F::of(re), F::of(im))
-        }
-    };
-}
-
-on_parts! {
     /// 2^z.
-    exp2(x, y) {
+#[inline(always)]
+pub fn exp2<W: Lanes>([x, y]: [W; 2]) -> [W; 2] {
         let [quarters, hi, lo] = reduce_exactly(y, &LN_2_QUARTER_TURNS);
         let angle = Angle { quarters: (quarters + W::ROUNDER).bits(), rest: Two { hi, lo } };
         let clamped = x.min(EXPONENT_LIMIT).max(-EXPONENT_LIMIT);
@@ -41,13 +20,12 @@ on_parts! {
         let (re, im) = (scale_part(angle.cos().value() * size, exponent), scale_part(sin * size, exponent));
         let vanishes = x.eq(-INF) & y.abs().eq(INF);
         [vanishes.select(0.0, re), y.eq(0.0).select(y, vanishes.select(0.0, im))]
-    }
 }
 
-on_parts! {
     /// 1 / (1 + e^-z). With d = e^-|x| the squared modulus of the denominator is (1 - d)² + 4d cos²(y/2),
     /// in which nothing cancels at the poles.
-    expit(x, y) {
+#[inline(always)]
+pub fn expit<W: Lanes>([x, y]: [W; 2]) -> [W; 2] {
         let half = Angle::radians(y * 0.5);
         let (sin, cos) = (half.sin().value(), half.cos().value());
         let (decay, rise) = (Exponential::of(-x.abs()).value(), -logistic::expm1(-x.abs()));
@@ -58,12 +36,11 @@ on_parts! {
         let re = patch!(re, x.lt(-700.0), Angle::radians(y).cos().value() * decay);
         let whole_sin = y.abs().lt(1e-100).select(y, sin * cos * 2.0);
         [re, y.eq(0.0).select(y, whole_sin / norm * decay)]
-    }
 }
 
-on_parts! {
     /// sin(πz) / (πz), from sin πz = sin πx cosh πy + i cos πx sinh πy.
-    sinc(x, y) {
+#[inline(always)]
+pub fn sinc<W: Lanes>([x, y]: [W; 2]) -> [W; 2] {
         // The imaginary part is linear in a tiny x, and would underflow before it is scaled up.
         let lift = (x.abs().lt(1e-200) & y.abs().gt(1.0)).select(300.0, 0.0);
         let x = x.scale(lift);
@@ -88,5 +65,4 @@ on_parts! {
             is_tiny.select(1.0, vanishes.select(0.0, re)),
             is_tiny.select(x * y * (consts::PI * consts::PI / -3.0), vanishes.select(0.0, im)),
         ]
-    }
 }

@@ -194,6 +194,12 @@ pub trait Real: Field<Real = Self, Rough = <Self as Real>::RoughReal> {
         self.times_sign(self.lead())
     }
 
+    /// Where its first derivative is not 0.
+    #[inline(always)]
+    fn varies(self) -> Mask<Self::Lanes> {
+        self.tangent(0.0, 1.0).reach().gt(0.0)
+    }
+
     /// A function of this number that has the given value and slope here, either of which may be infinite.
     /// It is for limits: a second derivative through it counts the function as straight.
     fn tangent(self, value: impl Into<Self::Lanes>, slope: impl Into<Self::Lanes>) -> Self;

@@ -41,9 +41,7 @@ class Constant:
     value: Callable[[], arb]
 
     def rust(self) -> str:
-        return (
-            f"pub const {self.name}: Constant = Constant({_array(words(evaluate(self.value), 3))});\n"
-        )
+        return f"pub const {self.name}: Constant = Constant({_array(words(evaluate(self.value), 3))});\n"
 
 
 @dataclass(frozen=True)

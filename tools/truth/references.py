@@ -44,7 +44,9 @@ def regressions(name: str, dtype: str) -> list[np.ndarray]:
     if np.dtype(dtype).kind == "c":
         kinds = [array.dtype for array in sample(name, dtype, 1)]
         words = iter(np.reshape(saved, (-1, sum(1 + (kind.kind == "c") for kind in kinds))).T)
-        columns = [list(map(complex, next(words), next(words))) if it.kind == "c" else next(words) for it in kinds]
+        columns = [
+            list(map(complex, next(words), next(words))) if it.kind == "c" else next(words) for it in kinds
+        ]
         return [np.array(column).astype(kind) for column, kind in zip(columns, kinds, strict=True)]
     truth = TRUTHS[name]
     return sampling.as_arguments(truth, list(np.reshape(saved, (-1, len(truth.axes))).T), np.finfo(dtype))
@@ -111,6 +113,10 @@ def regenerate(name: str) -> None:
     tables = {}
     for dtype in dtypes(name):
         is_drawn = np.dtype(dtype).kind == "c" or TRUTHS[name].only_joint
-        pairs = zip(sample(name, dtype, _DRAWN_POINTS if is_drawn else _COMMITTED_POINTS), regressions(name, dtype), strict=True)
+        pairs = zip(
+            sample(name, dtype, _DRAWN_POINTS if is_drawn else _COMMITTED_POINTS),
+            regressions(name, dtype),
+            strict=True,
+        )
         tables[dtype] = compute(name, [np.concatenate(pair) for pair in pairs], slopes=True)
     save(DIRECTORY / f"{name}.npz", tables)

@@ -75,7 +75,7 @@ FORMS = [
     Series("FRESNEL_SINE", "S(x) / x³, in x⁴.", lambda k: fresnel_term(k, True), 2, 12),
     Series("FRESNEL_COSINE", "C(x) / x, in x⁴.", lambda k: fresnel_term(k, False), 2, 12),
     Piecewise("FRESNEL_F", "Fresnel's f.", lambda x: auxiliary(x).imag, Grid((1, FRESNEL_STOP), 0, 3, 10)),
-    Piecewise("FRESNEL_G", "Fresnel's g.", lambda x: auxiliary(x).real, Grid((1, FRESNEL_STOP), 0, 3, 10)),
+    Piecewise("FRESNEL_G", "Fresnel's g.", lambda x: auxiliary(x).real, Grid((1, FRESNEL_STOP), 0, 3, 12)),
     Values("SHORT_SQUARES", "The squares of half the nodes of a Gaussian rule.", half_rule(14, 0)),
     Values("SHORT_WEIGHTS", "Their weights.", half_rule(14, 1)),
     Values("LONG_SQUARES", "The same for a longer rule.", half_rule(23, 0)),

@@ -40,9 +40,15 @@ FORMS = [
     Piecewise("SCALED_EI", "e^-x Ei(x).", lambda x: (-x).exp() * x.ei(), _GRID, zeros=[EI_ZERO]),
     Series("SHI_OVER_X", "Shi(x) / x, in x².", lambda k: 1 / (arb.fac_ui(2 * k + 1) * (2 * k + 1)), 2, 12),
     Series(
-        "CHI_REST", "(Chi(x) - γ - ln x) / x², in x².", lambda k: 1 / (arb.fac_ui(2 * k + 2) * (2 * k + 2)), 2, 12
+        "CHI_REST",
+        "(Chi(x) - γ - ln x) / x², in x².",
+        lambda k: 1 / (arb.fac_ui(2 * k + 2) * (2 * k + 2)),
+        2,
+        12,
     ),
-    Piecewise("SINE_F", "The auxiliary f of Si and Ci.", lambda x: -scaled_e1(acb(0, x)).imag, _AUXILIARY_GRID),
+    Piecewise(
+        "SINE_F", "The auxiliary f of Si and Ci.", lambda x: -scaled_e1(acb(0, x)).imag, _AUXILIARY_GRID
+    ),
     Piecewise("SINE_G", "Their auxiliary g.", lambda x: scaled_e1(acb(0, x)).real, _AUXILIARY_GRID),
     Series(
         "DILOGARITHM",

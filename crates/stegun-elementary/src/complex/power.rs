@@ -30,7 +30,8 @@ pub fn power<W: Lanes>(z: [W; 2], w: [W; 2]) -> [W; 2] {
     let (turns, is_even) = (ln.im / pi, x.eq(0.0) | y.eq(0.0) | x.abs().eq(y.abs()));
     let turns = is_even.choose(Fine::of((turns.hi * 4.0).rint() * 0.25), turns);
     let Scaled { factor, exponent } = (ln.re * u - ln.im * v).exponential();
-    let value = Scaled { factor: Complex::half_turns(turns * u + ln.re * v / pi).times(factor), exponent }.value();
+    let value =
+        Scaled { factor: Complex::half_turns(turns * u + ln.re * v / pi).times(factor), exponent }.value();
     let value = [value.re.rounded() + 0.0, value.im.rounded() + 0.0];
     let value = patch!(value, value[0].is_nan() | is_zero(z), {
         is_zero(z).choose([u.gt(0.0).select(0.0, NAN); 2], exp(product(w, log(z))))

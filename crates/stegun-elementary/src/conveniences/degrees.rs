@@ -19,7 +19,11 @@ pub fn sin_cos<F: Real>(x: F) -> [F; 2] {
     outlined!([x] => {
         let [sin, cos] = (x.tangent(within_turn(x.lead()), 1.0) / 180.0).sin_cos_pi();
         let zero = F::Lanes::from(0.0);
-        [with_zero(sin, zero.copysign(x.lead())), with_zero(cos, zero)]
+        patch!([with_zero(sin, zero.copysign(x.lead())), with_zero(cos, zero)], x.size().lt(1e-100), {
+            let degree = F::constant(&PI) / 180.0;
+            let bend = degree.lead() * degree.lead();
+            [with_zero(x * degree, zero.copysign(x.lead())), x.tangent(1.0, x.lead() * -bend)]
+        })
     })
 }
 
@@ -33,7 +37,11 @@ fn with_zero<F: Real>(y: F, zero: F::Lanes) -> F {
 pub fn quotient<F: Real>(x: F, is_inverted: bool) -> F {
     let [sin, cos] = sin_cos(x);
     let (above, below, slope) = if is_inverted { (cos, sin, -INF) } else { (sin, cos, INF) };
-    let pole = if is_inverted { x.lead().eq(0.0).select(x.lead().recip(), INF) } else { INF.into() };
+    let pole = if is_inverted {
+        x.size().lt(1.0).select(F::Lanes::from(INF).copysign(x.lead()), INF)
+    } else {
+        INF.into()
+    };
     below.lead().eq(0.0).choose(x.tangent(pole, slope), with_zero(above / below, above.lead()))
 }
 

@@ -32,7 +32,8 @@ fn stretched<F: Real>(u: F, lambda: F) -> F {
 /// (x^λ - 1) / λ, of 1 + x if `shifts`.
 #[inline(always)]
 pub fn boxcox<F: Real>(x: F, lambda: F, shifts: bool) -> F {
-    let (ln, base, l) = if shifts { (x.ln_1p(), x.lead() + 1.0, lambda.lead()) } else { (x.ln(), x.lead(), lambda.lead()) };
+    let (ln, base, l) =
+        if shifts { (x.ln_1p(), x.lead() + 1.0, lambda.lead()) } else { (x.ln(), x.lead(), lambda.lead()) };
     let y = stretched(ln, lambda);
     // Where the logarithm or λ is infinite, the power is 0 or infinite.
     patch!(y, !(base.gt(0.0) & base.is_finite() & l.is_finite()), {

@@ -34,7 +34,10 @@ fn completed<F: Real>(part: F, turns: F::Lanes, phi: F, m: F, whole: F, at_infin
     let sum = rough.is_finite().choose(part + whole * (turns * 2.0), F::of(rough));
     let y = turns.eq(0.0).choose(part, sum);
     patch!(y, angle.eq(0.0) | !(angle.is_finite() & m.lead().is_finite()), {
-        let far = m.lead().eq(-INF).select((angle * at_infinity).copysign(angle), m.lead().le(1.0).select(angle, NAN));
+        let far = m
+            .lead()
+            .eq(-INF)
+            .select((angle * at_infinity).copysign(angle), m.lead().le(1.0).select(angle, NAN));
         angle.eq(0.0).choose(phi, F::of(far))
     })
 }
@@ -55,7 +58,10 @@ pub fn second_kind<F: Real>(phi: F, m: F) -> F {
     let (one, zero, delta) = (F::Rough::from(1.0), F::Rough::from(0.0), d.sqrt());
     let (v, [with_first, with_second, alone]) = m.lead().le(0.0).choose(
         ([c.square(), d, one], [one, -k, zero]),
-        m.lead().le(1.0).choose(([c.square(), one, d], [p, k * p, k * c / delta]), ([d, one, c.square()], [zero, -p, delta / c])),
+        m.lead().le(1.0).choose(
+            ([c.square(), one, d], [p, k * p, k * c / delta]),
+            ([d, one, c.square()], [zero, -p, delta / c]),
+        ),
     );
     let [first, second] = first_and_second::<_, true>(v);
     let part = F::refined(with_first * first + with_second * s.square() * second / 3.0 + alone) * sin;

@@ -6,8 +6,6 @@ use stegun_math::numbers::*;
 
 /// Enough to take the last float below 1 to a modulus under 1e-13, whose square is lost.
 const LEVELS: usize = 8;
-/// Up to this m, `FEW_LEVELS` do that.
-const EVERYDAY: f64 = 0.99;
 const FEW_LEVELS: usize = 5;
 /// Past this u, two words no longer fix the phase.
 const FARTHEST: f64 = 1e18;
@@ -21,6 +19,12 @@ pub struct Moduli<F> {
 
 bundle!([F: Real] Moduli<F>, F::Lanes { moduli, frequency });
 
+/// Elsewhere `FEW_LEVELS` do. A derivative in m cancels near u = 0, so it needs more.
+#[inline(always)]
+fn needs_all_levels<F: Real>(m: F) -> Mask<F::Lanes> {
+    m.lead().gt(if F::DERIVATIVES == 0 { 0.99 } else { 0.5 })
+}
+
 #[inline(always)]
 fn descend<F: Real>(a: F, b: F) -> (F, F, F) {
     outlined!([a, b] => ((a + b).scaled(0.5), (a * b).sqrt(), (a - b) / (a + b)))
@@ -33,7 +37,7 @@ impl<F: Real> Moduli<F> {
         for modulus in &mut moduli[..FEW_LEVELS] {
             (a, b, *modulus) = descend(a, b);
         }
-        patch!(Moduli { moduli, frequency: (a + b).scaled(0.5) }, m.lead().gt(EVERYDAY), {
+        patch!(Moduli { moduli, frequency: (a + b).scaled(0.5) }, needs_all_levels(m), {
             let (mut a, mut b, mut moduli) = (a, b, moduli);
             for modulus in &mut moduli[FEW_LEVELS..] {
                 (a, b, *modulus) = descend(a, b);
@@ -57,8 +61,8 @@ fn ascend<F: Real>(functions: [F; 3], k: F) -> [F; 3] {
 #[inline(always)]
 pub fn functions<F: Real>(u: F, m: F, Moduli { moduli, frequency }: Moduli<F>) -> [F; 4] {
     let angle = u * frequency;
-    let [sin, cos] = patch!(angle.quick_sin_cos(), m.lead().gt(EVERYDAY), angle.sin_cos());
-    let mut functions = patch!([sin, cos, 1.0.into()], m.lead().gt(EVERYDAY), {
+    let [sin, cos] = patch!(angle.quick_sin_cos(), needs_all_levels(m), angle.sin_cos());
+    let mut functions = patch!([sin, cos, 1.0.into()], needs_all_levels(m), {
         let mut functions = [sin, cos, 1.0.into()];
         for level in (FEW_LEVELS..LEVELS).rev() {
             functions = ascend(functions, moduli[level]);

@@ -29,7 +29,8 @@ impl<F: Real, const N: usize> Rescaled<F, N> {
         let mut values = [arguments[0].rough(); N];
         for index in 0..N {
             let value = arguments[index].rough().scaled((half * -2.0).power_of_two());
-            let is_lost = half.gt(0.0) & value.size().lt(F::Lanes::MIN_NORMAL) & arguments[index].size().gt(0.0);
+            let is_lost =
+                half.gt(0.0) & value.size().lt(F::Lanes::MIN_NORMAL) & arguments[index].size().gt(0.0);
             values[index] = (!is_lost).keep(value);
         }
         Rescaled { values, half }
@@ -44,7 +45,12 @@ impl<F: Real, const N: usize> Rescaled<F, N> {
 
 /// The limits of an integral that falls in each argument. `diverges` says where it is infinite.
 #[inline(always)]
-fn with_limits<F: Real, const N: usize>(integral: F, [x, y, z]: [F; 3], diverges: Mask<F::Lanes>, all: [F; N]) -> F {
+fn with_limits<F: Real, const N: usize>(
+    integral: F,
+    [x, y, z]: [F; 3],
+    diverges: Mask<F::Lanes>,
+    all: [F; N],
+) -> F {
     let (a, b, c) = (x.lead(), y.lead(), z.lead());
     let mut is_far = a.eq(INF);
     for argument in all {
@@ -113,7 +119,8 @@ pub fn rj<F: Real>(x: F, y: F, z: F, p: F) -> F {
         let arc = degenerate(ratio + 1.0, 1.0.into()) * (ratio / (ratio + 1.0) * (z / p) / q).sqrt();
         (excess * third([x, y, z], p) + (arc - first_and_second::<_, false>([x, y, z])[0]) * 3.0) / (z + q)
     });
-    let integral = with_limits(scaled.restored(integral, -3.0), [x, y, z], has_two_zeros([x, y, z]), [x, y, z, p]);
+    let integral =
+        with_limits(scaled.restored(integral, -3.0), [x, y, z], has_two_zeros([x, y, z]), [x, y, z, p]);
     (!p.lead().eq(0.0)).keep(has_two_zeros([x, y, z]).choose(integral.times_sign(p.lead()), integral))
 }
 
@@ -123,7 +130,9 @@ pub fn rg<F: Real>(x: F, y: F, z: F) -> F {
     let scaled = Rescaled::new([x.fine(), y.fine(), z.fine()], MOST_EXPONENT);
     let [low, middle, high] = ascending(scaled.values);
     let [first, second] = first_and_second::<_, true>([low, high, middle]);
-    let twice = middle * first + (middle - low) * second * (high - middle) / 3.0 + (low / middle).sqrt() * high.sqrt();
+    let twice = middle * first
+        + (middle - low) * second * (high - middle) / 3.0
+        + (low / middle).sqrt() * high.sqrt();
     let value = scaled.restored(middle.word.eq(0.0).choose(high.sqrt(), twice), 1.0).hi * 0.5;
     let (a, b, c) = (x.lead(), y.lead(), z.lead());
     let value = a.min(b).min(c).ge(0.0).keep(a.max(b).max(c).eq(INF).select(INF, value));
@@ -132,7 +141,8 @@ pub fn rg<F: Real>(x: F, y: F, z: F) -> F {
     }
     // The derivative in z is (x R_D(y, z, x) + y R_D(z, x, y)) / 12, in which nothing cancels.
     let [a, b, c] = scaled.values;
-    let (shares, unit) = ([share([b, c, a]), share([c, a, b]), share([a, b, c])], (-scaled.half).power_of_two());
+    let (shares, unit) =
+        ([share([b, c, a]), share([c, a, b]), share([a, b, c])], (-scaled.half).power_of_two());
     sloped!(value, [x => (shares[1] + shares[2]) * unit, y => (shares[0] + shares[2]) * unit, z => (shares[0] + shares[1]) * unit])
 }
 

@@ -57,14 +57,11 @@ fn rest_of<F: Real>(whole: f64, tail: Scaled<Complex<F>>) -> Scaled<Complex<F>> 
 
 /// Sets the parts that are known exactly on the axes.
 #[inline(always)]
-fn on_axes<F: Real>(w: Scaled<Complex<F>>, z: Complex<F>, at_origin: Complex<F>) -> Scaled<Complex<F>> {
-    patch!(w, z.re.lead().eq(0.0) | z.im.lead().eq(0.0), {
-        let (is_imaginary, exponent) = (z.re.lead().eq(0.0), w.exponent.min(1000.0));
-        let im = Scaled { factor: w.factor.im, exponent: w.exponent - exponent }.value();
-        let along = Scaled { factor: Complex::new(at_origin.re.scaled((-exponent).power_of_two()), im), exponent };
-        let Scaled { factor, exponent } = is_imaginary.choose(along, w);
-        Scaled { factor: Complex::new(factor.re, z.im.lead().eq(0.0).choose(at_origin.im, factor.im)), exponent }
-    })
+fn on_axes<F: Real>(w: Complex<F>, z: Complex<F>, at_origin: Complex<F>) -> Complex<F> {
+    Complex::new(
+        z.re.lead().eq(0.0).choose(at_origin.re, w.re),
+        z.im.lead().eq(0.0).choose(at_origin.im, w.im),
+    )
 }
 
 #[inline(always)]
@@ -73,22 +70,26 @@ fn is_small<F: Real>(z: Complex<F>) -> Mask<F::Lanes> {
 }
 
 #[inline(always)]
-pub fn erf<F: Real>(z: Complex<F>) -> Scaled<Complex<F>> {
+pub fn scaled_erf<F: Real>(z: Complex<F>) -> Scaled<Complex<F>> {
     outlined!([z] => {
         let Scaled { factor, exponent } = rest_of(1.0, right_tail(z));
         let w = Scaled { factor: factor.scaled(F::Lanes::from(1.0).copysign(z.re.lead())), exponent };
-        let w = patch!(w, is_small(z), Scaled::of(z) * ERF_OVER_Z.at(z.square()));
-        on_axes(w, z, z)
+        patch!(w, is_small(z), Scaled::of(z) * ERF_OVER_Z.at(z.square()))
     })
 }
 
 #[inline(always)]
-pub fn erfc<F: Real>(z: Complex<F>) -> Scaled<Complex<F>> {
-    outlined!([z] => {
-        let tail = right_tail(z);
-        let w = z.re.lead().is_sign_negative().choose(rest_of(2.0, tail), tail);
-        on_axes(w, z, Complex::new(1.0.into(), -z.im))
-    })
+pub fn erf<F: Real>(z: Complex<F>) -> Complex<F> {
+    on_axes(scaled_erf(z).value(), z, z)
+}
+
+/// erfc(z) times 2^`shift`.
+#[inline(always)]
+pub fn erfc<F: Real>(z: Complex<F>, shift: f64) -> Complex<F> {
+    let tail = right_tail(z);
+    let Scaled { factor, exponent } = z.re.lead().is_sign_negative().choose(rest_of(2.0, tail), tail);
+    let at_origin = Complex::new(F::of(F::Lanes::from(shift).power_of_two()), -z.im);
+    on_axes(Scaled { factor, exponent: exponent + shift }.value(), z, at_origin)
 }
 
 /// (√π/2) exp(-z²) erfi z.
@@ -97,9 +98,12 @@ pub fn dawson<F: Real>(z: Complex<F>) -> Complex<F> {
     let folded = Complex::new(z.re, z.im.abs());
     let (bell, half_root) = (exponential(minus_square(folded)), F::constant(&SQRT_PI).scaled(0.5));
     let d = (bell - Scaled::of(upper(folded))) * Complex::new(0.0.into(), half_root);
-    let d = patch!(d, is_small(z), bell * Scaled::of(folded) * ERF_OVER_Z.at(-folded.square()).times(half_root)).value();
+    let d =
+        patch!(d, is_small(z), bell * Scaled::of(folded) * ERF_OVER_Z.at(-folded.square()).times(half_root))
+            .value();
     let (x, y) = (z.re.lead(), z.im.lead());
-    let far = as_is(y.is_finite().select(x.recip(), NAN), y.is_finite().select(0.0, x.eq(0.0).select(INF, NAN)));
+    let far =
+        as_is(y.is_finite().select(x.recip(), NAN), y.is_finite().select(0.0, x.eq(0.0).select(INF, NAN)));
     let d = is_infinite(z).choose(far.factor, d);
     Complex::new(x.eq(0.0).choose(z.re, d.re), y.eq(0.0).choose(z.im, d.im.times_sign(y)))
 }
@@ -112,8 +116,7 @@ fn standardised<F: Real>(z: Complex<F>) -> Complex<F> {
 
 #[inline(always)]
 pub fn ndtr<F: Real>(z: Complex<F>) -> Complex<F> {
-    let Scaled { factor, exponent } = erfc(standardised(z));
-    Scaled { factor, exponent: exponent - 1.0 }.value()
+    erfc(standardised(z), -1.0)
 }
 
 /// The principal logarithm of [`ndtr`].
@@ -126,7 +129,13 @@ pub fn log_ndtr<F: Real>(z: Complex<F>) -> Complex<F> {
     let tail = (exponential(Complex::new(is_sum.choose(power.re, 0.0.into()), power.im)) * w).value();
     let ln = is_sum.choose(-tail + 1.0, is_right.choose(-tail, tail)).ln();
     let re = is_sum.choose(ln.re, power.re.lead().is_finite().choose(ln.re + power.re, power.re));
-    let ln = (is_sum & tail.size().lt(1e-9)).choose(-tail * (tail.scaled(0.5) + 1.0), Complex::new(re, ln.im));
-    let far = as_is(z.im.lead().is_finite().select(z.re.lead().min(0.0), NAN), (is_right | z.im.lead().eq(0.0)).select(0.0, NAN));
+    let ln = (is_sum & tail.size().lt(1e-9)).choose(
+        -tail.size().lt(1e-20).choose(tail, tail * (tail.scaled(0.5) + 1.0)),
+        Complex::new(re, ln.im),
+    );
+    let far = as_is(
+        z.im.lead().is_finite().select(z.re.lead().min(0.0), NAN),
+        (is_right | z.im.lead().eq(0.0)).select(0.0, NAN),
+    );
     is_infinite(z).choose(far.factor, ln)
 }

@@ -17,7 +17,8 @@ fn far_slope<W: Lanes>(x: W) -> W {
 #[inline(always)]
 pub fn dawson<F: Real>(argument: F) -> F {
     let (x, size) = (argument.lead(), argument.size());
-    let value = patch!(DAWSON_OVER_X.at(size.min(STOP)).times(x), size.gt(STOP), far_slope(x).fma(-0.5, 0.5) / x);
+    let value =
+        patch!(DAWSON_OVER_X.at(size.min(STOP)).times(x), size.gt(STOP), far_slope(x).fma(-0.5, 0.5) / x);
     sloped!(value.copysign(x), [argument => size.gt(STOP).select(far_slope(x), DAWSON_SLOPE.at(size.min(STOP)).value())])
 }
 

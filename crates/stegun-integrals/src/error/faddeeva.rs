@@ -24,7 +24,7 @@ pub fn exponential<F: Real>(z: Complex<F>) -> Scaled<Complex<F>> {
     outlined!([z] => {
         let limit = F::of(F::Lanes::from(EXPONENT_LIMIT).copysign(z.re.lead()));
         let re = z.re.size().gt(EXPONENT_LIMIT).choose(limit, z.re);
-        let im = z.re.lead().lt(-EXPONENT_LIMIT).choose(F::from(0.0), z.im);
+        let im = (z.re.lead().lt(-EXPONENT_LIMIT) & !z.im.lead().is_finite()).choose(F::from(0.0), z.im);
         Complex::new(re, im).quick_exponential()
     })
 }

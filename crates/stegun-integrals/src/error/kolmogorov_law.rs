@@ -29,7 +29,7 @@ fn transformed<F: Real>(v: F) -> F {
 #[inline(always)]
 pub fn tail<F: Real>(x: F) -> F {
     let within = x.lead().max(RANGE[0]).min(RANGE[1]);
-    let (x, is_left) = (x.lead().eq(within).choose(x, F::of(within)), within.lt(MEDIAN));
+    let (x, is_left) = (x.tangent(within, 1.0), within.lt(MEDIAN));
     let ratio = F::constant(&PI) / x;
     let decay = is_left.choose(ratio.square().scaled(-0.125), x.square().scaled(-2.0)).quick_exponential();
     let base = decay.value().rough();
@@ -57,5 +57,9 @@ pub fn quantile<F: Real>(p: F) -> F {
         });
         F::constant(&PI) / F::refined(t).scaled(8.0).sqrt()
     });
-    chance.eq(0.0).choose(p.tangent(INF, -INF), chance.eq(1.0).choose(p.tangent(0.0, -INF), x))
+    let x = patch!(x, chance.lt(1e-300), {
+        let x = chance.eq(0.0).select(INF, x.fine().rounded());
+        p.tangent(x, (x.min(100.0).recip() * -0.25) / chance)
+    });
+    chance.eq(1.0).choose(p.tangent(0.0, -INF), x)
 }

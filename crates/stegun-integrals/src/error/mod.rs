@@ -25,10 +25,10 @@ routines! {
     kolmogi(p) -> F { derivatives: 2, value: kolmogorov_law::quantile(p) }
 
     wofz(z: Complex) -> Complex<F> { value: complex::faddeeva(z) }
-    complex_erf(z: Complex) -> Complex<F> { value: complex::erf(z).value() }
-    complex_erfc(z: Complex) -> Complex<F> { value: complex::erfc(z).value() }
+    complex_erf(z: Complex) -> Complex<F> { value: complex::erf(z) }
+    complex_erfc(z: Complex) -> Complex<F> { value: complex::erfc(z, 0.0) }
     complex_erfcx(z: Complex) -> Complex<F> { value: complex::faddeeva(z.times_i()) }
-    complex_erfi(z: Complex) -> Complex<F> { value: complex::swapped(complex::erf(complex::swapped(z)).value()) }
+    complex_erfi(z: Complex) -> Complex<F> { value: complex::swapped(complex::erf(complex::swapped(z))) }
     complex_dawsn(z: Complex) -> Complex<F> { value: complex::dawson(z) }
     complex_ndtr(z: Complex) -> Complex<F> { value: complex::ndtr(z) }
     complex_log_ndtr(z: Complex) -> Complex<F> { value: complex::log_ndtr(z) }

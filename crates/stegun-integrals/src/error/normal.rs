@@ -35,9 +35,13 @@ pub fn owen_region<W: Lanes>(h: W, a: W) -> W {
 #[inline(always)]
 fn mean<W: Lanes>(h: W, end: W, squares: &'static [f64], weights: &'static [f64]) -> W {
     let (rate, reach) = ((h * end) * (h * end) * -0.5, end * end);
-    quadrature(squares, weights, #[inline(always)] |square: W| {
-        Rough::of(Exponential::of_moderate(square * rate).value() / square.fma(reach, 1.0))
-    }).word
+    quadrature(
+        squares,
+        weights,
+        #[inline(always)]
+        |square: W| Rough::of(Exponential::of_moderate(square * rate).value() / square.fma(reach, 1.0)),
+    )
+    .word
 }
 
 /// exp(-square / 2) / 2π.
@@ -52,7 +56,8 @@ pub fn owen<F: Real>(first: F, second: F) -> F {
     let (inner, end, is_long) = integral_of(h, a);
     let average = patch!(F::Lanes::from(0.0), !is_long, mean(inner, end, &SHORT_SQUARES, &SHORT_WEIGHTS));
     let average = patch!(average, is_long, mean(inner, end, &LONG_SQUARES, &LONG_WEIGHTS));
-    let t = (density(Fine::of(inner) * inner) * Scaled::of(Fine::of(end)) * Fine::of(average)).value().rounded();
+    let t =
+        (density(Fine::of(inner) * inner) * Scaled::of(Fine::of(end)) * Fine::of(average)).value().rounded();
     let t = patch!(t, reflects(h, a), {
         let (near, far) = (ndtr(-h), ndtr(-inner));
         near.fma(0.5, far.fma(-near + 0.5, -t))
@@ -86,7 +91,9 @@ pub fn quantile_of_log<W: Lanes>(y: W) -> W {
         let mut s = -y.max(-W::MAX);
         for _ in 0..5 {
             let u = s.recip() * 0.5;
-            s = (ln(s) + (2.0 * LN_SQRT_2PI.value() + LN_2.value())).fma(-0.5, u * polynomial(u, &[-1.0, 2.5, -37.0 / 3.0, 88.25])) - y.max(-W::MAX);
+            s = (ln(s) + (2.0 * LN_SQRT_2PI.value() + LN_2.value()))
+                .fma(-0.5, u * polynomial(u, &[-1.0, 2.5, -37.0 / 3.0, 88.25]))
+                - y.max(-W::MAX);
         }
         y.eq(-INF).select(y, -(Fine::of(s * 0.5).sqrt().rounded() * 2.0))
     })

@@ -3,7 +3,7 @@
 use stegun_math::numbers::*;
 
 use super::coefficients::*;
-use super::complex::erf;
+use super::complex::scaled_erf;
 use crate::lift::sloped;
 
 /// From here on x²/2 is an even integer.
@@ -29,7 +29,11 @@ pub fn real<F: Real>(argument: F) -> [F; 2] {
         let [f, g] = [[1.0, -3.0, 105.0, -10395.0], [1.0, -15.0, 945.0, -135135.0]];
         [lead * polynomial(u * u, &f), lead * u * polynomial(u * u, &g)]
     });
-    let [s, c] = patch!([-(cos * f + sin * g) + 0.5, sin * f - cos * g + 0.5], size.lt(start), near_origin(Fine::of(size)));
+    let [s, c] = patch!(
+        [-(cos * f + sin * g) + 0.5, sin * f - cos * g + 0.5],
+        size.lt(start),
+        near_origin(Fine::of(size))
+    );
     [
         sloped!(s.rounded().copysign(x), [argument => sin.rounded()]),
         sloped!(c.rounded().copysign(x), [argument => cos.rounded()]),
@@ -39,14 +43,17 @@ pub fn real<F: Real>(argument: F) -> [F; 2] {
 #[inline(always)]
 pub fn complex<F: Real>(z: Complex<F>) -> [Complex<F>; 2] {
     let (half_root, eighth) = (F::constant(&SQRT_PI).scaled(0.5), Complex::new(F::from(0.25), F::from(0.25)));
-    let plus = erf((z - z.times_i()).times(half_root)) * eighth;
-    let minus = erf((z + z.times_i()).times(half_root)) * eighth.conj();
+    let plus = scaled_erf((z - z.times_i()).times(half_root)) * eighth;
+    let minus = scaled_erf((z + z.times_i()).times(half_root)) * eighth.conj();
     let both = [-(plus - minus).value().times_i(), (plus + minus).value()];
     let both = patch!(both, z.rough().norm().lead().lt(1.0), near_origin(z));
     // On the axes each is real or imaginary, and has a limit.
     patch!(both, z.re.lead().eq(0.0) | z.im.lead().eq(0.0), {
         let is_real = z.im.lead().eq(0.0);
         let [s, c] = real(is_real.choose(z.re, z.im));
-        is_real.choose([Complex::new(s, z.im), Complex::new(c, z.im)], [Complex::new(z.re, -s), Complex::new(z.re, c)])
+        is_real.choose(
+            [Complex::new(s, z.im), Complex::new(c, z.im)],
+            [Complex::new(z.re, -s), Complex::new(z.re, c)],
+        )
     })
 }

@@ -20,8 +20,10 @@ fn spence<F: Field>(z: F, inverts: Mask<F::Lanes>, reflects: Mask<F::Lanes>) -> 
 pub fn real<F: Real>(argument: F) -> F {
     let x = argument.lead();
     let y = spence(argument, x.gt(1.0), x.lt(0.5) | x.gt(2.0));
-    let limit = x.eq(0.0).choose(argument.tangent(ZETA_2.value(), -INF), argument.tangent(-INF, -0.0));
-    x.ge(0.0).keep((x.eq(0.0) | x.eq(INF)).choose(limit, x.eq(1.0).choose(y.tangent(0.0, 1.0), y)))
+    patch!(x.eq(1.0).choose(y.tangent(0.0, 1.0), y), x.lt(1e-300) | x.eq(INF), {
+        let at_origin = argument.tangent(x.ge(0.0).select(ZETA_2.value(), NAN), ln(x));
+        x.eq(INF).choose(argument.tangent(-INF, -0.0), at_origin)
+    })
 }
 
 #[inline(always)]

@@ -20,7 +20,8 @@ fn growth<W: Lanes>(x: W) -> Scaled<Fine<W>> {
 #[inline(always)]
 fn over<W: Lanes>(y: Scaled<Fine<W>>, x: W) -> W {
     let quotient = (y / Scaled::of(Fine::of(x.min(W::MAX).max(-W::MAX)))).value().rounded();
-    x.eq(0.0).select(y.factor.hi / x, (x.abs().eq(INF) & y.exponent.gt(STOP)).select(y.factor.hi * x, quotient))
+    x.eq(0.0)
+        .select(y.factor.hi / x, (x.abs().eq(INF) & y.exponent.gt(STOP)).select(y.factor.hi * x, quotient))
 }
 
 /// Ei(x), and e^x.
@@ -113,11 +114,12 @@ pub fn circular<F: Real>(argument: F) -> [F; 2] {
     let (x, size, stop) = (argument.lead(), argument.size(), SINE_F.range[1]);
     let [sin, cos] = Fine::of(size.min(F::Lanes::MAX)).quick_sin_cos();
     let within = size.max(SERIES_STOP).min(stop);
-    let [f, g] = patch!([Fine::from_two(SINE_F.at(within)), Fine::from_two(SINE_G.at(within))], size.gt(stop), {
-        let (inverse, u) = (size.recip(), (size * size).recip());
-        let [f, g] = [[-2.0, 24.0, -720.0, 40320.0], [1.0, -6.0, 120.0, -5040.0]];
-        [Fine::of((inverse * u).fma(polynomial(u, &f), inverse)), Fine::of(u * polynomial(u, &g))]
-    });
+    let [f, g] =
+        patch!([Fine::from_two(SINE_F.at(within)), Fine::from_two(SINE_G.at(within))], size.gt(stop), {
+            let (inverse, u) = (size.recip(), (size * size).recip());
+            let [f, g] = [[-2.0, 24.0, -720.0, 40320.0], [1.0, -6.0, 120.0, -5040.0]];
+            [Fine::of((inverse * u).fma(polynomial(u, &f), inverse)), Fine::of(u * polynomial(u, &g))]
+        });
     let far = [Fine::constant(&HALF_PI) - (f * cos + g * sin), f * sin - g * cos];
     let [si, ci] = patch!(far, size.lt(SERIES_STOP), by_series(size, -1.0));
     [

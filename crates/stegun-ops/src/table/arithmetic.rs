@@ -129,10 +129,11 @@ macro_rules! arithmetic_ops {
                 slopes: [-square(reciprocal(x))],
                 signature: Same,
             }
-            /// The square root of real x, correctly rounded.
+            /// The square root. That of a real x is correctly rounded.
             sqrt(x) {
                 loops: floating::sqrt,
                 slopes: [0.5 / sqrt(x)],
+                complex: stegun_elementary::complex::complex_sqrt,
             }
             /// The smaller of a and b, or NaN if either is NaN.
             minimum(a, b) {

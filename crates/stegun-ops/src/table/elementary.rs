@@ -17,24 +17,28 @@ macro_rules! elementary_ops {
             exp(x) {
                 formula: elementary::exp,
                 slopes: [exp(x)],
+                complex: stegun_elementary::complex::complex_exp,
                 special: &[(&[0.0], 1.0), (&[INF], INF), (&[-INF], 0.0)],
             }
             /// The natural logarithm.
             log(x) {
                 formula: elementary::log,
                 slopes: [reciprocal(x)],
+                complex: stegun_elementary::complex::complex_log,
                 special: &[(&[1.0], 0.0), (&[0.0], -INF), (&[-0.0], -INF), (&[INF], INF), (&[-1.0], NAN)],
             }
             /// The logarithm to base 2.
             log2(x) {
                 formula: elementary::log2,
                 slopes: [core::f64::consts::LOG2_E / x],
+                complex: stegun_elementary::complex::complex_log2,
                 special: &[(&[1.0], 0.0), (&[8.0], 3.0), (&[0.0], -INF), (&[INF], INF), (&[-1.0], NAN)],
             }
             /// The logarithm to base 10.
             log10(x) {
                 formula: elementary::log10,
                 slopes: [core::f64::consts::LOG10_E / x],
+                complex: stegun_elementary::complex::complex_log10,
                 special: &[(&[1.0], 0.0), (&[1000.0], 3.0), (&[0.0], -INF), (&[INF], INF), (&[-1.0], NAN)],
             }
             /// ln(e^x + e^y).
@@ -52,6 +56,7 @@ macro_rules! elementary_ops {
             power(x, y) {
                 formula: elementary::power,
                 slopes: [power_slope_x(x, y), power_slope_y(x, y)],
+                complex: stegun_elementary::complex::complex_power,
                 numpy: &[NAME, "float_power"],
                 torch: &["pow", "__pow__"],
                 special: &[
@@ -90,24 +95,28 @@ macro_rules! elementary_ops {
             sin(x) {
                 formula: elementary::sin,
                 slopes: [cos(x)],
+                complex: stegun_elementary::complex::complex_sin,
                 special: &[(&[0.0], 0.0), (&[-0.0], -0.0), (&[INF], NAN)],
             }
             /// The cosine.
             cos(x) {
                 formula: elementary::cos,
                 slopes: [-sin(x)],
+                complex: stegun_elementary::complex::complex_cos,
                 special: &[(&[0.0], 1.0), (&[INF], NAN)],
             }
             /// The tangent.
             tan(x) {
                 formula: elementary::tan,
                 slopes: [1.0 + square(tan(x))],
+                complex: stegun_elementary::complex::complex_tan,
                 special: &[(&[0.0], 0.0), (&[-0.0], -0.0), (&[INF], NAN)],
             }
             /// The inverse sine, on [-1, 1].
             arcsin(x) {
                 formula: elementary::arcsin,
                 slopes: [arcsin_slope(x)],
+                complex: stegun_elementary::complex::complex_arcsin,
                 torch: &[NAME, "asin"],
                 special: &[
                     (&[0.0], 0.0),
@@ -120,6 +129,7 @@ macro_rules! elementary_ops {
             arccos(x) {
                 formula: elementary::arccos,
                 slopes: [-arcsin_slope(x)],
+                complex: stegun_elementary::complex::complex_arccos,
                 torch: &[NAME, "acos"],
                 special: &[(&[1.0], 0.0), (&[-1.0], core::f64::consts::PI), (&[2.0], NAN)],
             }
@@ -127,6 +137,7 @@ macro_rules! elementary_ops {
             arctan(x) {
                 formula: elementary::arctan,
                 slopes: [reciprocal(hypot(x, 1.0)) / hypot(x, 1.0)],
+                complex: stegun_elementary::complex::complex_arctan,
                 torch: &[NAME, "atan"],
                 special: &[(&[0.0], 0.0), (&[-0.0], -0.0), (&[INF], core::f64::consts::FRAC_PI_2)],
             }
@@ -148,24 +159,28 @@ macro_rules! elementary_ops {
             sinh(x) {
                 formula: elementary::sinh,
                 slopes: [cosh(x)],
+                complex: stegun_elementary::complex::complex_sinh,
                 special: &[(&[0.0], 0.0), (&[-0.0], -0.0), (&[INF], INF), (&[-INF], -INF)],
             }
             /// The hyperbolic cosine.
             cosh(x) {
                 formula: elementary::cosh,
                 slopes: [sinh(x)],
+                complex: stegun_elementary::complex::complex_cosh,
                 special: &[(&[0.0], 1.0), (&[-INF], INF)],
             }
             /// The hyperbolic tangent.
             tanh(x) {
                 formula: elementary::tanh,
                 slopes: [4.0 * expit_slope(2.0 * x)],
+                complex: stegun_elementary::complex::complex_tanh,
                 special: &[(&[0.0], 0.0), (&[-0.0], -0.0), (&[INF], 1.0), (&[-INF], -1.0)],
             }
             /// The inverse hyperbolic sine.
             arcsinh(x) {
                 formula: elementary::arcsinh,
                 slopes: [reciprocal(hypot(x, 1.0))],
+                complex: stegun_elementary::complex::complex_arcsinh,
                 torch: &[NAME, "asinh"],
                 special: &[(&[0.0], 0.0), (&[-0.0], -0.0), (&[INF], INF), (&[-INF], -INF)],
             }
@@ -173,6 +188,7 @@ macro_rules! elementary_ops {
             arccosh(x) {
                 formula: elementary::arccosh,
                 slopes: [reciprocal(sqrt(x - 1.0)) / sqrt(x + 1.0)],
+                complex: stegun_elementary::complex::complex_arccosh,
                 torch: &[NAME, "acosh"],
                 special: &[(&[1.0], 0.0), (&[INF], INF), (&[0.5], NAN), (&[-INF], NAN)],
             }
@@ -180,6 +196,7 @@ macro_rules! elementary_ops {
             arctanh(x) {
                 formula: elementary::arctanh,
                 slopes: [arctanh_slope(x)],
+                complex: stegun_elementary::complex::complex_arctanh,
                 torch: &[NAME, "atanh"],
                 special: &[(&[0.0], 0.0), (&[-0.0], -0.0), (&[1.0], INF), (&[-1.0], -INF), (&[2.0], NAN)],
             }

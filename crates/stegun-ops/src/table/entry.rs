@@ -86,6 +86,9 @@ pub(super) mod values {
     pub const NAN: f64 = f64::NAN;
     /// The bounds of a one-argument function's derivative.
     pub const SLOPE_BOUNDS: [f64; 2] = [8.0, 8.0];
+    /// The bounds of a routine of one argument, and of several.
+    pub const UNARY_BOUNDS: [f64; 2] = [2.0, 4.0];
+    pub const SEVERAL_BOUNDS: [f64; 2] = [2.0, 64.0];
     /// The bounds of a special function with a parameter, and of its derivatives.
     pub const PARAMETRIC_BOUNDS: [f64; 2] = [2.0, 32.0];
     pub const PARAMETRIC_SLOPE_BOUNDS: [f64; 2] = [8.0, 256.0];

@@ -15,6 +15,7 @@ macro_rules! logistic_ops {
             expm1(x) {
                 formula: logistic::expm1,
                 slopes: [exp(x)],
+                complex: stegun_elementary::complex::complex_expm1,
                 numpy: &[NAME],
                 special: &[(&[0.0], 0.0), (&[-0.0], -0.0), (&[INF], INF), (&[-INF], -1.0)],
             }
@@ -22,6 +23,7 @@ macro_rules! logistic_ops {
             log1p(x) {
                 formula: logistic::log1p,
                 slopes: [reciprocal(1.0 + x)],
+                complex: stegun_elementary::complex::complex_log1p,
                 numpy: &[NAME],
                 special: &[(&[0.0], 0.0), (&[-0.0], -0.0), (&[-1.0], -INF), (&[INF], INF), (&[-2.0], NAN)],
             }
@@ -83,6 +85,7 @@ macro_rules! logistic_ops {
                     select(logical_and(equal(x, 0.0), less_equal(y, 0.0)), 0.0, log(y)),
                     select(logical_and(equal(x, 0.0), equal(y, 0.0)), 0.0, x / y),
                 ],
+                complex: stegun_elementary::complex::complex_xlogy,
                 special: &[
                     (&[0.0, 0.0], 0.0),
                     (&[0.0, -1.0], 0.0),
@@ -98,6 +101,7 @@ macro_rules! logistic_ops {
                     select(logical_and(equal(x, 0.0), less_equal(y, -1.0)), 0.0, log1p(y)),
                     select(logical_and(equal(x, 0.0), equal(y, -1.0)), 0.0, x / (1.0 + y)),
                 ],
+                complex: stegun_elementary::complex::complex_xlog1py,
                 special: &[
                     (&[0.0, -1.0], 0.0),
                     (&[0.0, -2.0], 0.0),
@@ -107,11 +111,13 @@ macro_rules! logistic_ops {
                     (&[INF, 2.0], INF),
                 ],
             }
-            /// Lambert's W: the real solution w of w e^w = x. Branch k = 0 takes x >= -1/e, and k = -1 takes
-            /// -1/e <= x <= 0. Elsewhere it is NaN, where SciPy's is complex. The float nearest to -1/e gives -1.
+            /// Lambert's W: the solution w of w e^w = x on branch k. A complex x takes every branch. A real x has a
+            /// real result: k = 0 takes x >= -1/e, k = -1 takes -1/e <= x <= 0, and elsewhere it is NaN, where SciPy's is
+            /// complex. The float nearest to -1/e gives -1.
             lambertw(x, k: Order) {
                 formula: logistic::lambertw,
                 slopes: [lambertw_slope(x, k)],
+                complex: stegun_integrals::exponential::complex_lambertw,
                 scipy: &[],
                 torch: &[],
                 special: &[

@@ -7,18 +7,21 @@ macro_rules! normal_ops {
             erf(x) {
                 formula: normal::erf,
                 slopes: [erf_slope(x)],
+                complex: stegun_integrals::error::complex_erf,
                 special: &[(&[0.0], 0.0), (&[-0.0], -0.0), (&[INF], 1.0), (&[-INF], -1.0)],
             }
             /// The complementary error function, 1 - erf(x).
             erfc(x) {
                 formula: normal::erfc,
                 slopes: [-erf_slope(x)],
+                complex: stegun_integrals::error::complex_erfc,
                 special: &[(&[0.0], 1.0), (&[INF], 0.0), (&[-INF], 2.0)],
             }
             /// The scaled complementary error function, exp(x²) erfc(x).
             erfcx(x) {
                 formula: normal::erfcx,
                 slopes: [erfcx_slope(x)],
+                complex: stegun_integrals::error::complex_erfcx,
                 special: &[(&[0.0], 1.0), (&[INF], 0.0), (&[-INF], INF)],
             }
             /// The inverse of `erf`, on [-1, 1].
@@ -38,6 +41,7 @@ macro_rules! normal_ops {
             ndtr(x) {
                 formula: normal::ndtr,
                 slopes: [ndtr_slope(x)],
+                complex: stegun_integrals::error::complex_ndtr,
                 special: &[(&[0.0], 0.5), (&[INF], 1.0), (&[-INF], 0.0)],
             }
             /// The inverse of `ndtr`, on [0, 1].
@@ -50,6 +54,7 @@ macro_rules! normal_ops {
             log_ndtr(x) {
                 formula: normal::log_ndtr,
                 slopes: [log_ndtr_slope(x)],
+                complex: stegun_integrals::error::complex_log_ndtr,
                 special: &[(&[INF], -0.0), (&[-INF], -INF)],
             }
         }

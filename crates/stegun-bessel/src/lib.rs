@@ -3,3 +3,9 @@
 //! This crate is an implementation detail of `stegun-ops`, and promises no stable interface.
 #![no_std]
 #![forbid(unsafe_code)]
+
+pub mod airy;
+pub mod complex;
+mod methods;
+pub mod real;
+pub mod struve;

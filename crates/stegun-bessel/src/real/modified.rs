@@ -1,0 +1,155 @@
+//! I and K of a real argument, their logarithms, and the ratio of neighbouring orders.
+
+use stegun_math::numbers::*;
+
+use super::edges::{at_edges, first_kind_at_zero, mirrored, pole};
+use crate::methods::coefficients::FRAC_2_PI;
+use crate::methods::debye::{self, Expansion};
+use crate::methods::{MODIFIED, hankel, recurrence, series, unset};
+
+/// An exponent of 2 beyond this may come from an exponential that has saturated.
+const SATURATED: f64 = 1e12;
+/// Perron's fraction is slowest at a low order near x = 20, where a derivative takes about 80 terms.
+const MOST_PERRON_TERMS: u32 = 200;
+
+/// I e^`shift`, for a finite v ≥ 0 and x > 0.
+#[inline(always)]
+pub fn first_kind<F: Real>(v: F, x: F, shift: F) -> Scaled<F> {
+    outlined!([v, x, shift] => {
+        let holds = debye::holds_modified(v.lead(), x.lead());
+        let y = patch!(unset(), holds, Expansion::new(v, x, MODIFIED.into()).first_kind(x, shift));
+        region!(y, !holds & x.lead().gt(0.0), [v, x, shift] => series::first_kind(v, x, MODIFIED.into(), shift))
+    })
+}
+
+/// K e^`shift`, for a finite v ≥ 0 and x > 0.
+#[inline(always)]
+pub fn second_kind<F: Real>(v: F, x: F, shift: F) -> Scaled<F> {
+    outlined!([v, x, shift] => {
+        let holds = debye::holds_modified(v.lead(), x.lead());
+        let y = patch!(unset(), holds, Expansion::new(v, x, MODIFIED.into()).second_kind(x, shift));
+        region!(y, !holds & x.lead().gt(0.0), [v, x, shift] => {
+            recurrence::modified_second_kind(v, x, x.lead() - hankel::MODIFIED_FROM, shift)
+        })
+    })
+}
+
+/// |v|, whose derivative at 0 is 1.
+#[inline(always)]
+fn magnitude<F: Real>(v: F) -> F {
+    v.lead().lt(0.0).choose(-v, v)
+}
+
+/// [`first_kind`] at any finite order (DLMF 10.27.2).
+#[inline(always)]
+fn any_first_kind<F: Real>(v: F, x: F, shift: F) -> Scaled<F> {
+    let y = first_kind(magnitude(v), x, shift);
+    region!(y, v.lead().lt(0.0), [y, v, x, shift] => {
+        let weight = Scaled::of((-v).sin_cos_pi()[0]) * F::constant(&FRAC_2_PI);
+        y + second_kind(-v, x, shift) * weight
+    })
+}
+
+/// I_v(x) e^(-`scaling` |x|), where `scaling` is 0 or 1.
+#[inline(always)]
+pub fn i<F: Real>(v: F, x: F, scaling: F::Lanes) -> F {
+    outlined!([v, x, scaling] => {
+        let y = at_edges(v, x.abs(), #[inline(always)] |v, x| any_first_kind(v, x, x.scaled(-scaling)).value(), #[inline(always)] |v, x| {
+            let (order, at) = (v.lead(), x.lead());
+            let size = (at.eq(INF) & scaling.eq(0.0)).select(INF, 0.0);
+            let has_limit = order.is_finite() | (order.eq(INF) & size.eq(0.0));
+            at.eq(0.0).choose(first_kind_at_zero(v, x, MODIFIED), has_limit.keep(x.tangent(size, size)))
+        });
+        mirrored(y, v, x)
+    })
+}
+
+/// K_v(x) e^(`scaling` x), where `scaling` is 0 or 1.
+#[inline(always)]
+pub fn k<F: Real>(v: F, x: F, scaling: F::Lanes) -> F {
+    outlined!([v, x, scaling] => at_edges(magnitude(v), x, #[inline(always)] |v, x| second_kind(v, x, x.scaled(scaling)).value(), #[inline(always)] |v, x| {
+        x.lead().eq(INF).choose(v.lead().is_finite().keep(x.tangent(0.0, -0.0)), pole(x, 1.0.into()))
+    }))
+}
+
+/// ln I_v(x).
+#[inline(always)]
+pub fn log_i<F: Real>(v: F, x: F) -> F {
+    at_edges(
+        v,
+        x,
+        #[inline(always)]
+        |v, x| {
+            // From x = -2v, the share of K in a negative order is negligible.
+            let is_direct = debye::holds_modified(v.lead(), x.lead()) & x.lead().ge(v.lead() * -2.0);
+            let y = region!(unset(), is_direct, [v, x] => {
+                let Expansion { excess, factors } = Expansion::new(magnitude(v), x, MODIFIED.into());
+                x + excess + factors[0].quick_ln()
+            });
+            region!(y, !is_direct & x.lead().gt(0.0), [v, x] => {
+                let y = any_first_kind(v, x, 0.0.into());
+                (y.factor.lead().gt(0.0) & y.exponent.abs().lt(SATURATED)).keep(y.ln())
+            })
+        },
+        #[inline(always)]
+        |v, x| {
+            let (order, at) = (v.lead(), x.lead());
+            let value = first_kind_at_zero(v, x, MODIFIED).lead();
+            let near = value.eq(1.0).choose(x.tangent(0.0, 0.0), value.ge(0.0).keep(pole(x, value - 0.5)));
+            at.eq(INF).choose(order.is_finite().keep(x.tangent(INF, 1.0)), order.gt(-INF).keep(near))
+        },
+    )
+}
+
+/// ln K_v(x).
+#[inline(always)]
+pub fn log_k<F: Real>(v: F, x: F) -> F {
+    at_edges(
+        magnitude(v),
+        x,
+        #[inline(always)]
+        |v, x| {
+            let holds = debye::holds_modified(v.lead(), x.lead());
+            let y = region!(unset(), holds, [v, x] => {
+                let Expansion { excess, factors } = Expansion::new(v, x, MODIFIED.into());
+                factors[1].quick_ln() - excess - x
+            });
+            region!(y, !holds & x.lead().gt(0.0), [v, x] => second_kind(v, x, 0.0.into()).ln())
+        },
+        #[inline(always)]
+        |v, x| x.lead().eq(INF).choose(v.lead().is_finite().keep(x.tangent(-INF, -1.0)), pole(x, 1.0.into())),
+    )
+}
+
+/// I_v(x) / I_(v-1)(x) for v ≥ 0, by Perron's fraction (Gautschi and Slavik, Math. Comp. 32, 1978):
+/// x / (2v + x - (2v + 1) x / (2v + 1 + 2x - (2v + 3) x / (2v + 2 + 2x - ..))).
+#[inline(always)]
+pub fn ratio<F: Real>(v: F, x: F) -> F {
+    let y = at_edges(
+        v.lead().ge(0.0).keep(v),
+        x.abs(),
+        #[inline(always)]
+        |v, x| {
+            outlined!([v, x] => {
+                let unit = (-binade(v.lead().max(x.lead()).max(1.0))).power_of_two();
+                let (twice, x) = (v.scaled(unit * 2.0), x.scaled(unit));
+                let base = twice + x.scaled(2.0);
+                let (rough_twice, rough_x, rough_base) = (twice.rough(), x.rough(), base.rough());
+                let tail = fraction(MOST_PERRON_TERMS, F::TOLERANCE, rough_base + unit * 2.0, #[inline(always)] |k| {
+                    [-(rough_twice + k.fma(2.0, 3.0) * unit) * rough_x, rough_base + (k + 2.0) * unit]
+                });
+                let second = base + unit - (twice + unit * 3.0) * x / F::refined(tail);
+                // The first level is cleared of its fraction, since x cancels there.
+                let rest = second - twice - unit;
+                x / (twice + x * (rest / second))
+            })
+        },
+        #[inline(always)]
+        |v, x| {
+            let (order, at) = (v.lead(), x.lead());
+            let near = order.eq(0.0).choose(pole(x, 1.0.into()), x.tangent(0.0, order.recip() * 0.5));
+            at.eq(INF).choose(order.is_finite().keep(x.tangent(1.0, 0.0)), near)
+        },
+    );
+    y.times_sign(x.lead())
+}

@@ -21,37 +21,37 @@ routines! {
         value: ordinary::y(v, x),
     }
     iv(v, x) -> F {
-        derivatives: 1,
+        derivatives: 2,
         region: keys::i(v.lead(), x.lead()),
         value: modified::i(v, x, 0.0.into()),
     }
     ive(v, x) -> F {
-        derivatives: 1,
+        derivatives: 2,
         region: keys::i(v.lead(), x.lead()),
         value: modified::i(v, x, 1.0.into()),
     }
     kv(v, x) -> F {
-        derivatives: 1,
+        derivatives: 2,
         region: keys::k(v.lead(), x.lead()),
         value: modified::k(v, x, 0.0.into()),
     }
     kve(v, x) -> F {
-        derivatives: 1,
+        derivatives: 2,
         region: keys::k(v.lead(), x.lead()),
         value: modified::k(v, x, 1.0.into()),
     }
     log_iv(v, x) -> F {
-        derivatives: 1,
+        derivatives: 2,
         region: keys::i(v.lead(), x.lead()),
         value: modified::log_i(v, x),
     }
     log_kv(v, x) -> F {
-        derivatives: 1,
+        derivatives: 2,
         region: keys::k(v.lead(), x.lead()),
         value: modified::log_k(v, x),
     }
     iv_ratio(v, x) -> F {
-        derivatives: 1,
+        derivatives: 2,
         region: keys::ratio(v.lead(), x.lead()),
         value: modified::ratio(v, x),
     }

@@ -9,8 +9,8 @@ use crate::methods::coefficients::{AI_AT_ZERO, AI_PRIME_AT_ZERO, SQRT_3};
 use crate::methods::{growth, unset};
 use crate::real::{keys, modified};
 
-/// Below this, z³ is negligible.
-const SMALL: f64 = 1e-9;
+/// Below this, z⁵ is negligible even in a derivative.
+const SMALL: f64 = 1e-6;
 /// From here the scaled functions are powers of x alone, and further on ζ would overflow.
 const POWER_FROM: f64 = 1e100;
 /// Past this modulus, two words of ζ do not hold the phase.
@@ -68,13 +68,15 @@ impl Function for BiPrime {
 #[inline(always)]
 fn near_zero<F: Field>(z: F, weights: [F; 2]) -> [F; 4] {
     let (value, slope) = (F::Real::constant(&AI_AT_ZERO), F::Real::constant(&AI_PRIME_AT_ZERO));
-    let (linear, square) = (z.times(slope), z.square().times(value).scaled(0.5));
+    let cube = z.square() * z;
+    let (even, odd) = ((cube / 6.0 + 1.0).times(value), ((cube / 12.0 + 1.0) * z).times(slope));
+    let (even_slope, odd_slope) = (z.square().times(value).scaled(0.5), (cube / 3.0 + 1.0).times(slope));
     let [first, second] = [weights[0], weights[1].times(F::Real::constant(&SQRT_3))];
     [
-        linear.plus(value) * first,
-        square.plus(slope) * first,
-        (-linear).plus(value) * second,
-        square.plus(-slope) * second,
+        (even + odd) * first,
+        (even_slope + odd_slope) * first,
+        (even - odd) * second,
+        (even_slope - odd_slope) * second,
     ]
 }
 
@@ -151,7 +153,7 @@ fn complex<F: Real>(z: Complex<F>, scaling: F::Lanes) -> [Complex<F>; 4] {
         let [ai, bi] = complex_pair(1.0.into(), w, turns, root, weights);
         let [fall, rise] = complex_pair(2.0.into(), w, turns, above, weights);
         let mut y = region!([ai, -fall, bi, rise], above.size().lt(SMALL), [above, for_ai, for_bi] => {
-            near_zero(above, [for_ai + 1.0, for_bi + 1.0])
+            near_zero(above, [for_ai.exp(), for_bi.exp()])
         });
         let is_real = z.im.lead().eq(0.0) & !above.size().is_nan();
         let is_ai_real = is_real & (scaling.eq(0.0) | z.re.lead().ge(0.0));

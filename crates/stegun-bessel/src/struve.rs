@@ -15,6 +15,8 @@ use crate::real::{modified, ordinary};
 const GREATEST_LOSS: f64 = 36.5;
 /// The expansion reaches its least term, or a negligible one, well before this.
 const MOST_TERMS: u32 = 200;
+/// The last place of two words.
+const CANCELLING_TOLERANCE: f64 = 1e-32;
 
 routines! {
     struve(v, x) -> F {
@@ -63,20 +65,25 @@ fn ascending<F: Real>(v: F, x: F, sign: F::Lanes) -> Scaled<F> {
     // Terms in which Γ may have a pole are summed over the denominator of the first term past them.
     let skipped = (-v.lead() - 1.0).floor().max(-1.0) + 1.0;
     let (a, b, t) = (skipped + 1.5, v + 1.5 + skipped, x.square().scaled(sign * 0.25));
-    let sum = unscaled(series::sum(a, b, t));
-    let is_cheap = skipped.le(f64::from(MAX_ORDER));
-    let sum = region!(sum * F::constant(&FRAC_2_SQRT_PI), skipped.gt(0.0), [v, x, sign, skipped, sum] => {
+    let is_plain = skipped.eq(0.0);
+    let sum = patch!(
+        unset(),
+        is_plain,
+        unscaled(series::sum(a, b, is_plain.keep(t)) * F::constant(&FRAC_2_SQRT_PI))
+    );
+    let sum = region!(sum, skipped.gt(0.0) & skipped.le(f64::from(MAX_ORDER)), [v, x, sign, skipped, a, b, t] => {
+        // Those terms may cancel the rest, which so needs both words to its end.
+        let rest = stegun_math::numbers::series::<F>(MAX_ORDER, CANCELLING_TOLERANCE, 0.0.into(), #[inline(always)] |k| t / ((b + k) * (a + k))).sum;
         let t = signed(Scaled::of(x) * Scaled::of(x), sign * 0.25);
-        let left = skipped.le(f64::from(MAX_ORDER)).select(skipped, NAN);
         let (head, power, _) = repeat!(
             MAX_ORDER,
-            [head = unscaled(F::from(0.0)), power = unscaled(F::from(1.0)), left = left],
+            [head = unscaled(F::from(0.0)), power = unscaled(F::from(1.0)), left = skipped],
             while left.gt(0.0),
             |k| ((head + power) * ((v + (k + 1.5)) * (k + 1.5)), (power * t).normalised(), left - 1.0),
         );
-        (head + power * sum) * rgamma(F::of(skipped + 1.5))
+        (head + power * rest) * rgamma(F::of(skipped + 1.5))
     });
-    is_cheap.keep(sum * leading(x, v + 1.0, b))
+    sum * leading(x, v + 1.0, b)
 }
 
 /// H - Y or L - I (DLMF 11.6.1, 11.6.2), up to the least term.
@@ -98,22 +105,25 @@ fn remainder<F: Real>(v: F, x: F, sign: F::Lanes) -> Scaled<F> {
     leading(x, v - 1.0, v + 0.5) * (sum / F::constant(&SQRT_PI)).scaled(-sign)
 }
 
+/// Where the remainder vanishes (DLMF 11.4.3, 11.4.4).
+#[inline(always)]
+fn is_bessel_order<F: Real>(v: F) -> Mask<F::Lanes> {
+    v.lead().lt(0.0) & (v.lead() - v.lead().floor()).eq(0.5) & is_constant(v)
+}
+
 /// H if `sign` is [`ORDINARY`], and L if it is [`MODIFIED`].
 #[inline(always)]
-fn inside<F: Real>(v: F, x: F, sign: F::Lanes) -> F {
-    let order = v.lead();
-    // At these orders the remainder vanishes (DLMF 11.4.3, 11.4.4).
-    let is_bessel = order.lt(0.0) & (order - order.floor()).eq(0.5) & is_constant(v);
-    let is_far = loss(order, x.lead()).gt(GREATEST_LOSS);
+fn inside<F: Real>(v: F, x: F, sign: F::Lanes) -> Scaled<F> {
+    let is_bessel = is_bessel_order(v);
+    let is_far = loss(v.lead(), x.lead()).gt(GREATEST_LOSS);
     let y = region!(unset(), !is_far & !is_bessel & x.lead().gt(0.0), [v, x, sign] => ascending(v, x, sign));
-    let y = region!(y, is_far | is_bessel, [v, x, sign] => {
+    region!(y, is_far | is_bessel, [v, x, sign] => {
         let zero = unscaled(F::from(0.0));
         let bessel = region!(zero, sign.gt(0.0), [v, x] => modified::first_kind(v.abs(), x, 0.0.into()));
         // Before its turning point, Y only cancels terms of the expansion that lie past the least.
         let bessel = region!(bessel, sign.lt(0.0) & x.lead().gt(v.lead()), [v, x] => ordinary::any_second_kind(v, x));
-        bessel + remainder(v, x, sign)
-    });
-    y.value()
+        patch!(bessel, !is_bessel_order(v), bessel + remainder(v, x, sign))
+    })
 }
 
 /// The limits at 0 and infinity.

@@ -54,7 +54,9 @@ FORMS = [
     Constant("AI_PRIME_AT_ZERO", lambda: arb(0).airy_ai(derivative=1)),
     Values("DEBYE", "The k + 1 coefficients of U_k(p) / p^k in p², for each k from 1 in turn.", _debye),
     Values("WENIGER", "The weights of the partial sums in Weniger's δ transformation, with β = 2.", _weniger),
-    Series("RGAMMA_EVEN", "The even part of 1 / Γ(1 + μ), in μ².", lambda k: _reciprocal_gamma()[2 * k], 4, 13),
+    Series(
+        "RGAMMA_EVEN", "The even part of 1 / Γ(1 + μ), in μ².", lambda k: _reciprocal_gamma()[2 * k], 4, 13
+    ),
     Series(
         "RGAMMA_ODD",
         "The odd part of 1 / Γ(1 + μ), over μ, in μ².",

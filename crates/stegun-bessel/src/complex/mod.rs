@@ -69,14 +69,19 @@ fn k<F: Real>(v: F, z: Complex<F>, scaling: F::Lanes) -> Complex<F> {
 #[inline(always)]
 fn hankel<F: Real>(kind: Kind, v: F, z: Complex<F>) -> Complex<F> {
     let sign = if kind == Kind::Hankel1 { 1.0 } else { -1.0 };
-    split(
+    let y = split(
         z,
         z.re.lead().gt(0.0),
         #[inline(always)]
         |x| Complex::new(ordinary::j(v, x), ordinary::y(v, x).scaled(sign)),
         #[inline(always)]
         |z| cylindrical::ordinary(kind, v, z, 0.0.into()),
-    )
+    );
+    if kind == Kind::Hankel1 {
+        return y;
+    }
+    // SciPy's convention.
+    (v.size() + z.size()).eq(0.0).choose(Complex::new(NAN.into(), INF.into()), y)
 }
 
 /// √(π/2z) y, with the root taken on the same side of the cut as y was.

@@ -16,6 +16,10 @@ const FEW_TERMS: usize = 9;
 const TERMS: usize = 19;
 /// A z that is this much smaller than v is scaled apart from it, lest it underflow.
 const NEGLIGIBLE: f64 = 1e-100;
+/// Below this v/z, the exponent comes from its series, whose derivative in v does not cancel.
+const SMALL_RATIO: f64 = 1e-5;
+/// What stands for an exponent that has overflowed.
+pub const OVERFLOWED: f64 = -f64::MAX;
 /// Past this order, two words do not hold a phase that is comparable with it.
 pub const GREATEST_WAVE_ORDER: f64 = 1e18;
 
@@ -113,7 +117,16 @@ impl<F: Field> Expansion<F> {
             let (root, odd) = (root.scaled(root_unit), odd * inverse);
             let first = ((F::refined(even + odd) + 1.0) * root).times(F::Real::constant(&FRAC_1_SQRT_2PI));
             let second = ((F::refined(even - odd) + 1.0) * root).times(F::Real::constant(&SQRT_HALF_PI));
-            Expansion { excess: gap - ratio.ln().times(v), factors: [first, second] }
+
+            let excess = gap - ratio.ln().times(v);
+            let excess = if const { F::DERIVATIVES == 0 } { excess } else {
+                patch!(excess, v.size().lt(z.size() * SMALL_RATIO), {
+                    let u = F::real(a) / b;
+                    u.times(v) * ((u.square() / -80.0 + 1.0 / 24.0) * u.square() - 0.5)
+                })
+            };
+            let overflows = !excess.size().is_finite() & s.size().gt(0.0);
+            Expansion { excess: overflows.choose(F::from(OVERFLOWED), excess), factors: [first, second] }
         })
     }
 

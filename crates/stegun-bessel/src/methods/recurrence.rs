@@ -3,11 +3,14 @@
 use stegun_math::MAX_ORDER;
 use stegun_math::numbers::*;
 
-use super::{MODIFIED, debye, growth, hankel, temme, unscaled, unset};
+use super::{MODIFIED, debye, growth, hankel, is_constant, temme, unscaled, unset};
 
 /// Below this modulus the second kind rises from the least order, and above it from one that Debye's expansion
 /// serves: there is always one by then.
 pub const FROM_LEAST_ORDER: f64 = 50.0;
+
+/// The square of this order changes K by under 1e-16.
+const LEAST_ORDER: f64 = 1e-11;
 
 /// The term `steps` after the first of `pair`, whose order is `from`. The order moves by `direction`, and each
 /// term is its predecessor times that one's order and `slope`, plus the term before times `weight`, a power of 2.
@@ -59,11 +62,24 @@ pub fn rise<F: Field>(
     }
 }
 
+/// K is even in the order, so its derivative cancels at a tiny one. There, v² is moved out to [`LEAST_ORDER`]²,
+/// and keeps its derivatives.
+#[inline(always)]
+fn away_from_zero<F: Real>(v: F) -> F {
+    if const { F::DERIVATIVES == 0 } {
+        return v;
+    }
+    patch!(v, v.size().lt(LEAST_ORDER) & !is_constant(v), {
+        let square = v.square();
+        (square - F::fixed(square.fine()) + LEAST_ORDER * LEAST_ORDER).sqrt()
+    })
+}
+
 /// K from the least order. Temme's series starts it where `nearness` is negative.
 #[inline(always)]
 pub fn modified_second_kind<F: Field>(v: F::Real, z: F, nearness: F::Lanes, shift: F) -> Scaled<F> {
     outlined!([v, z, nearness, shift] => {
-        let (mu, steps) = split(v);
+        let (mu, steps) = split(away_from_zero(v));
         let is_small = nearness.lt(0.0) & !hankel::is_elementary(mu);
         let start = region!(unset(), is_small, [mu, z, shift] => {
             let common = patch!(unscaled(F::from(1.0)), shift.reach().gt(0.0), growth(F::from(0.0), shift));

@@ -30,12 +30,19 @@ pub fn sum<F: Field>(a: F::Lanes, b: F::Real, t: F) -> F {
     })
 }
 
+/// An exponent and a factor, such that the first kind is the factor times e^exponent, for an order under 99.
+#[inline(always)]
+pub fn parts<F: Field>(v: F::Real, z: F, sign: F::Lanes) -> (F, F) {
+    outlined!([v, z, sign] => {
+        let (logarithm, divisor) = gamma_parts::<F::Real, true>(v + 1.0);
+        let exponent = z.quick_ln().plus(-F::Real::constant(&LN_2)).times(v).plus(-logarithm);
+        (exponent, sum(1.0.into(), v + 1.0, z.square().scaled(sign * 0.25)).times(divisor))
+    })
+}
+
 /// The first kind, for an order under 99.
 #[inline(always)]
 pub fn first_kind<F: Field>(v: F::Real, z: F, sign: F::Lanes, shift: F) -> Scaled<F> {
-    outlined!([v, z, sign, shift] => {
-        let (logarithm, divisor) = gamma_parts::<F::Real, true>(v + 1.0);
-        let exponent = z.quick_ln().plus(-F::Real::constant(&LN_2)).times(v).plus(-logarithm);
-        growth(exponent, shift) * sum(1.0.into(), v + 1.0, z.square().scaled(sign * 0.25)).times(divisor)
-    })
+    let (exponent, factor) = parts(v, z, sign);
+    growth(exponent, shift) * factor
 }

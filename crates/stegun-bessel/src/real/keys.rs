@@ -2,6 +2,7 @@
 
 use stegun_math::numbers::*;
 
+use super::closed;
 use super::ordinary::first_kind_rises;
 use crate::methods::recurrence::FROM_LEAST_ORDER;
 use crate::methods::{debye, hankel};
@@ -14,7 +15,7 @@ pub fn by_terms<W: Lanes>(x: W) -> W {
 
 /// From 0 to 11, by the length of a recurrence from the least order.
 #[inline(always)]
-pub fn by_steps<W: Lanes>(v: W) -> W {
+fn by_steps<W: Lanes>(v: W) -> W {
     (v.abs() * 0.5).min(11.0)
 }
 
@@ -66,4 +67,17 @@ fn by_reach<W: Lanes>(v: W, x: W) -> W {
 pub fn ratio<W: Lanes>(v: W, x: W) -> W {
     let (x, base) = (x.abs(), (v + x.abs()).fma(2.0, 12.0));
     ((v.fma(2.0, 22.0) * x).sqrt() / base * 60.0).min(63.0)
+}
+
+/// By a whole order where its recurrence serves, and after those by the side of the turning point.
+#[inline(always)]
+pub fn whole<W: Lanes>(n: W, x: W) -> W {
+    closed::serves(n, x).select(n, by_expansion(n, x))
+}
+
+/// [`whole`] for j_n or i_n, which may take a series.
+#[inline(always)]
+pub fn spherical_first_kind<W: Lanes>(n: W, x: W, sign: f64) -> W {
+    let by_series = by_terms(x * 0.25).floor().min(8.0).fma(2.0, n.lt(10.0).select(42.0, 43.0));
+    (closed::serves(n, x) & !closed::first_kind_rises(n, x, sign)).select(by_series, whole(n, x))
 }

@@ -1,5 +1,6 @@
 //! Bessel functions of a real argument.
 
+mod closed;
 pub(crate) mod edges;
 mod integer;
 pub(crate) mod keys;
@@ -8,6 +9,8 @@ pub(crate) mod ordinary;
 pub(crate) mod spherical;
 
 use stegun_math::numbers::*;
+
+use crate::methods::{MODIFIED, ORDINARY};
 
 routines! {
     jv(v, x) -> F {
@@ -57,32 +60,32 @@ routines! {
     }
     yn(n, x) -> F {
         derivatives: 1,
-        region: keys::by_steps(n.lead()),
+        region: keys::whole(n.size(), x.lead()),
         value: integer::y(n, x),
     }
     kn(n, x) -> F {
         derivatives: 1,
-        region: keys::by_steps(n.lead()),
+        region: keys::whole(n.size(), x.lead()),
         value: integer::k(n, x),
     }
     spherical_jn(n, x) -> F {
         derivatives: 1,
-        region: keys::j(n.lead() + 0.5, x.size()),
+        region: keys::spherical_first_kind(n.lead(), x.size(), ORDINARY),
         value: spherical::j(n, x),
     }
     spherical_yn(n, x) -> F {
         derivatives: 1,
-        region: keys::y(n.lead() + 0.5, x.size()),
+        region: keys::whole(n.lead(), x.size()),
         value: spherical::y(n, x),
     }
     spherical_in(n, x) -> F {
         derivatives: 1,
-        region: keys::i(n.lead() + 0.5, x.size()),
+        region: keys::spherical_first_kind(n.lead(), x.size(), MODIFIED),
         value: spherical::i(n, x),
     }
     spherical_kn(n, x) -> F {
         derivatives: 1,
-        region: keys::k(n.lead() + 0.5, x.size()),
+        region: keys::whole(n.lead(), x.lead()),
         value: spherical::k(n, x),
     }
 }

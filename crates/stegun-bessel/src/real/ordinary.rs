@@ -2,11 +2,11 @@
 
 use stegun_math::numbers::*;
 
-use super::edges::{at_edges, first_kind_at_zero, mirrored, pole};
+use super::edges::{at_edges, first_kind_at_zero, first_terms, is_polynomial, mirrored, pole};
 use crate::methods::coefficients::FRAC_2_PI;
 use crate::methods::debye::{self, Expansion};
 use crate::methods::recurrence::{self, FROM_LEAST_ORDER};
-use crate::methods::{ORDINARY, hankel, is_constant, series, temme, unscaled, unset};
+use crate::methods::{ORDINARY, hankel, is_constant, parity, series, temme, unscaled, unset};
 
 /// J where `kind` is 0 and Y where it is 1, by recurrence from the least order.
 #[inline(always)]
@@ -104,11 +104,14 @@ pub fn j<F: Real>(v: F, x: F) -> F {
             region!(y, v.lead().lt(0.0), [v, x] => {
                 let [sin, cos] = (-v).sin_cos_pi();
                 combined(cos, -sin, -v, x)
-            }).value()
+            })
         }, #[inline(always)] |v, x| {
             let far = x.tangent(v.lead().gt(-INF).select(0.0, NAN), 0.0);
             x.lead().eq(0.0).choose(first_kind_at_zero(v, x, ORDINARY), far)
         });
+        let y = if const { F::DERIVATIVES == 0 } { y } else {
+            patch!(y, is_polynomial(v, x), first_terms(v, x.abs(), ORDINARY.into()).scaled(parity(v.lead().min(0.0))))
+        };
         mirrored(y, v, x)
     })
 }
@@ -116,7 +119,7 @@ pub fn j<F: Real>(v: F, x: F) -> F {
 /// Y_v(x).
 #[inline(always)]
 pub fn y<F: Real>(v: F, x: F) -> F {
-    outlined!([v, x] => at_edges(v, x, #[inline(always)] |v, x| any_second_kind(v, x).value(), #[inline(always)] |v, x| {
+    outlined!([v, x] => at_edges(v, x, #[inline(always)] |v, x| any_second_kind(v, x), #[inline(always)] |v, x| {
         let (order, at) = (v.lead(), x.lead());
         let [sin, cos] = Rough { word: -order.min(0.0) }.sin_cos_pi();
         // At a negative half-integer order, Y is ±J.

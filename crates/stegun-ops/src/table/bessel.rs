@@ -41,9 +41,18 @@ macro_rules! bessel_ops {
                 slopes: [spherical_bessel_j0_slope(x)],
                 special: &[(&[0.0], 1.0), (&[INF], 0.0), (&[-INF], 0.0)],
             }
-            /// The Airy functions and their derivatives: Ai, Ai', Bi and Bi'. They are NaN below -1e9.
+            /// The Airy functions and their derivatives: Ai, Ai', Bi and Bi'. They are NaN below -1e9, and at a
+            /// complex x whose modulus is over 1e9.
             airy(x) {
                 parts: [airy_ai, airy_ai_prime, airy_bi, airy_bi_prime],
+                scipy: &[NAME],
+                torch: &[],
+            }
+            /// `airy`, scaled: with ζ = 2/3 x^1.5, Ai and Ai' are multiplied by e^ζ, and Bi and Bi' by e^-|Re ζ|,
+            /// which is not analytic. At a negative real x the first two are not real, and are NaN. All are NaN
+            /// where `airy` is.
+            airye(x) {
+                parts: [airye_ai, airye_ai_prime, airye_bi, airye_bi_prime],
                 scipy: &[NAME],
                 torch: &[],
             }
@@ -51,6 +60,7 @@ macro_rules! bessel_ops {
             airy_ai(x) {
                 formula: airy::ai,
                 slopes: [airy_ai_prime(x)],
+                complex: stegun_bessel::airy::complex_airy[0],
                 special: &[(&[INF], 0.0), (&[-2e9], NAN), (&[-INF], NAN)],
             }
         }
@@ -59,19 +69,52 @@ macro_rules! bessel_ops {
             airy_ai_prime(x) {
                 formula: airy::ai_prime,
                 slopes: [airy_ai_prime_slope(x)],
+                complex: stegun_bessel::airy::complex_airy[1],
                 special: &[(&[INF], -0.0), (&[-2e9], NAN), (&[-INF], NAN)],
             }
             /// The Airy function Bi. It is NaN below -1e9.
             airy_bi(x) {
                 formula: airy::bi,
                 slopes: [airy_bi_prime(x)],
+                complex: stegun_bessel::airy::complex_airy[2],
                 special: &[(&[INF], INF), (&[-2e9], NAN), (&[-INF], NAN)],
             }
             /// The derivative of Bi. It is NaN below -1e9.
             airy_bi_prime(x) {
                 formula: airy::bi_prime,
                 slopes: [x * airy_bi(x)],
+                complex: stegun_bessel::airy::complex_airy[3],
                 special: &[(&[INF], INF), (&[-2e9], NAN), (&[-INF], NAN)],
+            }
+        }
+        $crate::section! { $then, bessel, Graph { bounds: [2.0, 4.0] }:
+            /// The scaled Ai of `airye`.
+            airye_ai(x) {
+                dual: stegun_bessel::airy::airye[0],
+                slopes: [airye_ai_prime(x) + sqrt(x) * airye_ai(x)],
+                complex: stegun_bessel::airy::complex_airye[0],
+                special: &[(&[INF], 0.0), (&[-1.0], NAN)],
+            }
+            /// The scaled Ai' of `airye`.
+            airye_ai_prime(x) {
+                dual: stegun_bessel::airy::airye[1],
+                slopes: [x * airye_ai(x) + sqrt(x) * airye_ai_prime(x)],
+                complex: stegun_bessel::airy::complex_airye[1],
+                special: &[(&[INF], -INF), (&[-1.0], NAN)],
+            }
+            /// The scaled Bi of `airye`.
+            airye_bi(x) {
+                dual: stegun_bessel::airy::airye[2],
+                slopes: [airye_bi_prime(x) - select(less(x, 0.0), 0.0, sqrt(x)) * airye_bi(x)],
+                complex: stegun_bessel::airy::complex_airye[2],
+                special: &[(&[INF], 0.0), (&[-2e9], NAN)],
+            }
+            /// The scaled Bi' of `airye`.
+            airye_bi_prime(x) {
+                dual: stegun_bessel::airy::airye[3],
+                slopes: [x * airye_bi(x) - select(less(x, 0.0), 0.0, sqrt(x)) * airye_bi_prime(x)],
+                complex: stegun_bessel::airy::complex_airye[3],
+                special: &[(&[INF], INF), (&[-2e9], NAN)],
             }
         }
         $crate::section! { $then, bessel, Internal { bounds: SLOPE_BOUNDS }:

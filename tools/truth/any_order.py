@@ -1,6 +1,7 @@
 """Bessel and Struve functions of any order and a real argument."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from math import inf
 
 import numpy as np
@@ -38,7 +39,7 @@ def _truth(value: Formula, axes: Sequence[Real | Order], *parts: Region, terms: 
 
         return Enveloped(operator(value), amplitude)
 
-    slopes = {index: enveloped(lambda it, at=index: difference(it, at)) for index in range(len(axes))}  # type: ignore[misc]
+    slopes = {index: enveloped(partial(difference, index=index)) for index in range(len(axes))}
     return parametric(enveloped(lambda it: it), axes, *parts, slopes=slopes)
 
 
@@ -125,8 +126,8 @@ def _rounded(draw: Draw) -> Draw:
 
 
 _AXES = [Real((0, 20)), Real((0.05, 50), POSITIVE)]
-_WHOLE = [Order((0, 20), (-1000, 1000)), Real((0.05, 50), POSITIVE)]
-_SPHERICAL = [Order((0, 20), (0, 1000)), Real((0.05, 50), (-inf, inf))]
+_WHOLE: list[Real | Order] = [Order((0, 20), (-1000, 1000)), Real((0.05, 50), POSITIVE)]
+_SPHERICAL: list[Real | Order] = [Order((0, 20), (0, 1000)), Real((0.05, 50), (-inf, inf))]
 
 _EVERYDAY = either(spread(0.05, 50), even(0.05, 60))
 _TINY, _HUGE = spread(1e-20, 0.05), spread(50, 1e9)

@@ -1,4 +1,4 @@
-"""Bessel functions of any order: Debye's polynomials, Weniger's weights, and the series that start Temme's."""
+"""Bessel functions of any order: Debye's polynomials, Weniger's weights, and what starts Temme's series."""
 
 from fractions import Fraction
 from functools import cache
@@ -16,7 +16,8 @@ _WENIGER_DEGREE = 18
 
 def _debye() -> list[float]:
     """U_k(p) / p^k has degree k in p² (DLMF 10.41.9)."""
-    row, rows = [Fraction(1)], []
+    row = [Fraction(1)]
+    rows: list[float] = []
     for k in range(_DEBYE_TERMS):
         following = [Fraction(0)] * (k + 2)
         for j, coefficient in enumerate(row):

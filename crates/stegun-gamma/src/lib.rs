@@ -3,3 +3,8 @@
 //! This crate is an implementation detail of `stegun-ops`, and promises no stable interface.
 #![no_std]
 #![forbid(unsafe_code)]
+
+mod coefficients;
+pub mod distributions;
+pub mod incomplete;
+mod weight;

@@ -1,0 +1,49 @@
+//! A first guess at the logarithm of a quantile's load.
+
+use stegun_math::numbers::*;
+
+use super::point::Law;
+use super::quantile::Target;
+use super::tail::LOWER;
+use crate::weight::ln_peak;
+
+/// Where a power law's logarithmic error is under e^this, it is the better guess.
+const POWER_LAW_HOLDS: f64 = -1.2;
+
+#[inline(always)]
+fn log<W: Lanes>(x: W) -> W {
+    outlined!([x] => ln(x))
+}
+
+/// The cube root of the F ratio is nearly normal (Paulson 1942), and near either end a tail is a power of the odds.
+#[inline(always)]
+pub fn start<W: Lanes>(law: Law<Fine<W>>, target: Target<Fine<W>>, ln_target: W) -> W {
+    let (a, b, is_gamma) = (law.a.hi, law.b.hi, law.is_gamma());
+    let (ln_a, z) = (log(a), target.score());
+    let (spread_a, spread_b) = ((a * 9.0).recip(), (b * 9.0).recip());
+    let (centre_a, centre_b) = (-spread_a + 1.0, -spread_b + 1.0);
+    let leading = centre_b.fma(centre_b, -(z * z * spread_b));
+    let variance = (centre_a * centre_a).fma(spread_b, leading * spread_a);
+    let cube_root = z.fma(variance.sqrt(), centre_a * centre_b) / leading;
+    let normal = log(cube_root).fma(3.0, ln_a);
+
+    let ln_other = log(-target.probability.hi + 1.0);
+    let [ln_lower, ln_upper] = target.side.eq(LOWER).choose([ln_target, ln_other], [ln_other, ln_target]);
+    let (ln_b, ln_total) = (log(b), log(a + b));
+    let ln_share = is_gamma.select(0.0, ln_b - ln_total);
+    let peaks = ln_peak(law.a).hi + is_gamma.select(0.0, (ln_peak(law.b) - ln_peak(law.a + law.b)).hi);
+    // b ln((a + b) / b), and its mirror image.
+    let gain_b = (a * 1e8).lt(b).select(a, -b * ln_share);
+    let gain_a = (b * 1e8).lt(a).select(b, a * (ln_total - ln_a));
+    let least = (ln_lower - peaks - ln_share - gain_b) / a + ln_a + ln_share;
+    let most = ln_total - (ln_upper - peaks - (ln_a - ln_total) - gain_a) / b;
+    let lower_error = least - ln_share - log(a + 1.0);
+    let upper_error = is_gamma.select(INF, ln_b + ln_total - most - log(b + 1.0));
+
+    let error = lower_error.min(upper_error);
+    let shift = Rough { word: error.min(0.0) }.exp().word;
+    let shift = shift.fma(shift, shift);
+    let power_law = lower_error.le(upper_error).select(least + shift, most - shift);
+    let is_normal = normal.is_finite() & centre_a.gt(0.0) & centre_b.gt(0.0) & !error.lt(POWER_LAW_HOLDS);
+    is_normal.select(normal.max(least).min(is_gamma.select(INF, most)), power_law)
+}

@@ -5,6 +5,10 @@
 #![forbid(unsafe_code)]
 
 mod coefficients;
+pub mod complex;
 pub mod distributions;
 pub mod incomplete;
+pub mod quotients;
+pub mod riemann;
+mod rising;
 mod weight;

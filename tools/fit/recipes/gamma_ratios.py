@@ -33,6 +33,7 @@ def _digamma_root() -> arb:
 
 FORMS = [
     Constant("LN_2PI", lambda: (2 * arb.pi()).log()),
+    Constant("NORMAL_PEAK", lambda: (2 * arb.pi()).rsqrt()),
     Constant("DIGAMMA_ROOT", _digamma_root),
     Constant("LN_3", lambda: arb(3).log()),
     Constant("LN_5", lambda: arb(5).log()),
@@ -68,6 +69,7 @@ FORMS = [
         0,
         13,
     ),
+    Series("TRIGAMMA_FAR", "z³ (ψ'(z) - 1/z - 1/2z²), in 1/z².", lambda k: arb.bernoulli(2 * k + 2), 0, 13),
     Values(
         "BERNOULLI_RATIOS",
         "B(2k) / (2k)!, from k = 1.",

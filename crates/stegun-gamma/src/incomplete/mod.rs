@@ -6,7 +6,7 @@ mod origin;
 pub(crate) mod point;
 pub(crate) mod quantile;
 mod ratio;
-mod start;
+pub(crate) mod start;
 pub(crate) mod tail;
 
 use point::{Law, Point};

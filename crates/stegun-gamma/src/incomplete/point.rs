@@ -35,6 +35,12 @@ impl<F: Real> Law<F> {
         self.is_gamma().choose(1.0.into(), self.b)
     }
 
+    /// a + b, or 1 for a gamma distribution.
+    #[inline(always)]
+    pub fn total(self) -> F {
+        self.is_gamma().choose(1.0.into(), self.a + self.b)
+    }
+
     /// Where all the mass is at the lower end, and where it is at the upper one.
     #[inline(always)]
     pub fn collapses(self) -> [Mask<F::Lanes>; 2] {
@@ -89,15 +95,9 @@ impl<F: Real> Point<F> {
         })
     }
 
-    /// The load, of a point inside the distribution.
+    /// Where it is at neither end.
     #[inline(always)]
-    pub fn load(self, law: Law<F>) -> Scaled<F> {
-        let point = self;
-        outlined!([point, law] => point.x / point.y * Scaled::of(law.unit()))
-    }
-
-    #[inline(always)]
-    pub fn mirrored(self) -> Self {
-        Point { x: self.y, y: self.x }
+    pub fn is_inside(self) -> Mask<F::Lanes> {
+        self.x.factor.lead().gt(0.0) & self.y.factor.lead().gt(0.0)
     }
 }

@@ -98,9 +98,7 @@ pub fn quantile<F: Real>(law: Law<F>, side: impl Into<F::Lanes>, p: F) -> Scaled
 #[inline(always)]
 fn local<F: Real>(law: Law<F>, side: F::Lanes, s: F) -> (F, F) {
     outlined!([law, side, s] => {
-        let tail = tail(law, Point::of_load(law, s.exponential()));
-        let ln = tail.ln_probability(side);
-        let rate = patch!(tail.rate, !tail.side.eq(side), tail.rate * (tail.ln - ln).quick_exponential().value());
+        let [ln, rate] = tail(law, Point::of_load(law, s.exponential())).toward(side);
         (ln, rate.times_sign(side))
     })
 }

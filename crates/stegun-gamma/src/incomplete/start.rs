@@ -11,13 +11,18 @@ use crate::weight::ln_peak;
 const POWER_LAW_HOLDS: f64 = -1.2;
 
 #[inline(always)]
-fn log<W: Lanes>(x: W) -> W {
+pub fn log<W: Lanes>(x: W) -> W {
     outlined!([x] => ln(x))
 }
 
 /// The cube root of the F ratio is nearly normal (Paulson 1942), and near either end a tail is a power of the odds.
 #[inline(always)]
 pub fn start<W: Lanes>(law: Law<Fine<W>>, target: Target<Fine<W>>, ln_target: W) -> W {
+    outlined!([law, target, ln_target] => guess(law, target, ln_target))
+}
+
+#[inline(always)]
+fn guess<W: Lanes>(law: Law<Fine<W>>, target: Target<Fine<W>>, ln_target: W) -> W {
     let (a, b, is_gamma) = (law.a.hi, law.b.hi, law.is_gamma());
     let (ln_a, z) = (log(a), target.score());
     let (spread_a, spread_b) = ((a * 9.0).recip(), (b * 9.0).recip());

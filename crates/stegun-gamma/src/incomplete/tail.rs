@@ -76,6 +76,16 @@ impl<F: Real> Tail<F> {
             tail.is_empty().choose(-tail.rate + 0.0, ln)
         }))
     }
+
+    /// What `ln` and `rate` are for the tail on this side.
+    #[inline(always)]
+    pub fn toward(self, side: F::Lanes) -> [F; 2] {
+        let tail = self;
+        outlined!([tail, side] => {
+            let ln = tail.ln_probability(side);
+            [ln, patch!(tail.rate, !tail.side.eq(side), tail.rate * (tail.ln - ln).exp())]
+        })
+    }
 }
 
 /// The tail that is the quicker to compute. It is the smaller, or else its complement is still precise.
@@ -84,7 +94,7 @@ pub fn tail<F: Real>(law: Law<F>, point: Point<F>) -> Tail<F> {
     outlined!([law, point] => {
         let ([x, y], [low, high]) = ([point.x.factor.lead(), point.y.factor.lead()], law.collapses());
         let is_valid = law.is_valid() & x.ge(0.0) & y.ge(0.0);
-        let is_inside = is_valid & x.gt(0.0) & y.gt(0.0) & !low & !high;
+        let is_inside = is_valid & point.is_inside() & !low & !high;
         let inside = interior(is_inside.keep(law), is_inside.keep(point));
         patch!(inside, !is_inside, is_valid.keep(on_border(law, point)))
     })
@@ -108,18 +118,41 @@ fn on_border<F: Real>(law: Law<F>, point: Point<F>) -> Tail<F> {
     })
 }
 
-/// The tail is the weight x^a y^b / B(a, b), which is three Poisson weights, over a continued fraction.
+/// b x and a y. They are formed small, as a factor of a scaled number may be over 1.
+#[inline(always)]
+fn loads<F: Real>(law: Law<F>, point: Point<F>) -> [F; 2] {
+    outlined!([law, point] => {
+        let [load, counterload] = [point.x * law.unit().scaled(0.25), point.y * law.a.scaled(0.25)];
+        [load.value().scaled(4.0), counterload.value().scaled(4.0)]
+    })
+}
+
+/// The logarithm of x^a y^b / B(a, b) over a b / (a + b), which is a quotient of three Poisson weights.
+#[inline(always)]
+fn ln_weights<F: Real>(law: Law<F>, point: Point<F>, gap: F) -> F {
+    outlined!([law, point, gap] => {
+        let (Law { a, b }, total) = (law, law.total());
+        let sum = Scaled::of(total);
+        let ln = ln_peak(a) - deviance(a, point.x * sum, -gap);
+        patch!(ln, b.lead().lt(INF), ln + (ln_peak(b) - ln_peak(total) - deviance(b, point.y * sum, gap)))
+    })
+}
+
+/// The logarithm of what the lower tail loses when a grows by 1 (DLMF 8.17.20).
+#[inline(always)]
+pub fn ln_decrement<F: Real>(law: Law<F>, point: Point<F>) -> F {
+    let [load, counterload] = loads(law, point);
+    let ln = ln_weights(law, point, counterload - load);
+    patch!(ln, law.b.lead().lt(INF), ln + quick_ln(Scaled::of(law.unit()) / Scaled::of(law.total())))
+}
+
+/// The tail is the weight x^a y^b / B(a, b) over a continued fraction.
 #[inline(always)]
 fn interior<F: Real>(law: Law<F>, point: Point<F>) -> Tail<F> {
     let (Law { a, b }, is_gamma, unit) = (law, law.is_gamma(), law.unit());
-    let (load, counterload) = ((point.x * unit.scaled(0.25)).value(), (point.y * a.scaled(0.25)).value());
-    let [load, counterload] = [load.scaled(4.0), counterload.scaled(4.0)];
-    let (gap, total) = (counterload - load, is_gamma.choose(unit, a + b));
-    let sum = Scaled::of(total);
-    let ln_weight = ln_peak(a) - deviance(a, point.x * sum, -gap);
-    let ln_weight = patch!(ln_weight, b.lead().lt(INF), {
-        ln_weight + (ln_peak(b) - ln_peak(total) - deviance(b, point.y * sum, gap))
-    });
+    let [load, counterload] = loads(law, point);
+    let (gap, sum) = (counterload - load, Scaled::of(law.total()));
+    let ln_weight = ln_weights(law, point, gap);
 
     let (x, y) = (is_gamma.choose(0.0.into(), point.x.value()), point.y.value());
     let is_lower = (gap.lead() + 1.0).gt(x.lead() * 2.0);

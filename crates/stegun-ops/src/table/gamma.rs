@@ -53,6 +53,7 @@ macro_rules! gamma_ops {
             gamma(x) {
                 formula: gamma::gamma,
                 slopes: [gamma_slope(x)],
+                complex: stegun_gamma::complex::complex_gamma,
                 torch: &[],
                 special: &[
                     (&[1.0], 1.0),
@@ -92,6 +93,7 @@ macro_rules! gamma_ops {
             digamma(x) {
                 formula: gamma::digamma,
                 slopes: [digamma_slope(x)],
+                complex: stegun_gamma::complex::complex_digamma,
                 aliases: &["psi"],
                 scipy: &[NAME, "psi"],
                 torch: &[NAME, "psi"],
@@ -214,6 +216,7 @@ macro_rules! gamma_ops {
             gamma_slope(x) {
                 formula: gamma::gamma_slope,
                 slopes: [gamma_slope(x) * digamma(x) + gamma(x) * digamma_slope(x)],
+                complex: stegun_gamma::complex::complex_gamma_slope,
                 slope_of: Some(("gamma", "x")),
                 bounds: SLOPE_BOUNDS,
                 special: &[(&[0.0], -INF), (&[INF], INF)],
@@ -229,6 +232,7 @@ macro_rules! gamma_ops {
             digamma_slope(x) {
                 formula: gamma::digamma_slope,
                 slopes: [polygamma(2.0, x)],
+                complex: stegun_gamma::complex::complex_digamma_slope,
                 slope_of: Some(("digamma", "x")),
                 bounds: SLOPE_BOUNDS,
                 special: &[(&[0.0], INF), (&[-2.0], INF), (&[INF], 0.0)],
@@ -250,7 +254,7 @@ macro_rules! gamma_ops {
             /// The derivative of `gammainc` in a.
             gammainc_slope_a(a, x) {
                 formula: gamma::gammainc_slope_a,
-                slopes: [none(), $crate::gammainc_mixed_slope!(a, x)],
+                slopes: [gammainc_curvature_a(a, x), $crate::gammainc_mixed_slope!(a, x)],
                 slope_of: Some(("gammainc", "a")),
                 special: &[(&[1.0, 0.0], -0.0), (&[1.0, INF], -0.0)],
             }
@@ -276,7 +280,7 @@ macro_rules! gamma_ops {
             /// The derivative of `gammaincinv` in a.
             gammaincinv_slope_a(a, p) {
                 formula: gamma::gammaincinv_slope_a,
-                slopes: [none(), $crate::gammaincinv_curvatures!(a, p)[0]],
+                slopes: [gammaincinv_curvature_a(a, p), $crate::gammaincinv_curvatures!(a, p)[0]],
                 slope_of: Some(("gammaincinv", "a")),
                 special: &[(&[2.0, 0.0], 0.0), (&[INF, 0.5], 1.0)],
             }

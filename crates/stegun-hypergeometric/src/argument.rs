@@ -68,6 +68,7 @@ pub const MAX_DEGREE: u32 = 1 << 20;
 pub const BEYOND_RANGE: f64 = 1e7;
 /// From 2^this, a polynomial with moderate parameters is its leading term.
 const LEADING_FROM: f64 = 300.0;
+const MODERATE: f64 = 1e25;
 
 /// Where `x` is an integer, whatever its derivatives.
 #[inline(always)]
@@ -125,14 +126,27 @@ pub fn finite<R: Real, Z: Argument<R>>(z: Z) -> (Z, Mask<R::Lanes>) {
     (z, is_infinite)
 }
 
-/// The variable of a polynomial as z 2^shift, where z is too small to overflow a step, and too large for any term
-/// but the leading one to matter if the shift is not 0.
+/// Where a parameter is too small to rival a variable that is `tamed`.
 #[inline(always)]
-pub fn tamed<R: Real, Z: Argument<R>>(z: Z) -> (Z, R::Lanes) {
+pub fn is_moderate<R: Real>(parameter: R) -> Mask<R::Lanes> {
+    parameter.size().lt(MODERATE)
+}
+
+/// Where the factor (`b`)_`n` of a leading coefficient is neither 0 nor tiny.
+#[inline(always)]
+pub fn keeps_degree<R: Real>(b: R, n: R::Lanes) -> Mask<R::Lanes> {
+    n.eq(0.0) | (is_moderate(b) & b.size().gt(1.0 / MODERATE) & !(is_pole(b) & b.size().lt(n)))
+}
+
+/// The variable of a polynomial as z 2^shift, where z is too small to overflow a step, and too large for any term
+/// but the leading one to matter if the shift is not 0. That needs parameters with which the leading term `leads`:
+/// with others such a z is NaN.
+#[inline(always)]
+pub fn tamed<R: Real, Z: Argument<R>>(z: Z, leads: Mask<R::Lanes>) -> (Z, R::Lanes) {
     patch!((z, R::Lanes::from(0.0)), z.size().gt(R::Lanes::from(LEADING_FROM).power_of_two()), {
         let (z, is_infinite) = finite(z);
         let shift = binade(z.size()) - LEADING_FROM;
-        (z.scaled((-shift).power_of_two()), is_infinite.select(BEYOND_RANGE, shift))
+        (leads.keep(z.scaled((-shift).power_of_two())), is_infinite.select(BEYOND_RANGE, shift))
     })
 }
 

@@ -9,7 +9,7 @@ pub const ROUGH_ROUNDING: f64 = 4.4e-16;
 /// The error of a product of a few gamma functions and powers, of moderate size.
 pub const FACTOR_ROUNDING: f64 = 1e-26;
 /// With no more doubt, no other method is tried.
-const GOOD: f64 = 2e-15;
+const GOOD: f64 = 4e-15;
 /// The same for a derivative, which may be much smaller than the value.
 const GOOD_SLOPE: f64 = 1e-20;
 /// With more doubt the result is NaN. This is 256 ULP, and errors are overestimated.
@@ -46,6 +46,15 @@ impl<Z: Field> Estimate<Z> {
         Estimate { value, doubt: value.factor.reach().is_finite().select(doubt, NAN) }
     }
 
+    /// The same where the value may be far below the amplitude, as it is beside a zero. Such a value is kept only
+    /// if no other method does better, since the zero may be multiple.
+    #[inline(always)]
+    pub fn beside_zero(value: Scaled<Z>, error: Z::Lanes, amplitude: Z::Lanes) -> Self {
+        let plain = error.eq(0.0).select(0.0, error / value.factor.reach());
+        let Estimate { value, doubt } = Estimate::new(value, error, amplitude);
+        Estimate { value, doubt: doubt.max(plain.min(TOLERABLE)) }
+    }
+
     #[inline(always)]
     pub fn is_wanting(self) -> Mask<Z::Lanes> {
         self.doubt.gt(if Z::DERIVATIVES == 0 { GOOD } else { GOOD_SLOPE })
@@ -62,6 +71,12 @@ impl<Z: Field> Estimate<Z> {
     pub fn times(self, factor: Scaled<Z>) -> Self {
         let value = self.value.normalised() * factor;
         Estimate { value, doubt: value.factor.reach().is_finite().select(self.doubt, NAN) }
+    }
+
+    /// The same with a real factor.
+    #[inline(always)]
+    pub fn times_real(self, factor: Scaled<Z::Real>) -> Self {
+        self.times(Scaled { factor: Z::real(factor.factor), exponent: factor.exponent })
     }
 
     /// The sum of two terms whose factors are good to `rounding`.

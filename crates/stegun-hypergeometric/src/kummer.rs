@@ -28,7 +28,7 @@ pub fn hyp1f1<R: Real, Z: Argument<R>>(a: R, c: R, z: Z) -> Scaled<Z> {
         let is_far = z.modulus().gt(EXPANSION_FROM) & !is_polynomial & !is_short;
         attempt!(best, is_far, [upper, c, w, shift] => expansion(upper, c, w, shift));
         attempt!(best, is_regular, [upper, c, w] => {
-            let (w, tamed_by) = is_polynomial.choose(tamed(w), (w, 0.0.into()));
+            let (w, tamed_by) = is_polynomial.choose(tamed(w, is_moderate(c)), (w, 0.0.into()));
             let mut sum = kummer_series(upper, c).sum(w);
             sum.value.exponent = degree.min(R::Lanes::MAX).fma(tamed_by, sum.value.exponent);
             patch!(sum, reflects, sum.times(shift.quick_exponential()))
@@ -60,7 +60,7 @@ fn expansion<R: Real, Z: Argument<R>>(a: R, c: R, w: Z, shift: Z) -> Estimate<Z>
             let falling = second.times((shift.exponential() * power(w, -a) * turn).times(rgamma(rest)));
             let waves = w.complex().im.size().gt((a.size() + c.size()) * 2.0).select(1.0, 0.0);
             let sum = rising.superposed(falling, (a.size() + c.size()) * FACTOR_ROUNDING, waves);
-            sum.times(unscaled(Z::from(1.0)).times(rgamma(c).recip()))
+            sum.times_real(rgamma(c).recip())
         })
     })
 }
@@ -73,7 +73,7 @@ fn after_cancellation<R: Real, Z: Argument<R>>(a: R, c: R, z: Z) -> Estimate<Z> 
         let mut best = Estimate::wanted(is_given);
         attempt!(best, degree.lt(INF), [c, z, degree] => {
             let divisor = rising(c, degree).normalised().recip();
-            recurrence::laguerre(c - 1.0, z).checked(degree).times(unscaled(Z::from(1.0)).times(divisor))
+            recurrence::laguerre(c - 1.0, z).checked(degree).times_real(divisor)
         });
         attempt!(best, is_given, [a, c, z] => kummer_series(a, c).stepped(z));
         best

@@ -16,7 +16,7 @@ fn order<W: Lanes>(m: W) -> W {
 /// (-1)^m P_n^m(cos θ) for 0 ≤ m ≤ n (DLMF 14.7.10, 18.9.19).
 #[inline(always)]
 fn of_whole_degree<R: Real>(m: R::Lanes, n: R::Lanes, cos: R, sin: R) -> Scaled<R> {
-    let (sin, (cos, shift)) = (Scaled::of(sin), tamed(cos));
+    let (sin, (cos, shift)) = (Scaled::of(sin), tamed(cos, m.ge(0.0)));
     let Scaled { factor, exponent } = recurrence::gegenbauer(R::of(m + 0.5), cos).polynomial(n - m)
         * progression(sin.factor, sin.factor.scaled(2.0), m);
     Scaled { factor, exponent: m.fma(sin.exponent, n.fma(shift, exponent)) }

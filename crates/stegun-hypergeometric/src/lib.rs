@@ -7,6 +7,7 @@
 #[macro_use]
 mod estimate;
 mod argument;
+mod frobenius;
 mod gauss;
 mod kummer;
 mod legendre;

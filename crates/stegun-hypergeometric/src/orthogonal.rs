@@ -49,7 +49,7 @@ fn binomial<R: Real>(n: R, alpha: R) -> Scaled<R> {
 /// L_n^(α)(z), for α > -1 (DLMF 18.5.12).
 #[inline(always)]
 pub fn laguerre<R: Real, Z: Argument<R>>(n: R, alpha: R, z: Z) -> Z {
-    let (n, (near, shift)) = (n.lead(), tamed(z));
+    let (n, (near, shift)) = (n.lead(), tamed(z, is_moderate(alpha)));
     let mut value = recurrence::laguerre(alpha, near).polynomial(natural(n));
     value.exponent = n.fma(shift, value.exponent);
     let value = region!(value, is_fractional(n), [n, alpha, z] => {
@@ -62,7 +62,7 @@ pub fn laguerre<R: Real, Z: Argument<R>>(n: R, alpha: R, z: Z) -> Z {
 #[inline(always)]
 pub fn gegenbauer<R: Real, Z: Argument<R>>(n: R, alpha: R, z: Z) -> Z {
     outlined!([n, alpha, z] => {
-        let (n, (near, shift)) = (n.lead(), tamed(z));
+        let (n, (near, shift)) = (n.lead(), tamed(z, keeps_degree(alpha, n.lead())));
         let value = polynomial(recurrence::gegenbauer(alpha, near), natural(n), shift, alpha.lead().gt(-1.0));
         let value = region!(value, is_fractional(n), [n, alpha, z] => {
             let twice = alpha.scaled(2.0);
@@ -88,7 +88,8 @@ pub fn affine<R: Real, Z: Argument<R>>(z: Z, scale: f64, offset: f64) -> Z {
 #[inline(always)]
 fn jacobi_from_end<R: Real, Z: Argument<R>>(n: R::Lanes, alpha: R, beta: R, z: Z) -> Scaled<Z> {
     outlined!([n, alpha, beta, z] => {
-        let (b, (near, shift)) = (alpha + beta + (n + 1.0), tamed(z));
+        let b = alpha + beta + (n + 1.0);
+        let (near, shift) = tamed(z, keeps_degree(b, n) & is_moderate(alpha));
         // The recurrence is stable from the end at z = 0 through the zeros, so it starts from the nearer end.
         let (p, q, width) = (alpha.lead(), beta.lead(), b.lead() + n);
         let reflects = (near.abscissa().fma(2.0, -1.0) * width * width).gt((p - q) * (p + q));
@@ -127,7 +128,7 @@ pub fn legendre<R: Real, Z: Argument<R>>(n: R, z: Z) -> Z {
 #[inline(always)]
 pub fn chebyshev_t<R: Real, Z: Argument<R>>(n: R, z: Z) -> Z {
     outlined!([n, z] => {
-        let (n, (near, shift)) = (n.size(), tamed(z));
+        let (n, (near, shift)) = (n.size(), tamed(z, n.size().ge(0.0)));
         let mut recurrence = recurrence::gegenbauer(1.0.into(), near);
         recurrence.first = near;
         let mut value = recurrence.polynomial(natural(n));

@@ -23,6 +23,7 @@ routines! {
     }
     hyperu(a, b, x) -> F {
         derivatives: 1,
+        region: tricomi::region(b, x.lead()),
         value: tricomi::hyperu(a, b, x),
     }
     eval_genlaguerre(n, alpha, x) -> F {

@@ -10,6 +10,10 @@ use crate::taylor::grown;
 
 /// Terms and factorials are rescaled when they pass this size or its reciprocal.
 const LARGE: f64 = 1e90;
+/// Up to this degree the factorial does not overflow.
+const SHORT: u32 = 160;
+/// Nearer to -1, the factor k + `shift` would be all in its low word.
+const LEAST_SHORT_SHIFT: f64 = -0.99;
 /// Beside a zero, this share of the terms that cancel in the last step counts as the amplitude.
 const AMPLITUDE_SHARE: f64 = 1e-6;
 
@@ -62,6 +66,46 @@ impl<R: Real, Z: Argument<R> + Field<Real = R>, const WEIGHTED: bool> Recurrence
     /// G(n) / n!, where the recurrence is known to be stable.
     #[inline(always)]
     pub fn polynomial(self, n: R::Lanes) -> Scaled<Z> {
+        if const { Z::IS_COMPLEX || R::DERIVATIVES > 0 } {
+            return self.rescaled(n);
+        }
+        let is_short = n.le(f64::from(SHORT)) & self.shift.lead().gt(LEAST_SHORT_SHIFT);
+        let value = self.compensated(is_short.select(n, NAN));
+        let is_done = is_short & value.hi.abs().gt(1.0 / LARGE) & value.hi.abs().lt(LARGE);
+        patch!(unscaled(Z::real(R::fixed(value))), !is_done, self.rescaled(is_done.select(NAN, n)))
+    }
+
+    /// The real value for a degree up to [`SHORT`], unless it overflows. The high words run as if they were alone,
+    /// and the low words carry their errors.
+    #[inline(always)]
+    fn compensated(self, n: R::Lanes) -> Fine<R::Lanes> {
+        let recurrence = self;
+        outlined!([recurrence, n] => {
+            let Recurrence { first, base, step, shift, weight } = recurrence;
+            let (first, weight) = (first.complex().re.fine().two(), weight.complex().re.fine().two());
+            // On these grids, the high words of the factors are exact for every k.
+            let (short, width) = (f64::from(SHORT), step.size().fma(f64::from(SHORT), base.size()));
+            let (base, step) = (on_grid(base.complex().re.fine(), width), on_grid(step.complex().re.fine(), width));
+            let shift = on_grid(shift.fine(), (shift.size() + short) * short);
+            let one = Two::<R::Lanes>::new(1.0, 0.0);
+            let ([_, last], factorial, _) = repeat!(
+                SHORT,
+                [pair = [one, n.eq(0.0).choose(one, first)], factorial = one, k = one.hi],
+                while k.lt(n),
+                |_| {
+                    let near = Two { hi: step.hi.fma(k, base.hi), lo: step.lo.fma(k, base.lo) };
+                    let far = Two { hi: (shift.hi + k) * k, lo: shift.lo * k };
+                    let far = if const { WEIGHTED } { far * weight } else { far };
+                    ([pair[1], pair[1] * near - pair[0] * far], factorial * (k + 1.0), k + 1.0)
+                },
+            );
+            Fine::from_two(Two::sum(last.hi, last.lo) / factorial)
+        })
+    }
+
+    /// The value for any degree and any kind of number.
+    #[inline(always)]
+    fn rescaled(self, n: R::Lanes) -> Scaled<Z> {
         let recurrence = self;
         outlined!([recurrence, n] => {
             let (one, n) = (Z::from(1.0), n.le(f64::from(MAX_DEGREE)).select(n, NAN));
@@ -121,9 +165,19 @@ impl<R: Real, Z: Argument<R> + Field<Real = R>, const WEIGHTED: bool> Recurrence
                 },
             );
             let value = n.eq(n).keep(Scaled { factor: pair[1], exponent });
-            Estimate::new(value, errors[1].reach(), mass.fma(AMPLITUDE_SHARE, pair[1].reach()))
+            // Two zeros in a row are exact, and all that follow them.
+            let error = mass.eq(0.0).select(0.0, errors[1].reach());
+            Estimate::beside_zero(value, error, mass.fma(AMPLITUDE_SHARE, pair[1].reach()))
         })
     }
+}
+
+/// `x`, with a high word whose sums and whole multiples are exact up to `width`.
+#[inline(always)]
+fn on_grid<W: Lanes>(x: Fine<W>, width: W) -> Two<W> {
+    let rounder = binade(width).power_of_two() * 6.0;
+    let hi = (x.hi + rounder) - rounder;
+    Two { hi, lo: (x.hi - hi) + x.lo }
 }
 
 /// The exponent of the size of two terms, or 0 if both vanish.

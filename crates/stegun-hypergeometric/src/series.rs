@@ -1,5 +1,7 @@
 //! Hypergeometric series (DLMF 16.2.1), summed in two words for as long as the terms can cancel.
 
+use core::f64::consts::E;
+
 use stegun_math::numbers::*;
 
 use crate::argument::*;
@@ -107,11 +109,22 @@ impl<R: Real, const P: usize, const Q: usize> Parameters<R, P, Q> {
         }
     }
 
+    /// For a negative lower parameter, a number whose powers bound the terms from index -c / 2 on, but for the one
+    /// small divisor. It follows from k! / |(c)_k| < 2^k and k! > (k / e)^k.
+    #[inline(always)]
+    fn late_ratio(self, modulus: R::Lanes) -> R::Lanes {
+        let inverse = (self.c.size() * 0.5).recip();
+        let first = if const { P > 0 } { self.a.size().fma(inverse, 1.0) } else { inverse };
+        let second = if const { P > 1 } { self.b.size().fma(inverse, 1.0) } else { inverse };
+        modulus * first * second * (2.0 * E * E)
+    }
+
     /// The index past which small terms do not grow again, and the last index, at an argument of this modulus.
     /// The first is NaN if the series is of no use there.
     #[inline(always)]
-    fn span(self, modulus: R::Lanes) -> [R::Lanes; 2] {
+    pub fn span(self, modulus: R::Lanes) -> [R::Lanes; 2] {
         let (a, b, c, degree) = (self.a.lead(), self.b.lead(), self.c.lead(), self.degree());
+        let c = patch!(c, c.lt(4.0 * DEEP), self.late_ratio(modulus).lt(0.5).select(c * -0.5, c));
         let (least, last) = match (P, Q) {
             (0, _) => (-c + 1.0, degree),
             (1, _) => (modulus - c + 1.0, degree),
@@ -169,11 +182,17 @@ impl<R: Real, const P: usize, const Q: usize> Parameters<R, P, Q> {
     /// The whole series in two words, with its moment.
     #[inline(always)]
     pub fn precise<Z: Argument<R>>(self, z: Z) -> Partial<Z> {
+        self.up_to(z, INF.into())
+    }
+
+    /// The same, up to the term whose index is `end`.
+    #[inline(always)]
+    pub fn up_to<Z: Argument<R>>(self, z: Z, end: R::Lanes) -> Partial<Z> {
         let series = self;
-        outlined!([series, z] => {
-            let span = series.span(z.modulus());
-            let partial = series.head::<Z, true>(z, span);
-            let has_ended = partial.count.gt(series.degree());
+        outlined!([series, z, end] => {
+            let [least, last] = series.span(z.modulus());
+            let partial = series.head::<Z, true>(z, [least.min(end), last.min(end)]);
+            let has_ended = partial.count.gt(series.degree().min(end));
             Partial { term: has_ended.choose(0.0.into(), partial.term), ..partial }
         })
     }

@@ -9,8 +9,8 @@ use crate::argument::*;
 use crate::estimate::*;
 use crate::series::*;
 
-/// Enough to cross the range of floats, with small parameters.
-const MAX_STEPS: u32 = 4096;
+/// Enough to cross 200 decades with small parameters, or five with parameters of a hundred.
+const MAX_STEPS: u32 = 1024;
 /// A step needs about 90 terms at most.
 const MAX_STEP_TERMS: u32 = 300;
 /// A step goes no more than this share of the way to a singular point.
@@ -192,7 +192,7 @@ impl<R: Real, const P: usize> Parameters<R, P, 1> {
         let Solution { z, pair, errors, exponent } = solution;
         let weight = self.stride(z) / SWING;
         let error = errors[1].reach().fma(weight, errors[0].reach());
-        Estimate::new(
+        Estimate::beside_zero(
             Scaled { factor: pair[0], exponent },
             error,
             pair[1].reach().fma(weight, pair[0].reach()),

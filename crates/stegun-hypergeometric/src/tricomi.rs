@@ -4,6 +4,7 @@ use stegun_math::numbers::*;
 
 use crate::argument::*;
 use crate::estimate::*;
+use crate::frobenius;
 use crate::kummer::EXPANSION_FROM;
 use crate::recurrence;
 use crate::series::*;
@@ -11,6 +12,10 @@ use crate::taylor::Solution;
 
 /// Below this product of x and the parameters, the leading terms at 0 are all that matter.
 const NEAR_ZERO: f64 = 1e-40;
+/// From here the recurrence in a is quicker than the solutions at 0.
+const DOWNWARD_FROM: f64 = 10.0;
+/// With more terms, steps along the differential equation are quicker than that recurrence.
+const MAX_DOWNWARD: u32 = 4096;
 /// From here the expansion at infinity can reach two words.
 const FAR: f64 = 72.0;
 /// The expansion that starts a path may have this doubt.
@@ -33,8 +38,11 @@ pub fn hyperu<R: Real>(a: R, b: R, x: R) -> R {
     attempt!(best, x.lead().gt(EXPANSION_FROM), [a, other, x] => {
         divergent_series(a, other).sum(-x.recip()).times(power(x, -a))
     });
-    attempt!(best, x.lead().lt(EXPANSION_FROM) & !is_integer(b), [a, b, x] => connected(a, b, x));
-    attempt!(best, x.lead().gt(0.0), [a, b, x] => stepped(a, b, x));
+    let is_positive = x.lead().gt(0.0);
+    attempt!(best, is_positive & x.lead().lt(DOWNWARD_FROM), [a, b, x] => connected(a, b, x));
+    attempt!(best, is_positive, [a, other, x] => downward(a, other, x));
+    attempt!(best, x.lead().ge(DOWNWARD_FROM) & x.lead().lt(FAR), [a, b, x] => connected(a, b, x));
+    attempt!(best, is_positive, [a, b, x] => stepped(a, b, x));
     let mut value = best.settled();
     let growth = R::Lanes::from(BEYOND_RANGE).copysign(-a.lead());
     value.exponent = value.exponent + (is_infinite & a.size().gt(0.0)).select(growth, 0.0);
@@ -45,7 +53,8 @@ pub fn hyperu<R: Real>(a: R, b: R, x: R) -> R {
 #[inline(always)]
 fn polynomial<R: Real>(a: R, b: R, x: R) -> Estimate<R> {
     outlined!([a, b, x] => {
-        let (n, (x, shift)) = (a.size(), tamed(x));
+        let n = a.size();
+        let (x, shift) = tamed(x, is_moderate(b));
         recurrence::laguerre(b - 1.0, x).checked(n).times(Scaled { factor: R::of(parity(n)), exponent: n * shift })
     })
 }
@@ -66,15 +75,52 @@ fn near_zero<R: Real>(a: R, b: R, x: R) -> Scaled<R> {
     })
 }
 
-/// From the two solutions at 0, which cancel as b nears an integer or x grows (DLMF 13.2.42).
+/// From the two solutions at 0, which cancel as x grows, and as b nears an integer (DLMF 13.2.42).
 #[inline(always)]
 fn connected<R: Real>(a: R, b: R, x: R) -> Estimate<R> {
     outlined!([a, b, x] => {
-        let (other, rest) = (a - b + 1.0, -b + 1.0);
-        let regular = kummer_series(a, b).precise(x).estimate().times(rgamma(other) / rgamma(rest));
-        let singular = kummer_series(other, rest + 1.0).precise(x).estimate();
-        let singular = singular.times(rgamma(a) / rgamma(-rest) * power(x, rest));
-        regular.plus(singular, (a.size() + b.size() + 1.0) * FACTOR_ROUNDING)
+        // Kummer's transformation exchanges the two.
+        let (other, ln, is_low) = (a - b + 1.0, x.ln(), b.lead().lt(1.0));
+        let (a, other, gap) = is_low.choose((other, a, -b + 1.0), (a, other, b - 1.0));
+        let [first, second] = frobenius::solutions(kummer_series(other, -gap + 1.0), kummer_series(a, gap + 1.0), gap, x, ln);
+        let (power, one) = ((ln * (-b + 1.0)).exponential(), unscaled(R::from(1.0)));
+        let powers = is_low.choose([one, power], [power, one]);
+        let (first, second) = (first.times(rgamma(a) * powers[0]), second.times(rgamma(other) * powers[1]));
+        first.plus(second, (a.size() + b.size() + 1.0) * FACTOR_ROUNDING)
+    })
+}
+
+/// By the recurrence in a, run downwards (DLMF 13.3.7), where `other` is a - b + 1.
+///
+/// The terms (a)_k (`other`)_k U(a + k, b, x) / k! add up to x^-a, and fall as e^-2√(kx) in the end.
+#[inline(always)]
+fn downward<R: Real>(a: R, other: R, x: R) -> Estimate<R> {
+    outlined!([a, other, x] => {
+        let (growth, folds) = ((a.lead() + other.lead() - 1.5).max(0.0), if R::DERIVATIVES == 0 { 44.0 } else { 60.0 });
+        let reach = growth.sqrt().fma(8.0, growth) + x.lead().fma(0.5, folds);
+        let count = (reach * reach / (x.lead() * 4.0) - a.lead().min(other.lead()).min(0.0)).floor();
+        let (count, middle) = (count.le(f64::from(MAX_DOWNWARD)).select(count, NAN), x + a + other - 1.0);
+        // The start is wholly wrong, so the errors also say whether it was far enough.
+        let (_, _, sum, [_, error], _) = repeat!(
+            MAX_DOWNWARD,
+            [
+                ratio = R::of(count.recip()),
+                product = (a + count) * (other + count),
+                sum = R::of(count * 0.0),
+                errors = [R::Lanes::from(1.0), count],
+                k = count,
+            ],
+            while k.gt(0.0),
+            |_| {
+                let carried = product * ratio;
+                let (ratio, product) = ((middle + k * 2.0 - carried).recip(), (a + (k - 1.0)) * (other + (k - 1.0)));
+                let drift = (carried.size() * ratio.size()).fma(errors[0] + FINE_ROUNDING, FINE_ROUNDING);
+                let factor = product * ratio / k;
+                let error = factor.reach().fma(sum.reach().fma(drift, errors[1]), FINE_ROUNDING);
+                (ratio, product, factor * sum + 1.0, [drift, error], k - 1.0)
+            },
+        );
+        Estimate::new(unscaled(sum.recip()), error / sum.size(), 1.0.into()).times(power(x, -a))
     })
 }
 
@@ -92,4 +138,11 @@ fn stepped<R: Real>(a: R, b: R, x: R) -> Estimate<R> {
         let equation = kummer_series(a, b);
         equation.value(equation.follow(Solution::of_series(far, series, -1.0, -a, power(far, -a)), x))
     })
+}
+
+/// A key by the method and the length of its sum.
+#[inline(always)]
+pub fn region<R: Real>(b: R, x: R::Lanes) -> R::Lanes {
+    let near = x.sqrt().fma(4.0, is_integer(b).select(16.0, 0.0));
+    x.lt(DOWNWARD_FROM).select(near, x.fma(0.5, 32.0).min(63.0))
 }

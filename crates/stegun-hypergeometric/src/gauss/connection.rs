@@ -4,13 +4,14 @@ use stegun_math::numbers::*;
 
 use crate::argument::*;
 use crate::estimate::*;
+use crate::frobenius;
 use crate::series::*;
 
 /// The greatest argument of the series about a singular point.
 const RADIUS: f64 = 0.8;
 
-/// F(a, b; c; z) from the two solutions at 1, or at infinity, which cancel as their exponents come to differ by
-/// an integer (DLMF 15.8.3, 15.8.4).
+/// F(a, b; c; z) from the two solutions at 1, or at infinity (DLMF 15.8.3, 15.8.4). They cancel where their exponents
+/// differ by nearly an integer.
 #[inline(always)]
 pub fn sum<R: Real, Z: Argument<R>>(a: R, b: R, c: R, z: Z) -> Estimate<Z> {
     outlined!([a, b, c, z] => {
@@ -19,14 +20,17 @@ pub fn sum<R: Real, Z: Argument<R>>(a: R, b: R, c: R, z: Z) -> Estimate<Z> {
         let is_far = w.modulus().gt(1.0);
         let (b, y) = is_far.choose((c - b, w.recip()), (b, w));
         let excess = c - a - b;
+        let exponents = is_far.choose([-a, -a - excess], [0.0.into(), excess]);
+        let (a, b, gap, exponents) =
+            excess.lead().lt(0.0).choose((c - a, c - b, -excess, [exponents[1], exponents[0]]), (a, b, excess, exponents));
         let mut best = Estimate::wanted(z.size().is_finite());
-        attempt!(best, y.modulus().lt(RADIUS) & !is_integer(excess), [a, b, c, y, excess] => {
-            let exponents = is_far.choose([-a, -a - excess], [0.0.into(), excess]);
-            let regular = gauss_series(a, b, -excess + 1.0).precise(y).estimate();
-            let regular = regular.times(power(w, exponents[0]).times(coefficient(c, excess, c - a, c - b)));
-            let singular = gauss_series(c - a, c - b, excess + 1.0).precise(y).estimate();
-            let singular = singular.times(power(w, exponents[1]).times(coefficient(c, -excess, a, b)));
-            regular.plus(singular, (a.size() + b.size() + c.size() + 1.0) * FACTOR_ROUNDING)
+        attempt!(best, y.modulus().lt(RADIUS) & (stays_integer(gap) | !is_integer(gap)), [a, b, c, y, gap] => {
+            let ln = w.ln();
+            let (early, late) = (gauss_series(a, b, -gap + 1.0), gauss_series(c - a, c - b, gap + 1.0));
+            let [first, second] = frobenius::solutions(early, late, gap, y, is_far.choose(-ln, ln));
+            let first = first.times(ln.times(exponents[0]).exponential().times(rgamma(c - a) * rgamma(c - b)));
+            let second = second.times(ln.times(exponents[1]).exponential().times(rgamma(a) * rgamma(b)));
+            first.plus(second, (a.size() + b.size() + c.size() + 1.0) * FACTOR_ROUNDING).times_real(rgamma(c).recip())
         });
         best
     })

@@ -31,7 +31,7 @@ pub fn hyp2f1<R: Real, Z: Argument<R>>(a: R, b: R, c: R, z: Z) -> Scaled<Z> {
         let is_one = w.size().eq(0.0) & (w.reach().eq(0.0) | !is_polynomial);
         attempt!(best, is_one, [a, b, c, w] => Estimate::sure(connection::at_one(a, b, c, w)));
         attempt!(best, is_polynomial | z.modulus().le(NEAR_ZERO), [a, b, c, z] => {
-            let (z, shift) = tamed(z);
+            let (z, shift) = tamed(z, keeps_degree(b, degree) & is_moderate(c));
             let mut sum = gauss_series(a, b, c).sum(z);
             sum.value.exponent = degree.min(R::Lanes::MAX).fma(shift, sum.value.exponent);
             sum
@@ -43,8 +43,8 @@ pub fn hyp2f1<R: Real, Z: Argument<R>>(a: R, b: R, c: R, z: Z) -> Scaled<Z> {
         let value = patch!(value, is_infinite, connection::at_infinity(a, b, c, value));
         patch!(value, !is_regular, {
             let is_finite = (a.size() + b.size()).is_finite() & z.size().is_finite();
-            let is_one = z.size().eq(0.0) | (c.lead().eq(INF) & !is_infinite);
-            let pole = (is_singular & c.lead().is_finite()).keep(infinity(1.0.into(), a + b + c + z.complex().re));
+            let is_one = (z.size().eq(0.0) & !c.size().eq(0.0)) | (c.lead().eq(INF) & !is_infinite);
+            let pole = (is_singular & c.lead().is_finite() & z.size().gt(0.0)).keep(infinity(1.0.into(), a + b + c + z.complex().re));
             let one = unscaled(Z::real(z.complex().re.tangent(1.0, c.lead().eq(INF).select(0.0, NAN))));
             is_finite.keep(is_one.choose(one, pole))
         })
@@ -91,7 +91,7 @@ fn series_or_recurrence<R: Real, Z: Argument<R>>(a: R, b: R, c: R, z: Z) -> Esti
         let mut best = Estimate::wanted(z.size().is_finite()).or(gauss_series(a, b, c).sum(z));
         attempt!(best, degree.lt(INF), [b, c, z, degree] => {
             let divisor = rising(c, degree).normalised().recip();
-            recurrence::gauss(b, c - 1.0, z, -z + 1.0).checked(degree).times(unscaled(Z::from(1.0)).times(divisor))
+            recurrence::gauss(b, c - 1.0, z, -z + 1.0).checked(degree).times_real(divisor)
         });
         best
     })

@@ -68,6 +68,16 @@ def _reflected(weight: Callable[[arb], arb], kind: Formula) -> Terms:
     return lambda v, x: _waves(v, x) or [lambda v, x: weight(v) * kind(-v, x)] * (v < 0)
 
 
+def _scaled_i(v: arb, x: arb) -> arb:
+    return _i(v, x) * (-x).exp()
+
+
+def _scaled_i_terms(v: arb, x: arb) -> list[Formula]:
+    """At its peak near x = v², the fall of this leading term cancels the rise of the next."""
+    leading: list[Formula] = [lambda v, x: 1 / (2 * arb.pi() * x).sqrt()] * (x > v * v / 2 + 1)
+    return leading + [lambda v, x: _scaled_i(-v, x)] * (v < 0)
+
+
 def _spherical(kind: str) -> Formula:
     def value(n: int, x: arb) -> arb:
         size = (arb.pi() / (2 * abs(x))).sqrt() * bessel(kind, arb(n + 0.5), abs(x))
@@ -185,12 +195,7 @@ TRUTHS = {
     "yv": _YV,
     "yve": _YV,
     "iv": _truth(_i, _AXES, *_MODIFIED, terms=lambda v, x: [lambda v, x: _i(-v, x)] * (v < 0)),
-    "ive": _truth(
-        lambda v, x: _i(v, x) * (-x).exp(),
-        _AXES,
-        *_SCALED,
-        terms=lambda v, x: [lambda v, x: _i(-v, x) * (-x).exp()] * (v < 0),
-    ),
+    "ive": _truth(_scaled_i, _AXES, *_SCALED, terms=_scaled_i_terms),
     "kv": _truth(_k, _AXES, *_MODIFIED),
     "kve": _truth(lambda v, x: _k(v, x) * x.exp(), _AXES, *_SCALED),
     "log_iv": _logarithm(_i, *_LOGARITHMS),

@@ -90,23 +90,28 @@ def _left_amplitude(v: arb, z: acb) -> arb:
     return abs(bessel("k", v, -z)) if z.real < 0 else arb(0)
 
 
+def _hankel_amplitude(sign: int) -> Formula:
+    """A Hankel function has zeros only in the half-plane where it grows."""
+    return lambda v, z: _amplitude(1)(v, z) if sign * z.imag < 0 else arb(0)
+
+
 _J, _Y, _I, _K = map(_kind, "jyik")
-_FUNCTIONS: dict[str, tuple[Formula, Formula | None, Scale]] = {
+_FUNCTIONS: dict[str, tuple[Formula, Formula, Scale]] = {
     "jv": (_J, _amplitude(1), lambda z: -abs(z.imag)),
     "yv": (_Y, _amplitude(1), lambda z: -abs(z.imag)),
     "iv": (_I, _amplitude(1j), lambda z: -abs(z.real)),
     "kv": (_K, _left_amplitude, lambda z: z),
-    "hankel1": (_hankel(1), None, lambda z: -1j * z),
-    "hankel2": (_hankel(-1), None, lambda z: 1j * z),
+    "hankel1": (_hankel(1), _hankel_amplitude(1), lambda z: -1j * z),
+    "hankel2": (_hankel(-1), _hankel_amplitude(-1), lambda z: 1j * z),
 }
 
 COMPLEX_TRUTHS = {}
 for _name, (_value, _envelope, _exponent) in _FUNCTIONS.items():
     COMPLEX_TRUTHS[_name] = ComplexTruth(_value, _ANY, _envelope)
     COMPLEX_TRUTHS[f"{_name}e"] = ComplexTruth(
-        _scaled(_value, _exponent), _ANY, _envelope and _scaled(_envelope, _exponent)
+        _scaled(_value, _exponent), _ANY, _scaled(_envelope, _exponent)
     )
-    if _envelope:
+    if not _name.startswith("hankel"):
         COMPLEX_TRUTHS[f"spherical_{_name[0]}n"] = ComplexTruth(
             _spherical(_value), _WHOLE, _spherical(_envelope)
         )

@@ -12,7 +12,7 @@ use crate::real::edges::{at_edges, gamma_sign, mirrored, power_at_zero};
 use crate::real::{modified, ordinary};
 
 /// The λ at which the two methods are equally good.
-const GREATEST_LOSS: f64 = 36.5;
+const GREATEST_LOSS: f64 = 34.5;
 /// The expansion reaches its least term, or a negligible one, well before this.
 const MOST_TERMS: u32 = 200;
 /// The last place of two words.

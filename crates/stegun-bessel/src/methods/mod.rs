@@ -68,3 +68,9 @@ pub fn signed<F: Field>(x: Scaled<F>, sign: impl Into<F::Lanes>) -> Scaled<F> {
 pub fn unscaled<F: Field>(factor: F) -> Scaled<F> {
     Scaled { factor, exponent: 0.0.into() }
 }
+
+/// |v|, whose derivative is 1 at either zero.
+#[inline(always)]
+pub fn magnitude<F: Real>(v: F) -> F {
+    v.lead().lt(0.0).choose(-v, v)
+}

@@ -62,10 +62,10 @@ pub fn rise<F: Field>(
     }
 }
 
-/// K is even in the order, so its derivative cancels at a tiny one. There, v² is moved out to [`LEAST_ORDER`]²,
-/// and keeps its derivatives.
+/// The derivative of a function that is even in the order cancels at a tiny one. There, v² is moved out to
+/// [`LEAST_ORDER`]², and keeps its derivatives.
 #[inline(always)]
-fn away_from_zero<F: Real>(v: F) -> F {
+pub fn away_from_zero<F: Real>(v: F) -> F {
     if const { F::DERIVATIVES == 0 } {
         return v;
     }

@@ -5,35 +5,39 @@ use stegun_math::numbers::*;
 use super::edges::{at_edges, first_kind_at_zero, first_terms, is_polynomial, mirrored, pole};
 use crate::methods::coefficients::FRAC_2_PI;
 use crate::methods::debye::{self, Expansion};
-use crate::methods::{MODIFIED, hankel, is_constant, recurrence, series, unscaled, unset};
+use crate::methods::{MODIFIED, hankel, is_constant, magnitude, recurrence, series, unscaled, unset};
 
 /// An exponent of 2 beyond this may come from an exponential that has saturated.
 const SATURATED: f64 = 1e12;
 /// Perron's fraction is slowest at a low order near x = 20, where a derivative takes about 80 terms.
 const MOST_PERRON_TERMS: u32 = 200;
 
-/// Below this order and this x, the part of I that is odd in the order shows in the derivative in that.
-const ODD_PART_SHOWS: [f64; 2] = [0.25, 400.0];
+/// Below this order, and between these x, the part of I that is odd in the order is far smaller than I, and yet
+/// shows in the derivative in that.
+const ODD_PART_SHOWS: (f64, [f64; 2]) = (0.25, [2.0, 400.0]);
 
-/// Where Debye's expansion, which is even in the order, misses part of the derivative in that.
 #[inline(always)]
 fn needs_odd_part<F: Real>(v: F, x: F) -> Mask<F::Lanes> {
-    v.size().lt(ODD_PART_SHOWS[0]) & x.lead().lt(ODD_PART_SHOWS[1]) & !is_constant(v)
+    let (order, [least, greatest]) = ODD_PART_SHOWS;
+    v.size().lt(order) & x.lead().gt(least) & x.lead().lt(greatest) & !is_constant(v)
 }
 
 /// I e^`shift`, for a finite v ≥ 0 and x > 0.
 #[inline(always)]
 pub fn first_kind<F: Real>(v: F, x: F, shift: F) -> Scaled<F> {
     outlined!([v, x, shift] => {
-        let holds = debye::holds_modified(v.lead(), x.lead());
-        let y = patch!(unset(), holds, Expansion::new(v, x, MODIFIED.into()).first_kind(x, shift));
-        let y = if const { F::DERIVATIVES == 0 } { y } else {
-            // DLMF 10.27.2.
-            patch!(y, holds & needs_odd_part(v, x), {
-                y - second_kind(v, x, shift) * (v.sin_cos_pi()[0] / F::constant(&PI))
-            })
-        };
-        region!(y, !holds & x.lead().gt(0.0), [v, x, shift] => series::first_kind(v, x, MODIFIED.into(), shift))
+        let (holds, is_split) = (debye::holds_modified(v.lead(), x.lead()), needs_odd_part(v, x));
+        let u = if const { F::DERIVATIVES == 0 } { v } else { is_split.choose(recurrence::away_from_zero(v), v) };
+        let y = patch!(unset(), holds, Expansion::new(u, x, MODIFIED.into()).first_kind(x, shift));
+        let y = region!(y, !holds & x.lead().gt(0.0), [u, x, shift] => series::first_kind(u, x, MODIFIED.into(), shift));
+        if const { F::DERIVATIVES == 0 } {
+            return y;
+        }
+        // The odd part is -K sin(πv) / π (DLMF 10.27.2). Debye's expansion lacks it, and the series has that of u.
+        patch!(y, is_split, {
+            let included = holds.choose(F::from(0.0), u.sin_cos_pi()[0]);
+            y + second_kind(v, x, shift) * ((included - v.sin_cos_pi()[0]) / F::constant(&PI))
+        })
     })
 }
 
@@ -47,12 +51,6 @@ pub fn second_kind<F: Real>(v: F, x: F, shift: F) -> Scaled<F> {
             recurrence::modified_second_kind(v, x, x.lead() - hankel::MODIFIED_FROM, shift)
         })
     })
-}
-
-/// |v|, whose derivative at 0 is 1.
-#[inline(always)]
-fn magnitude<F: Real>(v: F) -> F {
-    v.lead().lt(0.0).choose(-v, v)
 }
 
 /// [`first_kind`] at any finite order (DLMF 10.27.2).
@@ -104,7 +102,7 @@ fn log_first_kind<F: Real>(v: F, x: F) -> F {
     let holds = debye::holds_modified(order, at);
     // From x = -2v, the share of K in a negative order is negligible.
     let is_direct = holds & at.ge(order * -2.0) & !needs_odd_part(v, x);
-    let is_series = !holds & order.ge(0.0);
+    let is_series = !holds & order.ge(0.0) & !needs_odd_part(v, x);
     let y = region!(unset(), is_direct, [v, x] => {
         let Expansion { excess, factors } = Expansion::new(magnitude(v), x, MODIFIED.into());
         unless_overflowed(x + excess + factors[0].quick_ln(), excess, x, -INF)
@@ -194,7 +192,17 @@ pub fn ratio<F: Real>(v: F, x: F) -> F {
         v.lead().ge(0.0).keep(v),
         x.abs(),
         #[inline(always)]
-        |v, x| unscaled(perron(v, x)),
+        |v, x| {
+            let y = perron(v, x);
+            if const { F::DERIVATIVES == 0 } {
+                return unscaled(y);
+            }
+            // This is tanh x, whose slope falls exponentially.
+            unscaled(patch!(y, v.lead().eq(0.5) & is_constant(v) & x.lead().gt(1.0), {
+                let decay = x.scaled(-2.0).exp();
+                -(decay / (decay + 1.0)).scaled(2.0) + 1.0
+            }))
+        },
         #[inline(always)]
         |v, x| {
             let (order, at) = (v.lead(), x.lead());

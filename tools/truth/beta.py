@@ -9,7 +9,19 @@ from numpy.random import Generator
 
 from .definition import POSITIVE, ComplexTruth, Enveloped, Formula, Real, Truth, unary
 from .evaluate import largest
-from .parametric import apart, beside, difference, either, even, parametric, polar, regions, signed, spread, whole
+from .parametric import (
+    apart,
+    beside,
+    difference,
+    either,
+    even,
+    parametric,
+    polar,
+    regions,
+    signed,
+    spread,
+    whole,
+)
 
 _LINE = Real((0, 50))
 _USUAL = spread(0.3, 50)

@@ -48,6 +48,17 @@ def _scale(axis: Real, x: arb) -> arb:
     return arb(min(*(abs(float(x) - end) for end in axis.domain), max(abs(float(x)), 1)))
 
 
+def _with_envelopes(
+    slopes: Sequence[Formula], freedoms: int, size: Formula
+) -> dict[int, Formula | Enveloped]:
+    """A slope in degrees of freedom is a difference of terms of about `size` over df, which cancel as df grows."""
+
+    def enveloped(index: int) -> Enveloped:
+        return Enveloped(slopes[index], lambda *args: size(*args) / args[index].max(arb(1)))
+
+    return {index: enveloped(index) if index < freedoms else slope for index, slope in enumerate(slopes)}
+
+
 def distribution(
     tails: Tails,
     axes: Sequence[Real],
@@ -55,8 +66,17 @@ def distribution(
     upper: bool = False,
     log: bool = False,
     counts: int = 0,
+    freedoms: int = 0,
 ) -> Truth:
-    """A tail or its logarithm. The first `counts` arguments are rounded to whole numbers, and so have no slope."""
+    """A tail or its logarithm. The first `counts` arguments are rounded to whole numbers, and so have no slope.
+
+    The first `freedoms` arguments are degrees of freedom, as `_with_envelopes` has them.
+    """
+
+    def smaller(*args: arb) -> arb:
+        pair = _certain(tails, args, 100)
+        assert pair is not None
+        return pair[0].min(pair[1])
 
     def value(*args: arb) -> arb | None:
         pair = _certain(tails, args, 100)
@@ -70,12 +90,15 @@ def distribution(
             with ctx.workprec(_BITS + 40):
                 pair = _certain(tails, args, 100)
                 assert pair is not None
-                rate = _odds_slope(tails, args, index, _scale(axes[index], args[index])) * (-1 if upper else 1)
+                rate = _odds_slope(tails, args, index, _scale(axes[index], args[index])) * (
+                    -1 if upper else 1
+                )
                 return rate * pair[not upper] * (1 if log else pair[upper])
 
         return (lambda *_: 0.0) if index < counts else at
 
-    return parametric(value, axes, *parts, slopes={index: slope(index) for index in range(len(axes))})
+    slopes = [slope(index) for index in range(len(axes))]
+    return parametric(value, axes, *parts, slopes=_with_envelopes(slopes, freedoms, smaller))
 
 
 def _root(excess: Callable[[arb], arb], start: float) -> arb:
@@ -105,6 +128,7 @@ def inverse(
     upper: bool = False,
     position: int = -1,
     counts: int = 0,
+    freedoms: int = 0,
     least: float = 0,
 ) -> Truth:
     """The point at which a tail is the argument at `position`.
@@ -142,9 +166,12 @@ def inverse(
                 if index == position:
                     return per_log_odds(*point) / (p * (1 - p)) * (-1 if upper else 1)
                 moved, scale = index - (index > position), _scale(axes[index], args[index])
-                return -per_log_odds(*point) * _odds_slope(tails, [*others(args), solved(*point)], moved, scale)
+                return -per_log_odds(*point) * _odds_slope(
+                    tails, [*others(args), solved(*point)], moved, scale
+                )
 
         return (lambda *_: 0.0) if index < counts else at
 
     whole = Enveloped(value, lambda *_: least) if least else value
-    return parametric(whole, axes, *parts, slopes={index: slope(index) for index in range(len(axes))})
+    slopes = [slope(index) for index in range(len(axes))]
+    return parametric(whole, axes, *parts, slopes=_with_envelopes(slopes, freedoms, value))

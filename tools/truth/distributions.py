@@ -2,14 +2,13 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 from flint import arb, ctx
 from numpy.random import Generator
 
 from .cumulative import Tails, blurred, distribution, inverse
-from .definition import Enveloped, Formula, Real, Truth
+from .definition import Formula, Real, Truth
 from .incomplete_beta import (
     CHANCE,
     CHANCES,
@@ -59,6 +58,12 @@ def _poisson(k: arb, m: arb) -> Pair | None:
 
 def _binomial(k: arb, n: arb, p: arb) -> Pair | None:
     return _mirrored(share_tails(k + 1, n - k, p))
+
+
+def _continued_binomial(k: arb, n: arb, p: arb) -> Pair | None:
+    """Past n it goes on rising toward 1, so that a search for k can turn back."""
+    rest = arb(2) ** -5000 / (k + 1)
+    return _binomial(k, n, p) if k < n else (1 - rest, rest)
 
 
 def _failures(k: arb, n: arb, p: arb) -> Pair | None:
@@ -116,7 +121,9 @@ def _about_noncentral_mean(rng: Generator, count: int) -> Sequence[np.ndarray]:
 
 
 def _about_shift(dfs: Draw) -> Region:
-    return _mapped(apart(dfs, _SHIFT, even(-4, 4)), lambda df, nc, z: (df, nc, nc + z * np.hypot(1, nc / np.sqrt(df))))
+    return _mapped(
+        apart(dfs, _SHIFT, even(-4, 4)), lambda df, nc, z: (df, nc, nc + z * np.hypot(1, nc / np.sqrt(df)))
+    )
 
 
 def _of_logarithm(tails: Tails) -> Tails:
@@ -125,22 +132,6 @@ def _of_logarithm(tails: Tails) -> Tails:
 
 def _of_sinh(tails: Tails) -> Tails:
     return lambda *args: tails(*args[:-1], args[-1].sinh())
-
-
-def _per_df(truth: Truth, *indices: int) -> Truth:
-    """A slope in degrees of freedom is a difference of terms whose size is the smaller tail, or the quantile,
-    over df. They cancel as df grows."""
-    value = truth.value.value if isinstance(truth.value, Enveloped) else truth.value
-
-    def enveloped(index: int, slope: Formula | Enveloped) -> Formula | Enveloped:
-        def envelope(*args: arb) -> arb:
-            y = abs(value(*args))
-            return (y if truth.axes[-1] is CHANCE else y.min(abs(1 - y))) / args[index].max(arb(1))
-
-        assert not isinstance(slope, Enveloped)
-        return Enveloped(slope, envelope) if index in indices else slope
-
-    return replace(truth, slopes=[enveloped(*pair) for pair in enumerate(truth.slopes)])
 
 
 def _count(tails: Tails, start: Formula, axes: Sequence[Real], *parts: Region) -> Truth:
@@ -154,13 +145,17 @@ def _count(tails: Tails, start: Formula, axes: Sequence[Real], *parts: Region) -
         return tails(args[-1].expm1(), *args[:-1])
 
     drawn = [_mapped(part, with_chance) for part in parts]
-    return inverse(of_unknown, arb.expm1, start, [CHANCE, *axes], *drawn, position=0, least=1)
+    return inverse(
+        of_unknown, lambda u: u.expm1().max(arb(0)), start, [CHANCE, *axes], *drawn, position=0, least=1
+    )
 
 
 _RATIOS = (
     apart(_DF, _DF, spread(0.05, 20)),
     apart(_WIDE_DF, _WIDE_DF, spread(1e-12, 1e8)),
-    _mapped(about_beta_mean(spread(1, 1e4), spread(1, 1e4)), lambda a, b, x: (2 * a, 2 * b, x / (1 - x) * b / a)),
+    _mapped(
+        about_beta_mean(spread(1, 1e4), spread(1, 1e4)), lambda a, b, x: (2 * a, 2 * b, x / (1 - x) * b / a)
+    ),
 )
 _RATES = (
     apart(spread(0.1, 10), spread(0.3, 50), spread(0.03, 30)),
@@ -182,27 +177,23 @@ _SIZES = either(whole(1, 50), lambda rng, count: np.floor(spread(1, 1e4)(rng, co
 _REAL_PAIRS = about_beta_mean(spread(1.5, 1e4), spread(1.5, 1e4))
 
 TRUTHS = {
-    "stdtr": _per_df(
-        distribution(
-            _student,
-            [SHAPE, _LINE],
-            apart(_DF, even(-5, 5)),
-            apart(_WIDE_DF, signed(spread(1e-10, 1e10))),
-            apart(spread(1e3, 1e12), even(-30, 8)),
-        ),
-        0,
+    "stdtr": distribution(
+        _student,
+        [SHAPE, _LINE],
+        apart(_DF, even(-5, 5)),
+        apart(_WIDE_DF, signed(spread(1e-10, 1e10))),
+        apart(spread(1e3, 1e12), even(-30, 8)),
+        freedoms=1,
     ),
-    "stdtrit": _per_df(
-        inverse(
-            _of_sinh(_student),
-            arb.sinh,
-            lambda df: 0.25,
-            [SHAPE, CHANCE],
-            apart(_DF, even(0, 1)),
-            apart(spread(0.1, 2e4), CHANCES),
-            apart(spread(1, 1e12), either(spread(1e-200, 1e-3), even(0.4999, 0.5001))),
-        ),
-        0,
+    "stdtrit": inverse(
+        _of_sinh(_student),
+        arb.sinh,
+        lambda df: 0.25,
+        [SHAPE, CHANCE],
+        apart(_DF, even(0, 1)),
+        apart(spread(0.1, 2e4), CHANCES),
+        apart(spread(1, 1e12), either(spread(1e-200, 1e-3), even(0.4999, 0.5001))),
+        freedoms=1,
     ),
     "chdtri": inverse(
         lambda v, u: gamma_tails(v / 2, u.exp() / 2),
@@ -213,19 +204,16 @@ TRUTHS = {
         apart(spread(0.02, 2e4), CHANCES),
         upper=True,
     ),
-    "fdtr": _per_df(distribution(_ratio, [SHAPE] * 3, *_RATIOS), 0, 1),
-    "fdtrc": _per_df(distribution(_ratio, [SHAPE] * 3, *_RATIOS, upper=True), 0, 1),
-    "fdtri": _per_df(
-        inverse(
-            _of_logarithm(_ratio),
-            arb.exp,
-            lambda dfn, dfd: 0,
-            _COUNTS,
-            apart(_DF, _DF, even(0, 1)),
-            apart(spread(0.1, 2e4), spread(0.1, 2e4), CHANCES),
-        ),
-        0,
-        1,
+    "fdtr": distribution(_ratio, [SHAPE] * 3, *_RATIOS, freedoms=2),
+    "fdtrc": distribution(_ratio, [SHAPE] * 3, *_RATIOS, upper=True, freedoms=2),
+    "fdtri": inverse(
+        _of_logarithm(_ratio),
+        arb.exp,
+        lambda dfn, dfd: 0,
+        _COUNTS,
+        apart(_DF, _DF, even(0, 1)),
+        apart(spread(0.1, 2e4), spread(0.1, 2e4), CHANCES),
+        freedoms=2,
     ),
     "gdtr": distribution(lambda a, b, x: positive_tails(b, a * x), [SHAPE] * 3, *_RATES),
     "gdtrc": distribution(lambda a, b, x: positive_tails(b, a * x), [SHAPE] * 3, *_RATES, upper=True),
@@ -268,7 +256,9 @@ TRUTHS = {
         _mapped(apart(_SIZES, _SIZES, CHANCES), lambda a, b, y: (b - 1, a, y)),
         counts=2,
     ),
-    "pdtrik": _count(_poisson, math.log1p, [SHAPE], _mapped(about_gamma_mean(spread(1.5, 1e5)), lambda a, m: (a - 1, m))),
+    "pdtrik": _count(
+        _poisson, math.log1p, [SHAPE], _mapped(about_gamma_mean(spread(1.5, 1e5)), lambda a, m: (a - 1, m))
+    ),
     "nbdtrik": _count(
         _failures,
         lambda n, p: math.log1p(n * (1 - p) / p),
@@ -276,7 +266,7 @@ TRUTHS = {
         _mapped(_REAL_PAIRS, lambda a, b, p: (b - 1, a - 1, p)),
     ),
     "bdtrik": _count(
-        _binomial,
+        _continued_binomial,
         lambda n, p: math.log1p(n * p),
         [SHAPE, CHANCE],
         _mapped(_REAL_PAIRS, lambda a, b, p: (a - 1, a + b - 1, p)),
@@ -295,47 +285,37 @@ TRUTHS = {
         apart(CHANCES, spread(0.1, 1000), _NC),
         position=0,
     ),
-    "ncfdtr": _per_df(
-        distribution(
-            _noncentral_f,
-            [SHAPE] * 4,
-            apart(_DF, _DF, _NC, spread(0.05, 50)),
-            apart(spread(0.1, 1000), spread(0.01, 1000), _NC, spread(1e-6, 1e6)),
-        ),
-        0,
-        1,
+    "ncfdtr": distribution(
+        _noncentral_f,
+        [SHAPE] * 4,
+        apart(_DF, _DF, _NC, spread(0.05, 50)),
+        apart(spread(0.1, 1000), spread(0.01, 1000), _NC, spread(1e-6, 1e6)),
+        freedoms=2,
     ),
-    "ncfdtri": _per_df(
-        inverse(
-            _of_logarithm(_noncentral_f),
-            arb.exp,
-            lambda dfn, dfd, nc: math.log1p(nc / dfn),
-            [SHAPE, SHAPE, SHAPE, CHANCE],
-            apart(spread(0.3, 300), spread(0.3, 300), spread(1e-3, 200), CHANCES),
-        ),
-        0,
-        1,
+    "ncfdtri": inverse(
+        _of_logarithm(_noncentral_f),
+        arb.exp,
+        lambda dfn, dfd, nc: math.log1p(nc / dfn),
+        [SHAPE, SHAPE, SHAPE, CHANCE],
+        apart(spread(0.3, 300), spread(0.3, 300), spread(1e-3, 200), CHANCES),
+        freedoms=2,
     ),
-    "nctdtr": _per_df(
-        distribution(
-            _noncentral_t,
-            [SHAPE, _LINE, _LINE],
-            apart(_DF, even(-5, 5), even(-8, 8)),
-            _about_shift(spread(0.3, 2000)),
-            apart(spread(0.01, 100), even(-10, 10), signed(spread(1e-6, 1e4))),
-        ),
-        0,
+    "nctdtr": distribution(
+        _noncentral_t,
+        [SHAPE, _LINE, _LINE],
+        apart(_DF, even(-5, 5), even(-8, 8)),
+        _about_shift(spread(0.3, 2000)),
+        apart(spread(0.01, 100), even(-10, 10), signed(spread(1e-6, 1e4))),
+        freedoms=1,
     ),
-    "nctdtrit": _per_df(
-        inverse(
-            _of_sinh(_noncentral_t),
-            arb.sinh,
-            lambda df, nc: math.asinh(nc),
-            [SHAPE, _LINE, CHANCE],
-            apart(_DF, even(-5, 5), even(0, 1)),
-            apart(spread(0.3, 1000), even(-10, 10), either(even(0, 1), spread(1e-15, 0.1))),
-            least=1,
-        ),
-        0,
+    "nctdtrit": inverse(
+        _of_sinh(_noncentral_t),
+        arb.sinh,
+        lambda df, nc: math.asinh(nc),
+        [SHAPE, _LINE, CHANCE],
+        apart(_DF, even(-5, 5), even(0, 1)),
+        apart(spread(0.3, 1000), even(-10, 10), either(even(0, 1), spread(1e-15, 0.1))),
+        least=1,
+        freedoms=1,
     ),
 }

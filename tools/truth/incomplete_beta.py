@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from itertools import count as counting
 
 import numpy as np
 from flint import arb, ctx
@@ -11,6 +10,8 @@ from numpy.random import Generator
 from .cumulative import blurred, distribution, inverse
 from .definition import POSITIVE, UNIT, Formula, Real, Truth
 from .parametric import Draw, Region, apart, either, even, regions, spread
+
+_MAX_LEVELS = 100_000
 
 
 def beta_weight(a: arb, b: arb, x: arb, y: arb) -> arb:
@@ -27,16 +28,17 @@ def gamma_weight(a: arb, x: arb) -> arb:
 
 def _fraction(first: arb, terms: Formula) -> arb:
     """first + a(1) / (b(1) + ..) by Lentz's method, where `terms(k)` is (a(k), b(k))."""
-    value, upper, lower, tolerance = first, first, arb(0), arb(2) ** (10 - ctx.prec)
+    value, upper, lower, tolerance = first, first, arb(0), arb(2) ** -ctx.prec
     was_small = False
-    for k in counting(1):
-        a, b = terms(k)
-        upper, lower = (b + a / upper).mid(), (1 / (b + a * lower)).mid()
-        value = (value * (change := upper * lower)).mid()
-        if (is_small := abs(change - 1) < tolerance) and was_small:
-            break
-        was_small = is_small
-    return value
+    with ctx.extraprec(128):  # under a large shape, each denominator cancels
+        for k in range(1, _MAX_LEVELS):
+            a, b = terms(k)
+            upper, lower = (b + a / upper).mid(), (1 / (b + a * lower)).mid()
+            value = (value * (change := upper * lower)).mid()
+            if (is_small := abs(change - 1) < tolerance) and was_small:
+                return value
+            was_small = is_small
+    raise ArithmeticError("the continued fraction does not converge")
 
 
 def beta_tails(a: arb, b: arb, x: arb, y: arb) -> tuple[arb, arb]:
@@ -56,15 +58,17 @@ def beta_tails(a: arb, b: arb, x: arb, y: arb) -> tuple[arb, arb]:
 def gamma_tails(a: arb, x: arb) -> tuple[arb, arb]:
     """P and Q (DLMF 8.9.1, 8.9.2). Where x is small the second fraction is slow, and Q is a complement."""
     if x > a and x > 20:
-        upper = a * gamma_weight(a, x) / blurred(_fraction(x + 1 - a, lambda k: (k * (a - k), x - a + (2 * k + 1))))
+        upper = (
+            a
+            * gamma_weight(a, x)
+            / blurred(_fraction(x + 1 - a, lambda k: (k * (a - k), x - a + (2 * k + 1))))
+        )
         return 1 - upper, upper
 
     def terms(k: int) -> tuple[arb, arb]:
         return (-(a + k // 2) if k % 2 else k // 2) * x, a + k
 
-    with ctx.extraprec(64):
-        fraction = _fraction(a, terms)
-    lower = a * gamma_weight(a, x) / blurred(fraction)
+    lower = a * gamma_weight(a, x) / blurred(_fraction(a, terms))
     return lower, 1 - lower
 
 
@@ -153,7 +157,9 @@ def _gammainc_curvature(a: arb, x: arb) -> arb | None:
     return (-1) ** upper * _curvature(lambda shape: gamma_tails(shape, x)[upper], a) if x > 0 else None
 
 
-_QUANTILE = inverse(lambda a, u: gamma_tails(a, u.exp()), arb.exp, math.log, [SHAPE, CHANCE], *_GAMMA_QUANTILES)
+_QUANTILE = inverse(
+    lambda a, u: gamma_tails(a, u.exp()), arb.exp, math.log, [SHAPE, CHANCE], *_GAMMA_QUANTILES
+)
 
 
 def _gammaincinv_curvature(a: arb, p: arb) -> arb | None:
@@ -181,10 +187,19 @@ TRUTHS = {
     "betaincinv": _beta_quantile(upper=False),
     "betainccinv": _beta_quantile(upper=True),
     "gammainccinv": inverse(
-        lambda a, u: gamma_tails(a, u.exp()), arb.exp, math.log, [SHAPE, CHANCE], *_GAMMA_QUANTILES, upper=True
+        lambda a, u: gamma_tails(a, u.exp()),
+        arb.exp,
+        math.log,
+        [SHAPE, CHANCE],
+        *_GAMMA_QUANTILES,
+        upper=True,
     ),
     "gammainc_curvature_a": Truth(
-        _gammainc_curvature, [], [SHAPE, SHAPE], joint=regions(*_GAMMA[:2], apart(WIDE, WIDE)), only_joint=True
+        _gammainc_curvature,
+        [],
+        [SHAPE, SHAPE],
+        joint=regions(*_GAMMA[:2], apart(WIDE, WIDE)),
+        only_joint=True,
     ),
     "gammaincinv_curvature_a": Truth(
         _gammaincinv_curvature, [], [SHAPE, CHANCE], joint=regions(*_GAMMA_QUANTILES[:2]), only_joint=True

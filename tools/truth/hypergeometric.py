@@ -137,6 +137,7 @@ TRUTHS = {
         apart(even(-20, 50), _ANY_LOWER, even(0, 100)),
         apart(either(_SMALL, even(-20, 50)), beside(whole(-20, 50)), spread(1e-10, 100)),
         apart(either(_DEGREE, signed(spread(1e-12, 1))), _SMALL, spread(1e-3, 100)),
+        apart(even(50, 120), even(-50, 150), spread(0.01, 100)),
         slopes={2: lambda a, b, x: -a * x.hypgeom_u(a + 1, b + 1)},
     ),
 }

@@ -28,9 +28,12 @@ pub trait Argument<R: Real>: Field<Real = R, Lanes = R::Lanes> {
         if const { !Self::IS_COMPLEX } {
             return self.size();
         }
-        let (z, unit) = (self.complex(), self.size().max(R::Lanes::MIN_NORMAL));
-        let (re, im) = (z.re.lead() / unit, z.im.lead() / unit);
-        re.fma(re, im * im).sqrt() * unit
+        let (re, im) = (self.abscissa(), self.complex().im.lead());
+        outlined!([re, im] => {
+            let unit = (re.abs() + im.abs()).max(R::Lanes::MIN_NORMAL);
+            let (re, im) = (re / unit, im / unit);
+            re.fma(re, im * im).sqrt() * unit
+        })
     }
 }
 
@@ -80,7 +83,10 @@ pub fn is_integer<R: Real>(x: R) -> Mask<R::Lanes> {
 /// Where `x` is an integer and has no derivative.
 #[inline(always)]
 pub fn stays_integer<R: Real>(x: R) -> Mask<R::Lanes> {
-    if const { R::DERIVATIVES == 0 } { is_integer(x) } else { (x - x.lead().rint()).reach().eq(0.0) }
+    if const { R::DERIVATIVES == 0 } {
+        return is_integer(x);
+    }
+    outlined!([x] => (x - x.lead().rint()).reach()).eq(0.0)
 }
 
 /// Where Γ(`x`) has a pole.
@@ -115,14 +121,24 @@ pub fn unscaled<Z: Field>(factor: Z) -> Scaled<Z> {
     Scaled { factor, exponent: 0.0.into() }
 }
 
+/// [`Scaled::value`], compiled once for the numbers that have many words.
+#[inline(always)]
+pub fn evaluated<R: Real, Z: Argument<R>>(x: Scaled<Z>) -> Z {
+    if const { Z::IS_COMPLEX || R::DERIVATIVES > 0 } { outlined!([x] => x.value()) } else { x.value() }
+}
+
 /// `z`, with a real infinity replaced by the greatest power of two, and where it was. Any other infinity is NaN.
 #[inline(always)]
 pub fn finite<R: Real, Z: Argument<R>>(z: Z) -> (Z, Mask<R::Lanes>) {
     let is_infinite = z.size().eq(INF);
-    let z = patch!(z, is_infinite, {
-        let greatest = R::Lanes::from(1023.0).power_of_two().copysign(z.abscissa());
-        z.complex().im.lead().eq(0.0).keep(Z::of(greatest))
-    });
+    let z = patch!(
+        z,
+        is_infinite,
+        outlined!([z] => {
+            let greatest = R::Lanes::from(1023.0).power_of_two().copysign(z.abscissa());
+            z.complex().im.lead().eq(0.0).keep(Z::of(greatest))
+        })
+    );
     (z, is_infinite)
 }
 
@@ -144,9 +160,12 @@ pub fn keeps_degree<R: Real>(b: R, n: R::Lanes) -> Mask<R::Lanes> {
 #[inline(always)]
 pub fn tamed<R: Real, Z: Argument<R>>(z: Z, leads: Mask<R::Lanes>) -> (Z, R::Lanes) {
     patch!((z, R::Lanes::from(0.0)), z.size().gt(R::Lanes::from(LEADING_FROM).power_of_two()), {
-        let (z, is_infinite) = finite(z);
-        let shift = binade(z.size()) - LEADING_FROM;
-        (leads.keep(z.scaled((-shift).power_of_two())), is_infinite.select(BEYOND_RANGE, shift))
+        let unit: R::Lanes = leads.select(1.0, NAN);
+        outlined!([z, unit] => {
+            let (z, is_infinite) = finite(z);
+            let shift = binade(z.size()) - LEADING_FROM;
+            (z.scaled((-shift).power_of_two() * unit), is_infinite.select(BEYOND_RANGE, shift))
+        })
     })
 }
 

@@ -2,6 +2,7 @@
 
 use stegun_math::numbers::*;
 
+use crate::argument::evaluated;
 use crate::orthogonal::affine;
 use crate::{gauss, kummer, legendre, limit, orthogonal};
 
@@ -12,11 +13,11 @@ routines! {
     }
     complex_hyp1f1(a, b, z: Complex) -> Complex<F> {
         region: kummer::region(a, b, z.re.lead(), z.size()),
-        value: kummer::hyp1f1(a, b, z).value(),
+        value: evaluated::<F, _>(kummer::hyp1f1(a, b, z)),
     }
     complex_hyp2f1(a, b, c, z: Complex) -> Complex<F> {
         region: gauss::region(a, b, z),
-        value: gauss::hyp2f1(a, b, c, z).value(),
+        value: evaluated::<F, _>(gauss::hyp2f1(a, b, c, z)),
     }
     complex_eval_genlaguerre(n, alpha, z: Complex) -> Complex<F> {
         value: orthogonal::laguerre(n, alpha, z),

@@ -42,8 +42,10 @@ impl<Z: Field> Estimate<Z> {
     /// The error and the amplitude are in the units of the value's factor.
     #[inline(always)]
     pub fn new(value: Scaled<Z>, error: Z::Lanes, amplitude: Z::Lanes) -> Self {
-        let doubt = error.eq(0.0).select(0.0, error / amplitude);
-        Estimate { value, doubt: value.factor.reach().is_finite().select(doubt, NAN) }
+        outlined!([value, error, amplitude] => {
+            let doubt = error.eq(0.0).select(0.0, error / amplitude);
+            Estimate { value, doubt: value.factor.reach().is_finite().select(doubt, NAN) }
+        })
     }
 
     /// The same where the value may be far below the amplitude, as it is beside a zero. Such a value is kept only
@@ -63,14 +65,18 @@ impl<Z: Field> Estimate<Z> {
     /// The better of the two. `other` has failed where its doubt is NaN.
     #[inline(always)]
     pub fn or(self, other: Self) -> Self {
-        other.doubt.lt(self.doubt).choose(other, self)
+        let first = self;
+        outlined!([first, other] => other.doubt.lt(first.doubt).choose(other, first))
     }
 
     /// The product with a factor that is 0, or else near 1.
     #[inline(always)]
     pub fn times(self, factor: Scaled<Z>) -> Self {
-        let value = self.value.normalised() * factor;
-        Estimate { value, doubt: value.factor.reach().is_finite().select(self.doubt, NAN) }
+        let estimate = self;
+        outlined!([estimate, factor] => {
+            let value = estimate.value.normalised() * factor;
+            Estimate { value, doubt: value.factor.reach().is_finite().select(estimate.doubt, NAN) }
+        })
     }
 
     /// The same with a real factor.
@@ -101,11 +107,12 @@ impl<Z: Field> Estimate<Z> {
     /// The value, or NaN if too little of it is known.
     #[inline(always)]
     pub fn settled(self) -> Scaled<Z> {
-        patch!(self.value, !self.doubt.le(TOLERABLE), {
-            let exponent = self.value.normalised().exponent;
-            let overflows = exponent.gt(OUT_OF_RANGE) & self.doubt.lt(0.1);
-            let underflows = exponent.lt(-OUT_OF_RANGE) & self.doubt.lt(1e3);
-            (overflows | underflows).keep(self.value)
+        let Estimate { value, doubt } = self;
+        region!(value, !doubt.le(TOLERABLE), [value, doubt] => {
+            let exponent = value.normalised().exponent;
+            let overflows = exponent.gt(OUT_OF_RANGE) & doubt.lt(0.1);
+            let underflows = exponent.lt(-OUT_OF_RANGE) & doubt.lt(1e3);
+            (overflows | underflows).keep(value)
         })
     }
 }
@@ -116,13 +123,20 @@ fn size_beside<Z: Field>(term: Scaled<Z>, sum: Scaled<Z>) -> Z::Lanes {
     term.factor.reach() * (term.exponent - sum.exponent).min(1022.0).max(-1022.0).power_of_two()
 }
 
+/// `mask.keep(value)`, compiled once for each kind of value.
+#[inline(always)]
+pub fn kept<B: Bundle>(mask: Mask<B::Lanes>, value: B) -> B {
+    let flag: B::Lanes = mask.select(1.0, 0.0);
+    outlined!([flag, value] => flag.gt(0.0).keep(value))
+}
+
 /// `attempt!(best, mask, [x, y] => estimate)`: tries another method in those masked lanes that still want one.
 /// Outside them the variables are NaN, which ends every loop at once.
 macro_rules! attempt {
     ($best:ident, $mask:expr, [$($argument:ident),+] => $estimate:expr $(,)?) => {{
         let mask = $best.is_wanting() & $mask;
         $best = patch!($best, mask, {
-            $(let $argument = mask.keep($argument);)+
+            $(let $argument = $crate::estimate::kept(mask, $argument);)+
             $best.or($estimate)
         });
     }};

@@ -46,7 +46,7 @@ pub fn ferrers<R: Real>(m: R, v: R, x: R) -> R {
     });
     let value =
         patch!(value, is_end & value.exponent.lt(BEYOND_RANGE * 0.9), value * sine_power_at_end(m, x));
-    value.value().scaled(is_negative.select(1.0, parity(m)))
+    evaluated(value).scaled(is_negative.select(1.0, parity(m)))
 }
 
 /// P_v^-m(x) (DLMF 14.3.1, 15.8.1).

@@ -10,6 +10,7 @@ mod argument;
 mod frobenius;
 mod gauss;
 mod kummer;
+mod laplace;
 mod legendre;
 mod limit;
 mod orthogonal;

@@ -20,7 +20,7 @@ pub fn hyp0f1<R: Real, Z: Argument<R>>(c: R, z: Z) -> Z {
     attempt!(best, is_regular, [c, z] => limit_series(c).stepped(z));
     // Far to the left it oscillates with the amplitude |z|^(1/4 - c/2).
     let vanishes = is_infinite & z.abscissa().lt(0.0);
-    let value = vanishes.choose(c.lead().gt(0.5).keep(Z::from(0.0)), best.settled().value());
+    let value = vanishes.choose(c.lead().gt(0.5).keep(Z::from(0.0)), evaluated(best.settled()));
     (c.lead().eq(INF) & !is_infinite).choose(1.0.into(), value)
 }
 

@@ -14,14 +14,14 @@ fn natural<W: Lanes>(n: W) -> W {
 }
 
 #[inline(always)]
-fn is_fractional<W: Lanes>(n: W) -> Mask<W> {
+pub fn is_fractional<W: Lanes>(n: W) -> Mask<W> {
     n.floor().lt(n) & n.abs().lt(f64::from(MAX_DEGREE))
 }
 
 /// The value, or 0 for a negative integer degree.
 #[inline(always)]
-fn or_zero<Z: Field>(n: Z::Lanes, value: Scaled<Z>) -> Z {
-    (n.lt(0.0) & n.floor().eq(n)).choose(0.0.into(), value.value())
+fn or_zero<R: Real, Z: Argument<R>>(n: R::Lanes, value: Scaled<Z>) -> Z {
+    (n.lt(0.0) & n.floor().eq(n)).choose(0.0.into(), evaluated(value))
 }
 
 /// The polynomial of a recurrence whose variable was `tamed` by `shift`. Outside the `classical` range of the
@@ -49,13 +49,15 @@ fn binomial<R: Real>(n: R, alpha: R) -> Scaled<R> {
 /// L_n^(α)(z), for α > -1 (DLMF 18.5.12).
 #[inline(always)]
 pub fn laguerre<R: Real, Z: Argument<R>>(n: R, alpha: R, z: Z) -> Z {
-    let (n, (near, shift)) = (n.lead(), tamed(z, is_moderate(alpha)));
-    let mut value = recurrence::laguerre(alpha, near).polynomial(natural(n));
-    value.exponent = n.fma(shift, value.exponent);
-    let value = region!(value, is_fractional(n), [n, alpha, z] => {
-        hyp1f1(R::of(-n), alpha + 1.0, z).times(binomial(R::of(n), alpha))
-    });
-    alpha.lead().gt(-1.0).keep(or_zero(n, value))
+    outlined!([n, alpha, z] => {
+        let (n, (near, shift)) = (n.lead(), tamed(z, is_moderate(alpha)));
+        let mut value = recurrence::laguerre(alpha, near).polynomial(natural(n));
+        value.exponent = n.fma(shift, value.exponent);
+        let value = region!(value, is_fractional(n), [n, alpha, z] => {
+            hyp1f1(R::of(-n), alpha + 1.0, z).times(binomial(R::of(n), alpha))
+        });
+        alpha.lead().gt(-1.0).keep(or_zero(n, value))
+    })
 }
 
 /// C_n^(α)(z) (DLMF 18.5.9).
@@ -81,7 +83,11 @@ pub fn halved_gap<R: Real, Z: Argument<R>>(z: Z) -> Z {
 /// `scale` z + `offset`, where the scale is ± a power of two. An infinity stays one.
 #[inline(always)]
 pub fn affine<R: Real, Z: Argument<R>>(z: Z, scale: f64, offset: f64) -> Z {
-    z.scaled(scale).size().eq(INF).choose(z.scaled(scale), z.scaled(scale) + offset)
+    let (scale, offset) = (R::Lanes::from(scale), R::Lanes::from(offset));
+    outlined!([z, scale, offset] => {
+        let z = z.scaled(scale);
+        z.size().eq(INF).choose(z, z + offset)
+    })
 }
 
 /// P_n^(α, β)(1 - 2z) (DLMF 18.5.7).
@@ -114,7 +120,7 @@ pub fn shifted_jacobi<R: Real, Z: Argument<R>>(n: R, p: R, q: R, z: Z) -> Z {
     let (n, whole) = (n.lead(), natural(n.lead()));
     let divisor = rising(p + n, whole) / rising(R::from(1.0), whole);
     let divisor = region!(divisor, is_fractional(n), [n, p] => binomial(R::of(n), p + (n - 1.0)));
-    jacobi_from_end(n, p - q, q - 1.0, affine(z, -1.0, 1.0)).times(divisor.normalised().recip()).value()
+    evaluated(jacobi_from_end(n, p - q, q - 1.0, affine(z, -1.0, 1.0)).times(divisor.normalised().recip()))
 }
 
 /// P_n(z), where degree -n stands for n - 1.
@@ -133,7 +139,7 @@ pub fn chebyshev_t<R: Real, Z: Argument<R>>(n: R, z: Z) -> Z {
         recurrence.first = near;
         let mut value = recurrence.polynomial(natural(n));
         value.exponent = n.fma(shift, value.exponent);
-        region!(value, is_fractional(n), [n, z] => hyp2f1(R::of(-n), R::of(n), 0.5.into(), halved_gap(z))).value()
+        evaluated(region!(value, is_fractional(n), [n, z] => hyp2f1(R::of(-n), R::of(n), 0.5.into(), halved_gap(z))))
     })
 }
 

@@ -9,6 +9,8 @@ use crate::estimate::*;
 
 /// The most terms of a series.
 pub const MAX_TERMS: u32 = 1 << 16;
+/// The most terms of one that may be tried at many points.
+const TRIAL_TERMS: f64 = 4096.0;
 /// Below this lower parameter, terms can fall out of range and then grow back, so they start high.
 const DEEP: f64 = -100.0;
 /// Below this one, even that is not enough.
@@ -109,42 +111,11 @@ impl<R: Real, const P: usize, const Q: usize> Parameters<R, P, Q> {
         }
     }
 
-    /// For a negative lower parameter, a number whose powers bound the terms from index -c / 2 on, but for the one
-    /// small divisor. It follows from k! / |(c)_k| < 2^k and k! > (k / e)^k.
-    #[inline(always)]
-    fn late_ratio(self, modulus: R::Lanes) -> R::Lanes {
-        let inverse = (self.c.size() * 0.5).recip();
-        let first = if const { P > 0 } { self.a.size().fma(inverse, 1.0) } else { inverse };
-        let second = if const { P > 1 } { self.b.size().fma(inverse, 1.0) } else { inverse };
-        modulus * first * second * (2.0 * E * E)
-    }
-
     /// The index past which small terms do not grow again, and the last index, at an argument of this modulus.
     /// The first is NaN if the series is of no use there.
     #[inline(always)]
     pub fn span(self, modulus: R::Lanes) -> [R::Lanes; 2] {
-        let (a, b, c, degree) = (self.a.lead(), self.b.lead(), self.c.lead(), self.degree());
-        let c = patch!(c, c.lt(4.0 * DEEP), self.late_ratio(modulus).lt(0.5).select(c * -0.5, c));
-        let (least, last) = match (P, Q) {
-            (0, _) => (-c + 1.0, degree),
-            (1, _) => (modulus - c + 1.0, degree),
-            (_, 1) => {
-                let least = a.abs().max(b.abs()).fma(modulus, -c) / (-modulus + 1.0) + 1.0;
-                (modulus.lt(1.0).select(least, INF), degree)
-            }
-            _ => {
-                // The terms fall between the roots of (a + k) (b + k) |z| = k + 1.
-                let far = modulus.recip().min(1e150);
-                let middle = (far - a - b) * 0.5;
-                let last = middle + middle.fma(middle, far - a * b).sqrt();
-                let first = last.gt(0.0).select(((a * b - far) / last).max(-a).max(-b) + 1.0, NAN);
-                degree.lt(INF).choose((degree, degree), (first, last))
-            }
-        };
-        let least = least.min(last);
-        let is_too_deep = c.lt(TOO_DEEP) & (last * 2.0 + c).gt(0.0);
-        let is_too_long = least.gt(f64::from(MAX_TERMS)) & modulus.gt(1e-3);
-        [(is_too_deep | is_too_long).select(NAN, least), last]
+        span::<_, P, Q>([self.a.lead(), self.b.lead(), self.c.lead()], self.degree(), modulus)
     }
 
     /// The terms that need two words: all of them, and their moment too, if the sum is to be `PRECISE`.
@@ -185,7 +156,14 @@ impl<R: Real, const P: usize, const Q: usize> Parameters<R, P, Q> {
         self.up_to(z, INF.into())
     }
 
-    /// The same, up to the term whose index is `end`.
+    /// The same, with a NaN error if it is long. It bounds the time of a search for a point where the series is good.
+    #[inline(always)]
+    pub fn trial<Z: Argument<R>>(self, z: Z) -> Partial<Z> {
+        let partial = self.up_to(z, TRIAL_TERMS.into());
+        Partial { mass: partial.count.le(TRIAL_TERMS).select(partial.mass, NAN), ..partial }
+    }
+
+    /// The series in two words, up to the term whose index is `end`.
     #[inline(always)]
     pub fn up_to<Z: Argument<R>>(self, z: Z, end: R::Lanes) -> Partial<Z> {
         let series = self;
@@ -220,6 +198,44 @@ impl<R: Real, const P: usize, const Q: usize> Parameters<R, P, Q> {
             Estimate::new(Scaled { factor, exponent: head.exponent }, error, factor.reach())
         })
     }
+}
+
+/// For a negative lower parameter, a number whose powers bound the terms from index -c / 2 on, but for the one
+/// small divisor. It follows from k! / |(c)_k| < 2^k and k! > (k / e)^k.
+#[inline(always)]
+fn late_ratio<W: Lanes, const P: usize>(a: W, b: W, c: W, modulus: W) -> W {
+    let inverse = (c.abs() * 0.5).recip();
+    let first = if const { P > 0 } { a.abs().fma(inverse, 1.0) } else { inverse };
+    let second = if const { P > 1 } { b.abs().fma(inverse, 1.0) } else { inverse };
+    modulus * first * second * (2.0 * E * E)
+}
+
+/// [`Parameters::span`], which is the same for every kind of number.
+#[inline(always)]
+fn span<W: Lanes, const P: usize, const Q: usize>([a, b, c]: [W; 3], degree: W, modulus: W) -> [W; 2] {
+    outlined!([a, b, c, degree, modulus] => {
+        let c = patch!(c, c.lt(4.0 * DEEP), late_ratio::<W, P>(a, b, c, modulus).lt(0.5).select(c * -0.5, c));
+        let (least, last) = match (P, Q) {
+            (0, _) => (-c + 1.0, degree),
+            (1, _) => (modulus - c + 1.0, degree),
+            (_, 1) => {
+                let least = a.abs().max(b.abs()).fma(modulus, -c) / (-modulus + 1.0) + 1.0;
+                (modulus.lt(1.0).select(least, INF), degree)
+            }
+            _ => {
+                // The terms fall between the roots of (a + k) (b + k) |z| = k + 1.
+                let far = modulus.recip().min(1e150);
+                let middle = (far - a - b) * 0.5;
+                let last = middle + middle.fma(middle, far - a * b).sqrt();
+                let first = last.gt(0.0).select(((a * b - far) / last).max(-a).max(-b) + 1.0, NAN);
+                degree.lt(INF).choose((degree, degree), (first, last))
+            }
+        };
+        let least = least.min(last);
+        let is_too_deep = c.lt(TOO_DEEP) & (last * 2.0 + c).gt(0.0);
+        let is_too_long = least.gt(f64::from(MAX_TERMS)) & modulus.gt(1e-3);
+        [(is_too_deep | is_too_long).select(NAN, least), last]
+    })
 }
 
 impl<Z: Field> Partial<Z> {

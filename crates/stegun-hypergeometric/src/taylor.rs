@@ -52,22 +52,28 @@ impl<Z: Field> Solution<Z> {
 
     #[inline(always)]
     fn normalised(self) -> Self {
-        let shift = binade(self.pair[0].reach() + self.pair[1].reach());
-        let unit = (-shift).power_of_two();
-        Solution {
-            z: self.z,
-            pair: [self.pair[0].scaled(unit), self.pair[1].scaled(unit)],
-            errors: [self.errors[0].scaled(unit), self.errors[1].scaled(unit)],
-            exponent: self.exponent + shift,
-        }
+        let solution = self;
+        outlined!([solution] => {
+            let Solution { z, pair, errors, exponent } = solution;
+            let shift = binade(pair[0].reach() + pair[1].reach());
+            let unit = (-shift).power_of_two();
+            Solution {
+                z,
+                pair: [pair[0].scaled(unit), pair[1].scaled(unit)],
+                errors: [errors[0].scaled(unit), errors[1].scaled(unit)],
+                exponent: exponent + shift,
+            }
+        })
     }
 }
 
 /// `error`, made larger by `more`.
 #[inline(always)]
 pub fn grown<Z: Field>(error: Z, more: Z::Lanes) -> Z {
-    let size = error.size();
-    size.gt(more * 1e-10).choose(error + error.scaled(more / size), error + more)
+    outlined!([error, more] => {
+        let size = error.size();
+        size.gt(more * 1e-10).choose(error + error.scaled(more / size), error + more)
+    })
 }
 
 /// The equation is y'' + (c / z + g / w) y' = upper(0) y / (z w), where w is 1 - z for 2F1, and otherwise 1.
@@ -149,9 +155,12 @@ impl<R: Real, const P: usize> Parameters<R, P, 1> {
     pub fn follow<Z: Argument<R>>(self, solution: Solution<Z>, target: Z) -> Solution<Z> {
         let equation = self;
         outlined!([equation, solution, target] => {
+            // No time is spent on a path that the longer of the first and last strides could not cover.
+            let (gap, stride) = (target - solution.z, equation.stride(solution.z).max(equation.stride(target)));
+            let reach = stride * f64::from(MAX_STEPS) * target.modulus().max(solution.z.modulus());
             let (solution, gap) = repeat!(
                 MAX_STEPS,
-                [solution = solution, gap = target - solution.z],
+                [solution = solution, gap = kept(!gap.modulus().gt(reach), gap)],
                 while gap.size().gt(0.0) & solution.errors[0].reach().lt(1e30),
                 |_| {
                     let (length, distance) = (equation.stride(solution.z) * solution.z.modulus(), gap.modulus());
@@ -159,7 +168,7 @@ impl<R: Real, const P: usize> Parameters<R, P, 1> {
                     (equation.step(solution, to), target - to)
                 },
             );
-            gap.size().eq(0.0).keep(solution)
+            Solution { pair: kept(gap.size().eq(0.0), solution.pair), ..solution }
         })
     }
 
@@ -178,9 +187,9 @@ impl<R: Real, const P: usize> Parameters<R, P, 1> {
             let allowed = equation.c.lead().lt(0.0).select(LATE_START_DOUBT, START_DOUBT);
             let (z, series, _) = repeat!(
                 48,
-                [z = first, series = equation.precise(first), cut = R::Lanes::from(0.75)],
+                [z = first, series = equation.trial(first), cut = R::Lanes::from(0.75)],
                 while z.size().gt(0.0) & !series.error().le((series.sum.reach() + series.moment.reach()) * allowed),
-                |_| (z * cut, equation.precise(z * cut), (cut * 0.875).max(0.125)),
+                |_| (z * cut, equation.trial(z * cut), (cut * 0.875).max(0.125)),
             );
             Solution::of_series(z, series, 1.0, 0.0.into(), unscaled(1.0.into()))
         })

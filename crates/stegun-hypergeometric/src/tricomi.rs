@@ -6,6 +6,7 @@ use crate::argument::*;
 use crate::estimate::*;
 use crate::frobenius;
 use crate::kummer::EXPANSION_FROM;
+use crate::laplace;
 use crate::recurrence;
 use crate::series::*;
 use crate::taylor::Solution;
@@ -14,7 +15,7 @@ use crate::taylor::Solution;
 const NEAR_ZERO: f64 = 1e-40;
 /// From here the recurrence in a is quicker than the solutions at 0.
 const DOWNWARD_FROM: f64 = 10.0;
-/// With more terms, steps along the differential equation are quicker than that recurrence.
+/// With more terms, other methods are quicker than that recurrence.
 const MAX_DOWNWARD: u32 = 4096;
 /// From here the expansion at infinity can reach two words.
 const FAR: f64 = 72.0;
@@ -42,11 +43,12 @@ pub fn hyperu<R: Real>(a: R, b: R, x: R) -> R {
     attempt!(best, is_positive & x.lead().lt(DOWNWARD_FROM), [a, b, x] => connected(a, b, x));
     attempt!(best, is_positive, [a, other, x] => downward(a, other, x));
     attempt!(best, x.lead().ge(DOWNWARD_FROM) & x.lead().lt(FAR), [a, b, x] => connected(a, b, x));
+    attempt!(best, is_positive, [a, other, x] => laplace::integral(a, other, x).times(power(x, -a)));
     attempt!(best, is_positive, [a, b, x] => stepped(a, b, x));
     let mut value = best.settled();
     let growth = R::Lanes::from(BEYOND_RANGE).copysign(-a.lead());
     value.exponent = value.exponent + (is_infinite & a.size().gt(0.0)).select(growth, 0.0);
-    value.value()
+    evaluated(value)
 }
 
 /// For an a that is a negative integer or 0 (DLMF 13.6.19).
@@ -131,9 +133,9 @@ fn stepped<R: Real>(a: R, b: R, x: R) -> Estimate<R> {
         let (expansion, first) = (divergent_series(a, a - b + 1.0), x.lead().lt(FAR).choose(FAR.into(), x));
         let (far, series) = repeat!(
             24,
-            [far = first, series = expansion.precise(-first.recip())],
+            [far = first, series = expansion.trial(-first.recip())],
             while far.lead().gt(0.0) & !series.error().le((series.sum.reach() + series.moment.reach()) * START_DOUBT),
-            |_| (far * 1.25, expansion.precise(-(far * 1.25).recip())),
+            |_| (far * 1.25, expansion.trial(-(far * 1.25).recip())),
         );
         let equation = kummer_series(a, b);
         equation.value(equation.follow(Solution::of_series(far, series, -1.0, -a, power(far, -a)), x))

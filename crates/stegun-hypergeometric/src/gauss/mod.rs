@@ -43,7 +43,9 @@ pub fn hyp2f1<R: Real, Z: Argument<R>>(a: R, b: R, c: R, z: Z) -> Scaled<Z> {
         let value = patch!(value, is_infinite, connection::at_infinity(a, b, c, value));
         patch!(value, !is_regular, {
             let is_finite = (a.size() + b.size()).is_finite() & z.size().is_finite();
-            let is_one = (z.size().eq(0.0) & !c.size().eq(0.0)) | (c.lead().eq(INF) & !is_infinite);
+            // At c = z = 0 SciPy has 1 for a real z, and NaN for a complex one.
+            let is_origin = if const { Z::IS_COMPLEX } { z.size().eq(0.0) & !c.size().eq(0.0) } else { z.size().eq(0.0) };
+            let is_one = is_origin | (c.lead().eq(INF) & !is_infinite);
             let pole = (is_singular & c.lead().is_finite() & z.size().gt(0.0)).keep(infinity(1.0.into(), a + b + c + z.complex().re));
             let one = unscaled(Z::real(z.complex().re.tangent(1.0, c.lead().eq(INF).select(0.0, NAN))));
             is_finite.keep(is_one.choose(one, pole))

@@ -5,6 +5,7 @@ macro_rules! hypergeometric_ops {
         $crate::section! { $then, hypergeometric, Special { scipy: &[NAME], bounds: [2.0, 256.0], declines: true }:
             /// The confluent limit function: the sum of x^k / ((v)_k k!). It is NaN where v is 0 or a negative
             /// integer.
+            /// It is NaN for x below about -1e35, where the phase of its oscillation is lost.
             /// Each hypergeometric function estimates its own error, and gives NaN where no method meets the bound.
             hyp0f1(v, x) {
                 dual: stegun_hypergeometric::real::hyp0f1,
@@ -36,6 +37,7 @@ macro_rules! hypergeometric_ops {
             }
             /// Gauss's function: the sum of (a)_k (b)_k x^k / ((c)_k k!), continued to the plane that is cut from 1
             /// to infinity. On the cut, the sign of a zero imaginary part picks the side.
+            /// A real x > 1 gives NaN unless the function is a polynomial there. SciPy gives infinity.
             /// Where c is 0 or a negative integer it is infinite, unless a negative integer a or b ends the sum
             /// first.
             hyp2f1(a, b, c, x) {

@@ -107,44 +107,39 @@ macro_rules! polynomial_ops {
         }
         $crate::section! { $then, polynomials, Special { scipy: &[NAME], bounds: PARAMETRIC_BOUNDS }:
             /// `chebyshev_polynomial_t(x, n)`, where degree -n stands for n.
-            /// Under SciPy's names a fractional degree gives NaN for a real x, where SciPy gives a hypergeometric
-            /// function. For a complex x it gives that function.
+            /// Under SciPy's names, but for Hermite's polynomials, a fractional degree gives the hypergeometric
+            /// function that continues the polynomial. That may decline as `hyp1f1` and `hyp2f1` do, and is NaN for
+            /// a real x on its branch cut.
             eval_chebyt(n: Order, x) {
-                formula: polynomial::eval_chebyt,
+                routine: stegun_hypergeometric::real::eval_chebyt,
                 slopes: [n * eval_chebyu(n - 1.0, x)],
                 complex: stegun_hypergeometric::complex::complex_eval_chebyt,
                 declines: true,
-                special: &[(&[-2.0, 2.0], 7.0), (&[2.5, 1.0], NAN)],
+                special: &[(&[-2.0, 2.0], 7.0), (&[2.5, 1.0], 1.0), (&[2.5, -2.0], NAN)],
             }
             /// `chebyshev_polynomial_u(x, n)`, where degree -n gives minus that of degree n - 2.
             eval_chebyu(n: Order, x) {
-                formula: polynomial::eval_chebyu,
-                slopes: [
-                    select(equal(n, trunc(n)), sign(n + 1.0), f64::NAN)
-                        * gegenbauer_slope(x, 1.0, absolute(n + 1.0) - 1.0),
-                ],
+                routine: stegun_hypergeometric::real::eval_chebyu,
+                slopes: [2.0 * sign(n + 1.0) * eval_gegenbauer(absolute(n + 1.0) - 2.0, 2.0, x)],
                 complex: stegun_hypergeometric::complex::complex_eval_chebyu,
                 declines: true,
-                special: &[(&[-1.0, 2.0], 0.0), (&[-3.0, 1.0], -2.0), (&[2.5, 1.0], NAN)],
+                special: &[(&[-1.0, 2.0], 0.0), (&[-3.0, 1.0], -2.0), (&[2.5, 1.0], 3.5)],
             }
             /// `shifted_chebyshev_polynomial_t(x, n)`, where degree -n stands for n.
             eval_sh_chebyt(n: Order, x) {
-                formula: polynomial::eval_sh_chebyt,
+                routine: stegun_hypergeometric::real::eval_sh_chebyt,
                 slopes: [2.0 * n * eval_sh_chebyu(n - 1.0, x)],
                 complex: stegun_hypergeometric::complex::complex_eval_sh_chebyt,
                 declines: true,
-                special: &[(&[-2.0, 2.0], 17.0), (&[2.5, 1.0], NAN)],
+                special: &[(&[-2.0, 2.0], 17.0), (&[2.5, 1.0], 1.0)],
             }
             /// `shifted_chebyshev_polynomial_u(x, n)`, where degree -n gives minus that of degree n - 2.
             eval_sh_chebyu(n: Order, x) {
-                formula: polynomial::eval_sh_chebyu,
-                slopes: [
-                    select(equal(n, trunc(n)), sign(n + 1.0), f64::NAN)
-                        * shifted_gegenbauer_slope(x, 1.0, absolute(n + 1.0) - 1.0),
-                ],
+                dual: stegun_hypergeometric::real::eval_sh_chebyu,
+                slopes: [4.0 * sign(n + 1.0) * eval_gegenbauer(absolute(n + 1.0) - 2.0, 2.0, 2.0 * x - 1.0)],
                 complex: stegun_hypergeometric::complex::complex_eval_sh_chebyu,
                 declines: true,
-                special: &[(&[-1.0, 2.0], 0.0), (&[-3.0, 1.0], -2.0), (&[2.5, 1.0], NAN)],
+                special: &[(&[-1.0, 2.0], 0.0), (&[-3.0, 1.0], -2.0), (&[2.5, 1.0], 3.5)],
             }
             /// `hermite_polynomial_h(x, n)`, where a negative degree gives NaN.
             eval_hermite(n: Order, x) {
@@ -160,21 +155,19 @@ macro_rules! polynomial_ops {
             }
             /// `laguerre_polynomial_l(x, n)`.
             eval_laguerre(n: Order, x) {
-                formula: polynomial::eval_laguerre,
-                slopes: [select(equal(n, trunc(n)), laguerre_slope(x, 0.0, n), f64::NAN)],
+                routine: stegun_hypergeometric::real::eval_laguerre,
+                slopes: [-eval_genlaguerre(n - 1.0, 1.0, x)],
                 complex: stegun_hypergeometric::complex::complex_eval_laguerre,
                 declines: true,
-                special: &[(&[1.0, 3.0], -2.0), (&[-1.0, 1.0], 0.0), (&[2.5, 1.0], NAN)],
+                special: &[(&[1.0, 3.0], -2.0), (&[-1.0, 1.0], 0.0), (&[2.5, 0.0], 1.0)],
             }
             /// `legendre_polynomial_p(x, n)`, where degree -n stands for n - 1.
             eval_legendre(n: Order, x) {
-                formula: polynomial::eval_legendre,
-                slopes: [
-                    select(equal(n, trunc(n)), gegenbauer_slope(x, 0.5, absolute(n + 0.5) - 0.5), f64::NAN),
-                ],
+                routine: stegun_hypergeometric::real::eval_legendre,
+                slopes: [eval_gegenbauer(absolute(n + 0.5) - 1.5, 1.5, x)],
                 complex: stegun_hypergeometric::complex::complex_eval_legendre,
                 declines: true,
-                special: &[(&[-3.0, 3.0], 13.0), (&[2.5, 1.0], NAN)],
+                special: &[(&[-3.0, 3.0], 13.0), (&[2.5, 1.0], 1.0), (&[0.5, -1.0], -INF)],
             }
         }
         $crate::section! { $then, polynomials, Internal { bounds: PARAMETRIC_BOUNDS }:

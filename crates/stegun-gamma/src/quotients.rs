@@ -4,6 +4,7 @@ use stegun_math::families::gamma::gammaln;
 use stegun_math::numbers::*;
 
 use crate::rising::{Product, is_pole, reciprocal_gamma, rising, sine_over_pi};
+use crate::weight::{is_moderate, moderate_ln_gamma};
 
 /// Past this step, logarithms overflow, and every quotient is far out of range.
 const VAST: f64 = 1e300;
@@ -12,9 +13,25 @@ const SATURATED: f64 = 1e4;
 /// Past this k, the logarithms of the two factorials under a binomial coefficient may cancel too much.
 const LARGE_COUNT: f64 = 1e6;
 
+/// `quick` for a value in the lanes where that serves, and `general` in the others and for derivatives.
+macro_rules! hastened {
+    ($serves:expr, $quick:expr, $general:ident($x:ident, $y:ident)) => {
+        if const { F::DERIVATIVES > 0 } {
+            $general($x, $y)
+        } else {
+            let serves = $serves;
+            region!(patch!(F::from(NAN), serves, $quick), !serves, [$x, $y] => $general($x, $y))
+        }
+    };
+}
+
 routines! {
     rgamma(x) -> F {
-        value: reciprocal(x),
+        region: is_moderate(x).select(0.0, 1.0),
+        value: {
+            let quick = F::fixed((-moderate_ln_gamma(x.fine())).exp());
+            region!(quick, !is_moderate(x), [x] => reciprocal(x))
+        },
     }
     rgamma_slope(x) -> F {
         value: F::of(reciprocal_slope(x.lead())),
@@ -27,16 +44,39 @@ routines! {
     }
     beta(a, b) -> F {
         derivatives: 1,
-        value: complete_beta(a, b),
+        value: hastened!(is_moderate(a) & is_moderate(b), moderate_quotient(a + b, a, b, -1.0), complete_beta(a, b)),
     }
     poch(z, m) -> F {
         derivatives: 1,
-        value: pochhammer(z, m),
+        value: hastened!(
+            is_moderate(z) & is_moderate(z + m),
+            F::fixed((moderate_ln_gamma((z + m).fine()) - moderate_ln_gamma(z.fine())).exp()),
+            pochhammer(z, m)
+        ),
     }
     binom(n, k) -> F {
         derivatives: 1,
-        value: binomial(n, k),
+        region: is_moderate_row(n, k).select(0.0, 1.0),
+        value: hastened!(
+            is_moderate_row(n, k),
+            moderate_quotient(n + 1.0, k + 1.0, n - k + 1.0, 1.0),
+            binomial(n, k)
+        ),
     }
+}
+
+/// Γ(top) / (Γ(first) Γ(second)) to the power `sign`, where [`moderate_ln_gamma`] serves.
+#[inline(always)]
+fn moderate_quotient<F: Real>(top: F, first: F, second: F, sign: f64) -> F {
+    let ([top, first, second], sign) = ([top.fine(), first.fine(), second.fine()], F::Lanes::from(sign));
+    F::fixed(outlined!([top, first, second, sign] => {
+        (moderate_ln_gamma(top) - (moderate_ln_gamma(first) + moderate_ln_gamma(second))).scaled(sign).exp()
+    }))
+}
+
+#[inline(always)]
+fn is_moderate_row<F: Real>(n: F, k: F) -> Mask<F::Lanes> {
+    is_moderate(n + 1.0) & is_moderate(k + 1.0) & is_moderate(n - k + 1.0)
 }
 
 #[inline(always)]

@@ -17,6 +17,30 @@ pub fn quick_ln<F: Real>(x: Scaled<F>) -> F {
     outlined!([x] => x.factor.quick_ln() + F::constant(&LN_2) * x.exponent)
 }
 
+/// The same for a normal number, in code that can overlap with its neighbours'.
+#[inline(always)]
+pub fn inlined_ln<W: Lanes>(x: Fine<W>) -> Fine<W> {
+    Fine::from_two(ln_precise(x.hi) + x.lo / x.hi)
+}
+
+/// Where the peak is fitted, for this number and for a sum of two such, and the quick logarithm serves.
+#[inline(always)]
+pub fn is_moderate<F: Real>(a: F) -> Mask<F::Lanes> {
+    a.lead().ge(LN_PEAK.range[0]) & a.lead().le(LARGE)
+}
+
+/// [`ln_peak`] where it is fitted.
+#[inline(always)]
+pub fn moderate_ln_peak<W: Lanes>(a: Fine<W>) -> Fine<W> {
+    Fine::from_two(LN_PEAK.at_two(a.two()))
+}
+
+/// ln Γ(a) to about 2^-58, for a moderate a or a sum of two.
+#[inline(always)]
+pub fn moderate_ln_gamma<W: Lanes>(a: Fine<W>) -> Fine<W> {
+    (a - 1.0) * inlined_ln(a) - (a + moderate_ln_peak(a))
+}
+
 /// ln(a^a e^-a / Γ(1 + a)), for a positive finite a.
 #[inline(always)]
 pub fn ln_peak<F: Real>(a: F) -> F {
@@ -24,7 +48,7 @@ pub fn ln_peak<F: Real>(a: F) -> F {
         return precise_ln_peak(a);
     }
     outlined!([a] => {
-        let (fitted, [start, stop]) = (Fine::from_two(LN_PEAK.at_two(a.fine().two())), LN_PEAK.range);
+        let (fitted, [start, stop]) = (moderate_ln_peak(a.fine()), LN_PEAK.range);
         patch!(F::fixed(fitted), a.lead().lt(start) | a.lead().gt(stop), precise_ln_peak(a))
     })
 }

@@ -2,6 +2,7 @@
 
 use stegun_math::numbers::*;
 
+use crate::incomplete::everyday::beta_key;
 use crate::incomplete::gamma_tail;
 use crate::incomplete::point::{Law, Point};
 use crate::incomplete::quantile::{quantile, slope_at_end, with_ends};
@@ -51,6 +52,12 @@ pub fn student<F: Real>(df: F, t: F) -> F {
     })
 }
 
+/// By how good the first guess is, and by the length of the fraction.
+#[inline(always)]
+pub fn student_quantile_key<W: Lanes>(df: W, p: W) -> W {
+    df.lt(2.0).select(0.0, df.lt(6.0).select(8.0, 16.0)) + (p.min(-p + 1.0).sqrt() * 10.0).min(7.0)
+}
+
 #[inline(always)]
 pub fn student_quantile<F: Real>(df: F, p: F) -> F {
     let (law, offset) = (law_of_square(df), p - 0.5);
@@ -69,6 +76,11 @@ fn law_of_ratio<F: Real>(dfn: F, dfd: F) -> (Law<F>, F) {
     let [top, bottom] = dfn.lead().eq(INF).choose([dfd, dfn], [dfn, dfd]);
     let is_valid = super::is_positive(top) & bottom.lead().gt(0.0);
     (is_valid.keep(Law { a: top.scaled(0.5), b: bottom.scaled(0.5) }), top)
+}
+
+#[inline(always)]
+pub fn variance_ratio_key<W: Lanes>(dfn: W, dfd: W, x: W) -> W {
+    beta_key(dfn * 0.5, dfd * 0.5, dfn * x / dfn.fma(x, dfd))
 }
 
 #[inline(always)]

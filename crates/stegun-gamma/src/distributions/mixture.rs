@@ -12,6 +12,8 @@ use crate::weight::{deviance, ln_peak, quick_ln};
 /// Past this index of the largest term, the sum is too long.
 const MAX_PEAK: f64 = 1e6;
 const MAX_TERMS: u32 = 24_000;
+/// Up to this last index the largest term is among the first 26, and one word loses few places in reaching it.
+const SHORT: f64 = 85.0;
 /// Below this logarithm of its largest term, a sum of any length underflows.
 const VANISHED: f64 = -1200.0;
 /// Above this logarithm of a tail, its complement is computed instead.
@@ -56,18 +58,38 @@ pub fn ln_mixture<F: Real>(law: Law<F>, point: Point<F>, weights: Weights<F>, si
         let [ln_anchor, rate] = tail(anchor, point).toward(side);
         // `inner` is the lower tail over t(j), or else the weights after j over that of j.
         let start = is_lower.choose(anchor.a / rate, 0.0.into());
-        let (_, inner, sum) = repeat!(MAX_TERMS, [j = last, inner = start, sum = start], while j.gt(first), |_| {
-            let (term, weight) = ((pull + x * (j - 1.0)) / (law.a + j), mean / (j + offset));
-            let [factor, addend] = is_lower.choose([term, 1.0.into()], [weight, weight]);
-            let inner = factor * inner + addend;
-            (j - 1.0, inner, term * weight * sum + inner)
-        });
+        let (terms, is_short) = ([law.a, pull, x, mean, start], last.le(SHORT));
+        let [inner, sum] = if const { F::DERIVATIVES > 0 } {
+            horner(terms, offset, [first, last], is_lower)
+        } else {
+            let rough = [law.a.rough(), pull.rough(), x.rough(), mean.rough(), start.rough()];
+            let [inner, sum] = horner(rough, offset, [first, is_short.keep(last)], is_lower);
+            let short = [F::refined(inner), F::refined(sum)];
+            patch!(short, last.gt(SHORT), horner(terms, offset, [first, (!is_short).keep(last)], is_lower))
+        };
         let ln_unit = patch!(ln_anchor, is_lower, ln_decrement(Law { a: law.a + first, b: law.b }, point));
         let total = is_lower.choose(sum, rate / anchor.a * sum + inner + 1.0);
         let ln = weights.ln(first) + ln_unit + quick_ln(Scaled::of(total));
         let ln = ln_anchor.lead().eq(-INF).choose(ln_anchor, ln);
         (!is_too_long | ln.lead().lt(VANISHED)).keep(ln)
     })
+}
+
+/// The inner sum and the whole one, from the index `last` down to `first`.
+#[inline(always)]
+fn horner<F: Real>(
+    [a, pull, x, mean, start]: [F; 5],
+    offset: F::Lanes,
+    [first, last]: [F::Lanes; 2],
+    is_lower: Mask<F::Lanes>,
+) -> [F; 2] {
+    let (_, inner, sum) = repeat!(MAX_TERMS, [j = last, inner = start, sum = start], while j.gt(first), |_| {
+        let (term, weight) = ((pull + x * (j - 1.0)) / (a + j), mean / (j + offset));
+        let [factor, addend] = is_lower.choose([term, 1.0.into()], [weight, weight]);
+        let inner = factor * inner + addend;
+        (j - 1.0, inner, term * weight * sum + inner)
+    });
+    [inner, sum]
 }
 
 /// About the index of the largest term: where the weights peak, or else their product with t(j).

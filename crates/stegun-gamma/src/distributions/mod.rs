@@ -14,16 +14,19 @@ use noncentral_t::*;
 use stegun_math::families::gamma::{gammainc, gammaincc};
 use stegun_math::numbers::*;
 
+use crate::incomplete::everyday::beta_key;
 use crate::incomplete::tail::{LOWER, UPPER};
 use crate::incomplete::{beta_quantile, beta_tail, gamma_quantile};
 
 routines! {
     stdtr(df, t) -> F {
         derivatives: 2,
+        region: (t.size() * 4.0).min(63.0),
         value: student(df, t),
     }
     stdtrit(df, p) -> F {
         derivatives: 2,
+        region: student_quantile_key(df.lead(), p.lead()),
         value: student_quantile(df, p),
     }
     chdtri(v, p) -> F {
@@ -32,10 +35,12 @@ routines! {
     }
     fdtr(dfn, dfd, x) -> F {
         derivatives: 2,
+        region: variance_ratio_key(dfn.lead(), dfd.lead(), x.lead()),
         value: variance_ratio(dfn, dfd, x).probability(LOWER),
     }
     fdtrc(dfn, dfd, x) -> F {
         derivatives: 2,
+        region: variance_ratio_key(dfn.lead(), dfd.lead(), x.lead()),
         value: variance_ratio(dfn, dfd, x).probability(UPPER),
     }
     fdtri(dfn, dfd, p) -> F {
@@ -66,10 +71,12 @@ routines! {
     }
     bdtr(k, n, p) -> F {
         derivatives: 2,
+        region: beta_key(k.lead() + 1.0, n.lead() - k.lead(), p.lead()),
         value: k.lead().ge(0.0).keep(binomial(k, n, p).probability(UPPER)),
     }
     bdtrc(k, n, p) -> F {
         derivatives: 2,
+        region: beta_key(k.lead() + 1.0, n.lead() - k.lead(), p.lead()),
         value: binomial(k, n, p).probability(LOWER),
     }
     bdtri(k, n, y) -> F {
@@ -78,10 +85,12 @@ routines! {
     }
     nbdtr(k, n, p) -> F {
         derivatives: 2,
+        region: beta_key(n.lead(), k.lead() + 1.0, p.lead()),
         value: beta_tail(successes(n), truncated(k) + 1.0, p).probability(LOWER),
     }
     nbdtrc(k, n, p) -> F {
         derivatives: 2,
+        region: beta_key(n.lead(), k.lead() + 1.0, p.lead()),
         value: beta_tail(successes(n), truncated(k) + 1.0, p).probability(UPPER),
     }
     nbdtri(k, n, y) -> F {

@@ -12,7 +12,7 @@ use super::tail::{LOWER, tail};
 /// Past this s in size, every quantile has underflowed or overflowed.
 pub const LIMIT: f64 = 4000.0;
 /// From this size of both shapes, s is normal to the last place.
-const NORMAL_SHAPE: f64 = 1e20;
+pub const NORMAL_SHAPE: f64 = 1e20;
 /// Enough to halve the whole range down to the last place. Two steps are usual.
 const MAX_STEPS: u32 = 80;
 /// A step has the fourth order, so one under this share of the scale on which the slope changes is the last.

@@ -54,7 +54,7 @@ pub fn weight_over_tail<F: Real>(outlook: Outlook<F>) -> F {
 ///
 /// Only the first level is in two words: where a complement would magnify errors, that level damps the rest.
 #[inline(always)]
-fn by_fraction<F: Real>(Outlook { shape, x, load, gap, .. }: Outlook<F>) -> F {
+pub fn by_fraction<F: Real>(Outlook { shape, x, load, gap, .. }: Outlook<F>) -> F {
     let (lead, next) = (gap + 1.0, shape + 1.0);
     let (inverse, spare, stride) = (next.recip(), load - x, -x + 2.0);
     let first = spare * inverse + (lead + stride) * (next / (shape + 3.0)) + 1.0;

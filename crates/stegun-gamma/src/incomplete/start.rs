@@ -3,7 +3,7 @@
 use stegun_math::numbers::*;
 
 use super::point::Law;
-use super::quantile::Target;
+use super::quantile::{NORMAL_SHAPE, Target};
 use super::tail::LOWER;
 use crate::weight::ln_peak;
 
@@ -18,7 +18,29 @@ pub fn log<W: Lanes>(x: W) -> W {
 /// The cube root of the F ratio is nearly normal (Paulson 1942), and near either end a tail is a power of the odds.
 #[inline(always)]
 pub fn start<W: Lanes>(law: Law<Fine<W>>, target: Target<Fine<W>>, ln_target: W) -> W {
-    outlined!([law, target, ln_target] => guess(law, target, ln_target))
+    outlined!([law, target, ln_target] => {
+        let is_student = law.a.hi.eq(0.5) & law.b.hi.ge(1.0) & law.b.hi.lt(NORMAL_SHAPE);
+        let near = patch!(W::from(NAN), is_student, student_guess(law.b.hi, target));
+        patch!(near, near.is_nan() & !law.a.hi.is_nan(), guess(law, target, ln_target))
+    })
+}
+
+/// The load is half the square of Student's t, and w² = (df - 1/2) ln(1 + t² / df) is nearly that of a normal
+/// variable (Hill 1970). It is NaN where the correction to that is large.
+#[inline(always)]
+fn student_guess<W: Lanes>(b: W, target: Target<Fine<W>>) -> W {
+    let (p, reduced) = (target.probability.hi, b.fma(2.0, -0.5));
+    let half = target.side.eq(LOWER).select(p.fma(-0.5, 0.5), p * 0.5);
+    let (z, scale) =
+        (Target { side: target.side, probability: Fine::of(half) }.score(), reduced * reduced * 48.0);
+    let mut square = z * z;
+    for _ in 0..3 {
+        let second = polynomial(square, &[85.5, 24.0, 3.3, 0.4]) / (square * square).fma(0.8, scale + 100.0);
+        let w = z / ((square + 3.0 - second) / scale + 1.0);
+        square = w * w;
+    }
+    let odds = Rough { word: square / reduced }.exp_m1().word;
+    (half.lt(0.5 - 1e-9) & (z * z * 12.0).lt(scale)).keep(log(b * odds))
 }
 
 #[inline(always)]

@@ -2,6 +2,7 @@
 
 use stegun_math::numbers::*;
 
+use super::everyday::{self, is_everyday};
 use super::origin::{SMALL_SHAPE, ln_tail_near_origin};
 use super::point::{Law, Point};
 use super::ratio::{Outlook, weight_over_tail};
@@ -73,7 +74,7 @@ impl<F: Real> Tail<F> {
         outlined!([tail, side] => patch!(tail.ln, !tail.side.eq(side), {
             let [near, far] = tail.both();
             let ln = patch!((-near).ln_1p(), tail.ln.lead().gt(ALL_BUT_A_TRACE), far.ln());
-            tail.is_empty().choose(-tail.rate + 0.0, ln)
+            tail.is_empty().choose(-tail.rate + 0.0, near.size().eq(0.0).choose(-near, ln))
         }))
     }
 
@@ -91,6 +92,21 @@ impl<F: Real> Tail<F> {
 /// The tail that is the quicker to compute. It is the smaller, or else its complement is still precise.
 #[inline(always)]
 pub fn tail<F: Real>(law: Law<F>, point: Point<F>) -> Tail<F> {
+    if const { F::DERIVATIVES > 0 } {
+        return anywhere(law, point);
+    }
+    outlined!([law, point] => {
+        let (fixed, x, y) = (Law { a: law.a.fine(), b: law.b.fine() }, point.x.value().fine(), point.y.value().fine());
+        let is_quick = is_everyday(fixed, x, y);
+        let unknown = Tail { side: NAN.into(), ln: Fine::from(NAN), rate: Fine::from(NAN) };
+        let Tail { side, ln, rate } = region!(unknown, is_quick, [fixed, x, y] => everyday::beta_tail(fixed, x, y));
+        let is_rare = !is_quick & !(fixed.a.hi + fixed.b.hi + x.hi).is_nan();
+        patch!(Tail { side, ln: F::fixed(ln), rate: F::fixed(rate) }, is_rare, anywhere(is_rare.keep(law), point))
+    })
+}
+
+#[inline(always)]
+fn anywhere<F: Real>(law: Law<F>, point: Point<F>) -> Tail<F> {
     outlined!([law, point] => {
         let ([x, y], [low, high]) = ([point.x.factor.lead(), point.y.factor.lead()], law.collapses());
         let is_valid = law.is_valid() & x.ge(0.0) & y.ge(0.0);

@@ -15,6 +15,7 @@ _BITS = 190  # enough for 90 bits of a difference over `_STEP`, with some to can
 _STEP = arb(2) ** -64
 _TOLERANCE = arb(2) ** -120
 _MAX_STEPS = 300
+_WIDE = 1  # over a wider bracket, secants on an exponential may stall
 
 
 def blurred(x: arb, lost: int = 24) -> arb:
@@ -113,7 +114,9 @@ def _root(excess: Callable[[arb], arb], start: float) -> arb:
         guess = new - new_excess * (new - old) / (new_excess - old_excess)
         if len(ends) == 1:
             guess = guess if abs(guess - new) < 4 * abs(new - old) else new + 4 * (new - old)
-        elif not (ends[False] < guess < ends[True] or abs(guess - new) < _TOLERANCE):
+        elif ends[True] - ends[False] > _WIDE or not (
+            ends[False] < guess < ends[True] or abs(guess - new) < _TOLERANCE
+        ):
             guess = (ends[False] + ends[True]) / 2
         old, old_excess, new = new, new_excess, guess.mid()
     raise ArithmeticError("no root")

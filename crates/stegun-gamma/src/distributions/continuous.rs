@@ -29,14 +29,17 @@ pub fn half_product<F: Real>(x: F, y: F) -> Scaled<F> {
     })
 }
 
-/// Student's density at 0, and the second and fourth powers' coefficients in the series that it multiplies.
 #[inline(always)]
-fn central_terms<F: Real>(df: F) -> [F; 3] {
+fn finite_df<F: Real>(df: F) -> F {
+    df.lead().gt(NORMAL_DF).choose(NORMAL_DF.into(), df)
+}
+
+/// Student's density at 0.
+#[inline(always)]
+fn peak_density<F: Real>(df: F) -> F {
     outlined!([df] => {
-        let half = df.lead().gt(NORMAL_DF).choose(NORMAL_DF.into(), df).scaled(0.5);
-        let density = ln_rising(half + 0.5, half, 0.5.into()) - half.ln().scaled(0.5) - F::constant(&LN_SQRT_2PI);
-        let inverse = half.recip();
-        [density.exp(), -(inverse + 2.0) / 12.0, (inverse + 2.0) * (inverse * 3.0 + 2.0) / 160.0]
+        let half = finite_df(df).scaled(0.5);
+        (ln_rising(half + 0.5, half, 0.5.into()) - half.ln().scaled(0.5) - F::constant(&LN_SQRT_2PI)).exp()
     })
 }
 
@@ -46,9 +49,9 @@ pub fn student<F: Real>(df: F, t: F) -> F {
     let beyond = tail(law, Point::of_load(law, half_product(t, t))).probability(UPPER).scaled(0.5);
     let (y, spread) = (t.lead().lt(0.0).choose(beyond, -beyond + 1.0), t.lead() * t.lead());
     patch!(y, df.lead().gt(0.0) & (spread + spread / df.lead()).lt(CENTRAL), {
-        let ([density, second, fourth], square) = (central_terms(df), t.square());
-        let bend = square.reach().eq(0.0).choose(square, square * (second + square * fourth));
-        density * t * (bend + 1.0) + 0.5
+        let (square, odds) = (t.square(), t.square() / finite_df(df));
+        let bend = (odds + square) * ((odds * 3.0 + square) / 40.0 - F::from(6.0).recip());
+        peak_density(df) * t * (bend + 1.0) + 0.5
     })
 }
 
@@ -65,7 +68,7 @@ pub fn student_quantile<F: Real>(df: F, p: F) -> F {
     let half = ((load.exponent + 1.0) * 0.5).floor();
     let factor = load.factor.scaled(half.fma(-2.0, load.exponent + 1.0).power_of_two()).sqrt();
     let t = Scaled { factor, exponent: half }.value().times_sign(offset.lead());
-    let t = patch!(t, offset.lead().eq(0.0), offset / central_terms(df)[0]);
+    let t = patch!(t, offset.lead().eq(0.0), offset / peak_density(df));
     with_ends(t, p, [[(-INF).into(), INF.into()], [INF.into(), INF.into()]], df.lead().gt(0.0))
 }
 

@@ -72,12 +72,12 @@ impl Distribution for Count {
 }
 
 /// The count at which the distribution function is y, or 0 if that is negative. `moments` are the mean, the
-/// variance, and the third central moment over the variance, for a start by the Cornish-Fisher expansion.
+/// standard deviation, and the third central moment over the variance, for a start by the Cornish-Fisher expansion.
 #[inline(always)]
 fn count<F: Real>(parameters: [F; 3], y: F, moments: [F::Lanes; 3], ln_most: F::Lanes) -> F {
     outlined!([parameters, y, moments, ln_most] => {
-        let (target, [mean, variance, skew]) = (Target::new(LOWER, y), moments);
-        let (z, deviation) = (target.score(), variance.sqrt());
+        let (target, [mean, deviation, skew]) = (Target::new(LOWER, y), moments);
+        let z = target.score();
         let shape = (z.fma(deviation, mean) + z.fma(z, -1.0) * skew / 6.0 + 0.5).max(1.0);
         let range = Range { start: log(shape), scale: deviation / shape, limits: [0.0.into(), ln_most] };
         let unknown = solve::<Count, F>(parameters, target, range);
@@ -89,7 +89,7 @@ fn count<F: Real>(parameters: [F; 3], y: F, moments: [F::Lanes; 3], ln_most: F::
 #[inline(always)]
 pub fn poisson_count<F: Real>(y: F, mean: F) -> F {
     let m = mean.lead();
-    m.ge(0.0).keep(count([mean, INF.into(), EVENTS.into()], y, [m, m, 1.0.into()], LN_MOST.into()))
+    m.ge(0.0).keep(count([mean, INF.into(), EVENTS.into()], y, [m, m.sqrt(), 1.0.into()], LN_MOST.into()))
 }
 
 #[inline(always)]
@@ -101,13 +101,13 @@ fn are_trials<F: Real>(n: F, p: F) -> Mask<F::Lanes> {
 pub fn binomial_count<F: Real>(y: F, n: F, p: F) -> F {
     let (mean, q) = (n.lead() * p.lead(), -p.lead() + 1.0);
     let ln_most = log(n.lead() + 1.0).fma(1.0 + 1e-15, 1e-15);
-    let k = count([p, n, SUCCESSES.into()], y, [mean, mean * q, q - p.lead()], ln_most);
+    let k = count([p, n, SUCCESSES.into()], y, [mean, (mean * q).sqrt(), q - p.lead()], ln_most);
     are_trials(n, p).keep((y.lead().eq(1.0) | k.lead().gt(n.lead())).choose(n, k))
 }
 
 #[inline(always)]
 pub fn failure_count<F: Real>(y: F, n: F, p: F) -> F {
     let odds = (-p.lead() + 1.0) / p.lead();
-    let moments = [n.lead() * odds, n.lead() * odds / p.lead(), odds.fma(2.0, 1.0)];
+    let moments = [n.lead() * odds, (n.lead() * odds).sqrt() / p.lead().sqrt(), odds.fma(2.0, 1.0)];
     are_trials(n, p).keep(count([p, n, FAILURES.into()], y, moments, LN_MOST.into()))
 }

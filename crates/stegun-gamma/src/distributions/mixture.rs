@@ -14,6 +14,8 @@ const MAX_PEAK: f64 = 1e6;
 const MAX_TERMS: u32 = 24_000;
 /// Up to this last index the largest term is among the first 26, and one word loses few places in reaching it.
 const SHORT: f64 = 85.0;
+/// Under this shape, the first upper tail may be too small a unit for the sum.
+const TINY_SHAPE: f64 = 1e-30;
 /// Below this logarithm of its largest term, a sum of any length underflows.
 const VANISHED: f64 = -1200.0;
 /// Above this logarithm of a tail, its complement is computed instead.
@@ -68,8 +70,11 @@ pub fn ln_mixture<F: Real>(law: Law<F>, point: Point<F>, weights: Weights<F>, si
             patch!(short, last.gt(SHORT), horner(terms, offset, [first, (!is_short).keep(last)], is_lower))
         };
         let ln_unit = patch!(ln_anchor, is_lower, ln_decrement(Law { a: law.a + first, b: law.b }, point));
-        let total = is_lower.choose(sum, rate / anchor.a * sum + inner + 1.0);
-        let ln = weights.ln(first) + ln_unit + quick_ln(Scaled::of(total));
+        let total = Scaled::of(is_lower.choose(sum, rate / anchor.a * sum + inner + 1.0));
+        let total = patch!(total, !is_lower & anchor.a.lead().lt(TINY_SHAPE), {
+            Scaled::of(rate) / Scaled::of(anchor.a) * Scaled::of(sum) + Scaled::of(inner + 1.0)
+        });
+        let ln = weights.ln(first) + ln_unit + quick_ln(total);
         let ln = ln_anchor.lead().eq(-INF).choose(ln_anchor, ln);
         (!is_too_long | ln.lead().lt(VANISHED)).keep(ln)
     })

@@ -108,10 +108,10 @@ fn local<F: Real>(law: Law<F>, side: F::Lanes, s: F) -> (F, F) {
 fn search<W: Lanes>(law: Law<Fine<W>>, target: Target<Fine<W>>, ln_target: Fine<W>) -> Fine<W> {
     outlined!([law, target, ln_target] => {
         let first = start(law, target, ln_target.hi).min(LIMIT).max(-LIMIT);
-        let (s, _, _) = repeat!(
+        let (s, _, is_done) = repeat!(
             MAX_STEPS,
-            [s = Fine::of(first), bracket = [W::from(-LIMIT), W::from(LIMIT)], is_open = first * 0.0],
-            while is_open.eq(0.0),
+            [s = Fine::of(first), bracket = [W::from(-LIMIT), W::from(LIMIT)], is_done = first * 0.0],
+            while is_done.eq(0.0),
             |_| {
                 let (ln, slope) = local(law, target.side, s);
                 let shortfall = ln.hi.is_finite().select((ln_target - ln).hi, INF);
@@ -128,7 +128,7 @@ fn search<W: Lanes>(law: Law<Fine<W>>, target: Target<Fine<W>>, ln_target: Fine<
                 (low.eq(high).choose(s, next), [low, high], is_done.select(1.0, 0.0))
             },
         );
-        s
+        is_done.eq(1.0).keep(s)
     })
 }
 
@@ -147,5 +147,5 @@ fn step<W: Lanes>(law: Law<Fine<W>>, s: W, newton: W, slope: W) -> [W; 2] {
     let damping = Rough { word: growth.max(-0.9) }.ln_1p().word / growth.max(-0.9);
     let correction = (twist * newton * newton / 6.0).min(0.1).max(-0.1);
     let size = newton.abs() * (bend.abs() + twist.abs().sqrt() + 1.0);
-    [newton * (growth.eq(0.0).select(1.0, damping) + correction), size]
+    [newton * growth.eq(0.0).select(1.0, damping) * (correction + 1.0), size]
 }

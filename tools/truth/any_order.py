@@ -94,6 +94,11 @@ def _spherical_waves(n: int, x: arb) -> list[Formula]:
     return [_spherical("j"), _spherical("y")] if abs(x) > n + 0.5 else []
 
 
+def _spherical_k_terms(n: int, x: arb) -> list[Formula]:
+    """An odd order has a zero at a negative x, where this term of its reflection cancels the other."""
+    return [lambda n, x: _spherical("k")(n, -x)] if x < 0 else []
+
+
 def _struve(sign: int) -> Formula:
     """DLMF 11.2.1 and 11.2.2."""
     return lambda v, x: (x / 2) ** (v + 1) * (sign * x * x / 4).hypgeom([1], [1.5, v + 1.5], regularized=True)
@@ -184,6 +189,7 @@ _STRUVE = [
     apart(even(-5, 10), spread(1e-15, 0.05)),
     apart(even(-5, 30), even(30, 80)),
     apart(signed(even(5, 50)), even(1, 100)),
+    proportional(signed(spread(50, 1500)), even(0.3, 1.2)),
 ]
 
 _JV = _truth(_j, _AXES, *_ORDINARY, terms=_reflected(arb.cos_pi, _j))
@@ -210,7 +216,9 @@ TRUTHS = {
         _spherical("y"), _SPHERICAL, *_WHOLE_ORDINARY, _NEGATIVE_ARGUMENT, terms=_spherical_waves
     ),
     "spherical_in": _truth(_spherical("i"), _SPHERICAL, *_WHOLE_MODIFIED, _NEGATIVE_ARGUMENT),
-    "spherical_kn": _truth(_spherical("k"), _SPHERICAL, *_WHOLE_MODIFIED, _NEGATIVE_ARGUMENT),
+    "spherical_kn": _truth(
+        _spherical("k"), _SPHERICAL, *_WHOLE_MODIFIED, _NEGATIVE_ARGUMENT, terms=_spherical_k_terms
+    ),
     "struve": _truth(_struve(-1), _AXES, *_STRUVE, terms=_waves),
     "modstruve": _truth(_struve(1), _AXES, *_STRUVE),
 }

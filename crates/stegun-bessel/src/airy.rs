@@ -4,7 +4,7 @@
 use stegun_math::families::airy;
 use stegun_math::numbers::*;
 
-use crate::complex::{half_plane, upper};
+use crate::complex::half_plane;
 use crate::methods::coefficients::{AI_AT_ZERO, AI_PRIME_AT_ZERO, SQRT_3};
 use crate::methods::{growth, unset};
 use crate::real::{keys, modified};
@@ -138,11 +138,11 @@ fn complex_pair<F: Real>(
     })
 }
 
-/// The four functions, scaled if `scaling` is 1.
+/// The four functions, scaled if `scaling` is 1. On the cut of ζ, the sign of the zero picks the side.
 #[inline(always)]
 fn complex<F: Real>(z: Complex<F>, scaling: F::Lanes) -> [Complex<F>; 4] {
     outlined!([z, scaling] => {
-        let (above, side) = upper(z);
+        let above = Complex::new(z.re, z.im.abs());
         let above = above.rough().abs().lead().le(GREATEST_MODULUS).keep(above);
         let root = above.sqrt();
         let zeta = above * root / 1.5;
@@ -159,7 +159,7 @@ fn complex<F: Real>(z: Complex<F>, scaling: F::Lanes) -> [Complex<F>; 4] {
         let is_ai_real = is_real & (scaling.eq(0.0) | z.re.lead().ge(0.0));
         #[allow(clippy::needless_range_loop, reason = "an iterator adapter may not be inlined")]
         for part in 0..4 {
-            y[part].im = if part < 2 { is_ai_real } else { is_real }.choose(z.im, y[part].im.scaled(side));
+            y[part].im = if part < 2 { is_ai_real } else { is_real }.choose(z.im, y[part].im.times_sign(z.im.lead()));
         }
         y
     })

@@ -37,14 +37,16 @@ fn key<W: Lanes>(v: W, x: W) -> W {
     (x - v.max(0.0)).gt(GREATEST_LOSS).select(63.0, (x.sqrt() * 8.0).min(62.0))
 }
 
-/// λ, from the largest term of the series.
+/// λ, from the largest term of the series. At a negative order the first terms of L alternate as those of H do at
+/// a positive one, and below x = -2v/e they outweigh the rest.
 #[inline(always)]
-fn loss<W: Lanes>(v: W, x: W) -> W {
+fn loss<W: Lanes>(v: W, x: W, sign: W) -> W {
     let unit = (-binade(v.abs().max(x))).power_of_two();
     let (a, b) = (v.abs() * unit, x * unit);
     let s = a.fma(a, b * b).sqrt();
     let gap = x * (b / (s + a));
-    let [linear, ratio] = v.gt(0.0).choose([gap, gap / (v * 2.0)], [s / unit, (a + s) / b - 1.0]);
+    let is_early = v.gt(0.0) | (sign.gt(0.0) & x.lt(v * (-2.0 / core::f64::consts::E)));
+    let [linear, ratio] = is_early.choose([gap, gap / (v.abs() * 2.0)], [s / unit, (a + s) / b - 1.0]);
     linear - v.abs() * Rough { word: ratio.min(W::MAX) }.ln_1p().word
 }
 
@@ -115,7 +117,7 @@ fn is_bessel_order<F: Real>(v: F) -> Mask<F::Lanes> {
 #[inline(always)]
 fn inside<F: Real>(v: F, x: F, sign: F::Lanes) -> Scaled<F> {
     let is_bessel = is_bessel_order(v);
-    let is_far = loss(v.lead(), x.lead()).gt(GREATEST_LOSS);
+    let is_far = loss(v.lead(), x.lead(), sign).gt(GREATEST_LOSS);
     let y = region!(unset(), !is_far & !is_bessel & x.lead().gt(0.0), [v, x, sign] => ascending(v, x, sign));
     region!(y, is_far | is_bessel, [v, x, sign] => {
         let zero = unscaled(F::from(0.0));

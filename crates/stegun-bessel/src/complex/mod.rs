@@ -16,7 +16,7 @@ use crate::real::{modified, ordinary, spherical};
 
 /// z or its conjugate, whichever is in the upper half-plane, and -1 if that is the conjugate.
 #[inline(always)]
-pub(crate) fn upper<F: Real>(z: Complex<F>) -> (Complex<F>, F::Lanes) {
+fn upper<F: Real>(z: Complex<F>) -> (Complex<F>, F::Lanes) {
     (Complex::new(z.re, z.im.abs()), z.im.lead().lt(0.0).select(-1.0, 1.0))
 }
 

@@ -63,15 +63,15 @@ pub fn rise<F: Field>(
 }
 
 /// The derivative of a function that is even in the order cancels at a tiny one. There, v² is moved out to
-/// [`LEAST_ORDER`]², and keeps its derivatives.
+/// [`LEAST_ORDER`]², and keeps its derivatives. The second derivative in the order does not cancel.
 #[inline(always)]
 pub fn away_from_zero<F: Real>(v: F) -> F {
     if const { F::DERIVATIVES == 0 } {
         return v;
     }
     patch!(v, v.size().lt(LEAST_ORDER) & !is_constant(v), {
-        let square = v.square();
-        (square - F::fixed(square.fine()) + LEAST_ORDER * LEAST_ORDER).sqrt()
+        let (square, varies_once) = (v.square(), (v - F::fixed(v.fine())).square().reach().eq(0.0));
+        varies_once.choose((square - F::fixed(square.fine()) + LEAST_ORDER * LEAST_ORDER).sqrt(), v)
     })
 }
 

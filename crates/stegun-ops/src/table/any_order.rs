@@ -110,7 +110,10 @@ macro_rules! any_order_ops {
             /// `hankel1` times e^-iz.
             hankel1e(v, z) {
                 complex: stegun_bessel::complex::complex_hankel1e,
-                slopes: [none(), none()],
+                slopes: [
+                    none(),
+                    0.5 * (hankel1e(v - 1.0, z) - hankel1e(v + 1.0, z)) - from_parts(0.0, 1.0) * hankel1e(v, z),
+                ],
             }
             /// The Hankel function J - iY of a real order. It is NaN at 0, with an infinite imaginary part at order
             /// 0 as in SciPy, and has the limits on its order that `jv` has.
@@ -121,7 +124,10 @@ macro_rules! any_order_ops {
             /// `hankel2` times e^iz.
             hankel2e(v, z) {
                 complex: stegun_bessel::complex::complex_hankel2e,
-                slopes: [none(), none()],
+                slopes: [
+                    none(),
+                    0.5 * (hankel2e(v - 1.0, z) - hankel2e(v + 1.0, z)) + from_parts(0.0, 1.0) * hankel2e(v, z),
+                ],
             }
             /// The Struve function H of a real order. A negative x needs a whole order. It may be NaN at an order
             /// below -2^20 or over 1e18.

@@ -49,8 +49,8 @@ macro_rules! bessel_ops {
                 torch: &[],
             }
             /// `airy`, scaled: with ζ = 2/3 x^1.5, Ai and Ai' are multiplied by e^ζ, and Bi and Bi' by e^-|Re ζ|,
-            /// which is not analytic. At a negative real x the first two are not real, and are NaN. All are NaN
-            /// where `airy` is.
+            /// which is not analytic. At a negative real x the first two are not real, and are NaN. At a
+            /// complex x there, the sign of the zero picks the side of their cut. All are NaN where `airy` is.
             airye(x) {
                 parts: [airye_ai, airye_ai_prime, airye_bi, airye_bi_prime],
                 scipy: &[NAME],

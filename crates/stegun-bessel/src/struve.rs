@@ -12,7 +12,7 @@ use crate::real::edges::{at_edges, gamma_sign, mirrored, power_at_zero};
 use crate::real::{modified, ordinary};
 
 /// The λ at which the two methods are equally good.
-const GREATEST_LOSS: f64 = 34.5;
+const GREATEST_LOSS: f64 = 32.5;
 /// The expansion reaches its least term, or a negligible one, well before this.
 const MOST_TERMS: u32 = 200;
 /// The last place of two words.
@@ -100,8 +100,11 @@ fn remainder<F: Real>(v: F, x: F, sign: F::Lanes) -> Scaled<F> {
             let odd = k.fma(2.0, 1.0);
             let ratio = ((twice - odd) * inverse * inverse * odd).scaled(-sign);
             let term = term * ratio;
-            // Half of the least term is the best guess at what is left.
-            (term, sum + term.scaled(ratio.size().lt(1.0).select(1.0, 0.5)), ratio.size())
+            // What is left at the least term is about half of it if the signs alternate. If they do not, the share
+            // depends on where between two terms the ratio passes 1.
+            let size = ratio.size();
+            let left = ratio.lead().lt(0.0).select(0.5, (size - 1.0) / (shrinks - size) - 1.0 / 3.0);
+            (term, sum + term.scaled(size.lt(1.0).select(1.0, left)), size)
         },
     );
     leading(x, v - 1.0, v + 0.5) * (sum / F::constant(&SQRT_PI)).scaled(-sign)

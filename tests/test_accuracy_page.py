@@ -14,7 +14,7 @@ def rows(text):
 
 def assert_covers(text, names):
     measured = rows(text)
-    assert set(measured) == {(name, d) for name in names for d in (*table.HALVES, *table.dtypes(name))}
+    assert set(measured) == {(name, d) for name in names for d in (*table.halves(name), *table.dtypes(name))}
     for key, (bound, error) in measured.items():
         assert float(error) <= bound == table.bound(*key), key
 

@@ -25,8 +25,9 @@ SIZES = {
         [1e-36, 1e-20, 1e-7, 0.0047, 0.7, 3.3, 40.3, 1e4 + 0.3, 1e20, 1e36],
     ),
 }  # fmt: skip
-PUBLIC = [name for name in table.formulas() if table.ops()[name].visibility != "internal"]
-SECONDS = [op.name for op in table.ops().values() if op.slope_of and table.ops()[op.slope_of[0]].slope_of]
+FORMULAS = [table.ops()[name] for name in table.formulas() if table.halves(name)]
+PUBLIC = [op.name for op in FORMULAS if op.visibility != "internal"]
+SECONDS = [op.name for op in FORMULAS if op.slope_of and table.ops()[op.slope_of[0]].slope_of]
 # The second derivative in the first argument alone is not offered.
 ONCE = {"gammainc", "gammaincc", "gammaincinv", "chdtr", "chdtrc", "zeta"}
 

@@ -5,7 +5,7 @@ import pytest
 
 from stegun import _core
 from tools.accuracy import sweep, table
-from tools.truth import TRUTHS, references
+from tools.truth import COMPLEX_TRUTHS, TRUTHS, references
 from tools.truth.bessel import ZEROS
 from tools.truth.sampling import neighbours
 
@@ -30,7 +30,7 @@ def hard_inputs(name, dtype):
             return array
         parts = array.view(info.dtype)
         swapped = rng.choice(np.concatenate([extremes, -extremes]), len(parts))
-        return np.where(rng.random(len(parts)) < 0.5, swapped, parts).view(dtype)
+        return np.where(rng.random(len(parts)) < 0.5, swapped, parts).view(array.dtype)
 
     return [np.concatenate([array, spoiled(array)]) for array in committed(name, dtype).args]
 
@@ -47,7 +47,7 @@ def assert_same_bits(got, want, args):
 
 @every_kernel
 def test_within_bound_of_the_reference(name, dtype):
-    assert table.subject(name)[0] in TRUTHS, "add a truth to tools/truth, then run python -m tools.truth OP"
+    assert dtype in references.dtypes(table.subject(name)[0]), "add a truth, and run python -m tools.truth OP"
     verdict = table.against(committed(name, dtype), name)
     assert verdict.result.dtype == dtype
     assert verdict.within(table.bound(name, dtype)), str(verdict)
@@ -60,12 +60,14 @@ def test_declared_bounds_keep_the_promise(name):
         assert max(op.bounds) <= table.gradient_bound(function)
     else:
         assert op.bounds[0] <= 2
-        assert op.bounds[1] <= (2 if len(op.params) == 1 else 32)
+        is_hardest = op.family == "hypergeometric" or name.startswith(("chndtr", "nctdtr", "ncfdtr"))
+        unary, several = (4, 256 if is_hardest else 64) if op.is_routine or name == "softplus" else (2, 32)
+        assert op.bounds[1] <= (unary if len(op.params) == 1 and op.has_real else several)
 
 
 def test_references_are_small_and_hold_the_saved_worst_inputs():
-    assert sum(path.stat().st_size for path in references.DIRECTORY.iterdir()) < 3_000_000
-    for name in TRUTHS:
+    assert sum(path.stat().st_size for path in references.DIRECTORY.iterdir()) < 6_000_000
+    for name in TRUTHS.keys() | COMPLEX_TRUTHS.keys():
         for dtype in references.dtypes(name):
             saved = set(zip(*references.regressions(name, dtype), strict=True))
             assert saved <= set(zip(*references.committed(name, dtype).args, strict=True)), name
@@ -87,7 +89,8 @@ def test_declared_special_values(name, dtype):
 def test_nan_gives_nan(name, dtype):
     args = hard_inputs(name, dtype)
     for index in range(len(args)):
-        result = _core.ufunc(name)(*args[:index], np.full(len(args[0]), np.nan, dtype), *args[index + 1 :])
+        spoiled = np.full(len(args[0]), np.nan, args[index].dtype if args[index].dtype.kind in "fc" else float)
+        result = _core.ufunc(name)(*args[:index], spoiled, *args[index + 1 :])
         excused = np.zeros(len(result), bool)
         if name in C99_IGNORES_NAN:
             other = args[1 - index]
@@ -98,8 +101,7 @@ def test_nan_gives_nan(name, dtype):
         assert not kept.any(), f"NaN as argument {index} of {[array[kept][0] for array in args]}"
 
 
-@pytest.mark.parametrize("dtype", table.HALVES)
-@pytest.mark.parametrize("name", table.formulas())
+@pytest.mark.parametrize(("name", "dtype"), [(name, it) for name in table.formulas() for it in table.halves(name)])
 def test_every_half_input(name, dtype):
     verdict = sweep.every_half(name, dtype)
     assert verdict.result.dtype == dtype

@@ -11,7 +11,7 @@ from stegun import _core
 from stegun._core import Expr
 from stegun.core import cuda
 from stegun.core.views import dense_strides
-from stegun.cuda_check.cases import COMPLEX, DTYPES, operand_dtypes
+from stegun.cuda_check.cases import COMPLEX, DTYPES, is_checked, operand_dtypes
 from stegun.fronts.torch.launch import NAMES
 
 ARCHITECTURES = (80, 90)
@@ -38,9 +38,8 @@ def kernels() -> dict[str, list[Expr]]:
     found: dict[str, list[Expr]] = {}
     for dtype in DTYPES:
         for op in _core.ops():
-            if (dtype in DISTINCT or op.name in ("add", "erf", "spacing")) and (
-                dtypes := operand_dtypes(op, dtype)
-            ):
+            is_distinct = dtype in DISTINCT or op.name in ("add", "erf", "spacing")
+            if is_distinct and is_checked(op, dtype) and (dtypes := operand_dtypes(op, dtype)):
                 found[f"{op.name} {NAMES[dtype]}"] = [applied(op, dtypes)]
     for dtype in (torch.bool, torch.int64, torch.float32):
         x = placeholder(NAMES[dtype], (300, 200))

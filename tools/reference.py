@@ -37,7 +37,10 @@ def _entry(op: Any) -> str:
     elif op.family != "arithmetic":
         facts.append("Within {:g} ULP in f32 and {:g} in f64.".format(*op.bounds))
     if op.has_complex:
-        facts.append("Takes complex input.")
+        complexes = " and ".join(f"`{name}`" for name, kind in zip(op.params, op.kinds, strict=True) if kind == "complex")
+        facts += [f"Takes a complex {complexes}."] * bool(complexes) + ["Its result is complex."] * (not op.has_real)
+    if op.declines:
+        facts.append("Where it gives NaN and SciPy a number, `fuse` leaves the call to SciPy.")
     if op.special:
         values = (f"`({', '.join(map(_number, args))})` gives {_number(value)}" for args, value in op.special)
         facts.append(f"Special values: {'; '.join(values)}.")
@@ -55,7 +58,7 @@ def render() -> str:
         parts += [f"## {heading(family)}\n", *map(_entry, group)]
     parts.append("## Functions built from several ops\n")
     for name in special.__all__:
-        if inspect.isfunction(function := getattr(special, name)):
+        if inspect.isfunction(function := inspect.unwrap(getattr(special, name))):
             parameters = inspect.signature(function).parameters.values()
             bare = inspect.Signature([p.replace(annotation=p.empty) for p in parameters])
             parts.append(f"### `{name}{bare}`\n\n{inspect.getdoc(function)}\n")

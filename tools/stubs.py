@@ -27,10 +27,14 @@ def _declaration(name: str, member: Callable[..., Any]) -> str:
     return line if len(line) <= _WIDTH else f"def {name}(\n    {parameters}\n{ending}"
 
 
+def _is_from_table(member: Callable[..., Any], module_name: str) -> bool:
+    return inspect.isfunction(member) and member.__module__ == module_name
+
+
 def render(module_name: str) -> str:
     module = import_module(module_name)
     members = {name: getattr(module, name) for name in sorted(module.__all__)}
-    made = [name for name, it in members.items() if isinstance(it, np.ufunc) or it.__module__ == module_name]
+    made = [name for name, it in members.items() if isinstance(it, np.ufunc) or _is_from_table(it, module_name)]
     written = sorted(
         (inspect.unwrap(it).__globals__["__name__"], name) for name, it in members.items() if name not in made
     )

@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
@@ -128,11 +129,28 @@ def ctrl_c():
     signal.signal(signal.SIGINT, former)
 
 
+# Each would take minutes.
+ENDLESS = {
+    "many elements": lambda: stegun.fuse(lambda a: special.erf(a[:, None] + a).sum())(LONG),
+    "a high degree": lambda: special.eval_legendre(10**6, np.sin(LONG)),
+    "a high degree, fused": lambda: stegun.fuse(lambda a: special.eval_legendre(10**6, np.sin(a)))(LONG),
+    "a routine's high degree": lambda: special.eval_jacobi(10**6, 0.5, 1.5, np.sin(LONG)),
+    "its derivative": lambda: stegun.grad(special.eval_jacobi, 1)(10**6, np.abs(LONG), 1.5, 0.3),
+    "short rows": lambda: special.eval_legendre(10**6, np.sin(LONG[:400_000]).reshape(-1, 8)[:, :3]),
+    "a cast": lambda: special.eval_legendre(10**6, np.sin(LONG).astype(">f8")),
+    "a costly routine": lambda: special.hyperu(LONG[:, None] + 9, 2.0, LONG[:300] + 9, dtype="f4"),
+}
+
+
 @pytest.mark.parametrize("count", [1, 2])
-def test_ctrl_c_interrupts_a_long_call(ctrl_c, threads, count):
+@pytest.mark.parametrize("name", ENDLESS)
+def test_ctrl_c_interrupts_a_long_call(ctrl_c, threads, name, count):
     threads(count)
     # The timer's thread can only run if the call has released the GIL.
-    timer = threading.Timer(0.1, signal.raise_signal, [signal.SIGINT])
+    timer, start = threading.Timer(0.1, signal.raise_signal, [signal.SIGINT]), time.process_time()
     with pytest.raises(KeyboardInterrupt):
         timer.start()
-        stegun.fuse(lambda a: special.erf(a[:, None] + a).sum())(LONG)
+        ENDLESS[name]()
+    # A deadline in processor time, which a busy machine does not spend.
+    assert time.process_time() - start < count
+    assert special.eval_legendre(10**4, np.ones(5000)).tolist() == [1] * 5000

@@ -12,7 +12,7 @@ import numpy as np
 
 import stegun
 from stegun import _core
-from tools.truth import TRUTHS
+from tools.truth import COMPLEX_TRUTHS, TRUTHS
 
 from . import cache, table
 from .judge import Verdict, judge
@@ -45,7 +45,7 @@ def _parse() -> argparse.Namespace:
     parser._negative_number_matcher = re.compile(r"-(\.?\d|inf)")  # argparse takes -1e9 for an option
     parser.add_argument("ops", type=lambda text: text.split(","), help="ops or slope kernels, with commas")
     parser.add_argument("--points", type=int, default=4000)
-    parser.add_argument("--dtype", choices=[*table.FLOATS, *table.COMPLEX_BOUNDS])
+    parser.add_argument("--dtype", choices=[*table.FLOATS, *table.COMPLEXES])
     parser.add_argument(
         "--range", type=float, nargs=2, metavar=("LO", "HI"), help="of the first real argument"
     )
@@ -57,9 +57,9 @@ def _parse() -> argparse.Namespace:
     for name in options.ops:
         if name not in table.ops():
             parser.error(f"{name} is not in the op table")
-        if table.subject(name)[0] not in TRUTHS:
+        if table.subject(name)[0] not in TRUTHS.keys() | COMPLEX_TRUTHS.keys():
             parser.error(f"{name} has no truth")
-        if options.dtype in table.COMPLEX_BOUNDS and not table.ops()[name].has_complex:
+        if options.dtype in table.COMPLEXES and not table.ops()[name].has_complex:
             parser.error(f"{name} takes no complex input")
     return options
 

@@ -18,7 +18,9 @@ Peer = Callable[..., Any]
 
 # The table names no function of SciPy's for these, as its arguments or its result's dtype differ.
 _NEARLY: dict[str, Peer] = {
-    "lambertw": scipy.special.lambertw,
+    **{name: getattr(scipy.special, name) for name in ("lambertw", "softplus", "sph_harm_y")},
+    **{f"spherical_{kind}n": getattr(scipy.special, f"spherical_{kind}n") for kind in "jyik"},
+    "riemann_zeta": scipy.special.zeta,
     "spherical_bessel_j0": lambda x: scipy.special.spherical_jn(0, x),
 }
 # Both peers take a step for each unit of a negative argument of these, so they are spared the large ones.
@@ -32,7 +34,7 @@ def _lookup(names: Sequence[str], *modules: Any) -> Peer | None:
 
 def _scipy(name: str, dtype: str) -> Peer | None:
     op = table.ops()[name]
-    if dtype in table.COMPLEX_BOUNDS:  # SciPy's versions of these ops take no complex input
+    if dtype in table.COMPLEXES and op.numpy:
         return _lookup(op.numpy, np)
     for whole in _core.ops():
         if name in whole.parts and whole.scipy:
@@ -64,8 +66,14 @@ def verdicts(name: str, dtype: str, reference: Reference) -> list[Verdict | None
     if name in _UNBOUNDED_TIME:
         keep &= reference.args[-1] > LOWEST_ARGUMENT
     args, order = [array[keep] for array in reference.args], table.ops()[name].order
+
+    def verdict(peer: Peer | None) -> Verdict | None:
+        try:
+            return peer and judge(args, _call(peer, args, order, dtype), reference.value[keep])
+        except (TypeError, NotImplementedError):
+            if dtype in table.COMPLEXES:  # The peer takes only real input.
+                return None
+            raise
+
     with warnings.catch_warnings(action="ignore"):
-        return [
-            peer and judge(args, _call(peer, args, order, dtype), reference.value[keep])
-            for peer in (_scipy(name, dtype), _torch(name))
-        ]
+        return [verdict(_scipy(name, dtype)), verdict(_torch(name))]

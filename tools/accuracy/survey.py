@@ -1,6 +1,7 @@
 """Measure every op, write docs/accuracy.md, and save the worst inputs as regression tests.
 
-With named ops, the rows are only printed. Sweeps and Arb's values are cached under build/accuracy.
+With named ops, the rows are only printed. `--keep` rewrites the page, measuring only the named ops and the rows
+that it lacks. Sweeps and Arb's values are cached under build/accuracy.
 Exits 1 if an op is over its bound.
 """
 
@@ -15,26 +16,39 @@ from tqdm import tqdm
 from tools.truth import references
 
 from . import cache, page, peers, sweep, table
-from .page import Measured, Row
+from .page import Key, Measured, Row
 
 _SWEPT_SHARE = 10  # where the sweep covers an op, a sample this many times smaller serves the peers
 _SLOPE_SHARE = 5  # Arb takes about this many times longer over a derivative
+_ROUTINE_SHARE = 200  # and this many over a function with parameters, or a complex one
+_PAGE = references.ROOT / "docs" / "accuracy.md"
 
 
 def _is_unary(name: str) -> bool:
-    return len(table.ops()[name].params) == 1
+    """Whether it has an f32 kernel of its own, of one argument."""
+    return len(table.ops()[name].params) == 1 and bool(table.halves(name))
 
 
 def _is_swept(name: str, dtype: str, options: argparse.Namespace) -> bool:
     return dtype == "float32" and _is_unary(name) and (not options.no_sweep or sweep.is_cached(name))
 
 
-def _sampled(name: str, options: argparse.Namespace) -> list[Row]:
-    rows = [Row(name, dtype, Measured.of(sweep.every_half(name, dtype))) for dtype in table.HALVES]
-    function, index = table.subject(name)
-    for dtype in table.dtypes(name):
-        share = _SWEPT_SHARE if _is_swept(name, dtype, options) else 1 if index is None else _SLOPE_SHARE
-        reference = cache.reference(function, dtype, options.points // share, slopes=index is not None)
+def _share(name: str, dtype: str, options: argparse.Namespace) -> int:
+    if table.ops()[name].is_routine or dtype in table.COMPLEXES:
+        return _ROUTINE_SHARE
+    return _SWEPT_SHARE if _is_swept(name, dtype, options) else 1 if table.subject(name)[1] is None else _SLOPE_SHARE
+
+
+def _sampled(keys: list[Key], options: argparse.Namespace) -> list[Row]:
+    rows = []
+    for name, dtype in keys:
+        if dtype in table.HALVES:
+            rows.append(Row(name, dtype, Measured.of(sweep.every_half(name, dtype))))
+            continue
+        function, index = table.subject(name)
+        points = max(options.points // _share(name, dtype, options), 20)
+        slopes = index is not None or table.ops()[name].is_routine
+        reference = cache.reference(function, dtype, points, slopes=slopes)
         # An earlier run may have met a worse input than this sample holds.
         verdicts = [table.against(r, name) for r in (reference, references.committed(function, dtype))]
         rivals = peers.verdicts(name, dtype, reference) if index is None else [None, None]
@@ -68,6 +82,7 @@ def _parse() -> argparse.Namespace:
     parser.add_argument("ops", nargs="?", type=lambda text: text.split(","), help="with commas; default: all")
     parser.add_argument("--points", type=int, default=100_000, help="for each op and dtype")
     parser.add_argument("--no-sweep", action="store_true", help="sample f32 where no sweep is cached")
+    parser.add_argument("--keep", action="store_true", help="keep the other rows of the page")
     options = parser.parse_args()
     if options.points < 100:
         parser.error("--points must be at least 100")
@@ -78,18 +93,29 @@ def _parse() -> argparse.Namespace:
 
 def main() -> None:
     options = _parse()
-    names = options.ops or table.formulas()
+    names = table.formulas() if options.keep or not options.ops else options.ops
+    keys = [(name, dtype) for name in names for dtype in (*table.halves(name), *table.dtypes(name))]
+    written = page.parse(_PAGE.read_text(encoding="utf-8")) if options.keep else {}
+    cells = {key: written[key] for key in keys if key in written and key[0] not in (options.ops or ())}
+    # A function and its derivatives share their true values.
+    groups: dict[str, list[Key]] = {}
+    for key in keys:
+        if key not in cells:
+            groups.setdefault(table.subject(key[0])[0], []).append(key)
     with ProcessPoolExecutor(mp_context=multiprocessing.get_context("spawn")) as pool:
-        results = pool.map(partial(_sampled, options=options), names)
-        rows = [row for group in tqdm(results, "Arb", len(names)) for row in group]
+        results = pool.map(partial(_sampled, options=options), groups.values())
+        rows = [row for group in tqdm(results, "Arb", len(groups)) for row in group]
     for index in tqdm([i for i, row in enumerate(rows) if _is_swept(row.name, row.dtype, options)], "Sweep"):
         rows[index] = _with_sweep(rows[index])
-    unswept = [name for name in names if _is_unary(name) and not _is_swept(name, "float32", options)]
-    text = page.render(rows, (options.points, options.points // _SLOPE_SHARE), unswept)
-    if options.ops:
+    singles = [row.name for row in rows if row.dtype == "float32"]
+    unswept = [name for name in singles if _is_unary(name) and not _is_swept(name, "float32", options)]
+    cells |= {(row.name, row.dtype): row.cells() for row in rows}
+    points = (options.points, options.points // _SLOPE_SHARE, options.points // _ROUTINE_SHARE)
+    text = page.render({key: cells[key] for key in keys}, points, unswept)
+    if options.ops and not options.keep:
         print(text[text.index("## ") :])
     else:
-        (references.ROOT / "docs" / "accuracy.md").write_text(text, encoding="utf-8")
+        _PAGE.write_text(text, encoding="utf-8")
         _save_regressions(rows)
     failed = [row for row in rows if not row.holds]
     for row in failed:

@@ -13,7 +13,7 @@ from .judge import Verdict, judge
 
 HALVES = ("float16", "bfloat16")
 FLOATS = ("float32", "float64")
-COMPLEX_BOUNDS = {"complex64": 2, "complex128": 32}
+COMPLEXES = ("complex64", "complex128")
 HALF_BOUND = 0.51
 BESSEL_ZERO_BOUND = 8  # in plain ULPs
 
@@ -25,13 +25,27 @@ def ops() -> dict[str, Any]:
 
 
 def formulas() -> list[str]:
-    """The ops that approximate. Arithmetic is exact, and is tested against NumPy instead."""
-    return [name for name, op in ops().items() if op.family != "arithmetic"]
+    """The ops that approximate, and have a truth.
+
+    Arithmetic is exact, and is tested against NumPy instead. A second derivative from dual numbers is tested
+    against differences of the first.
+    """
+    return [
+        name
+        for name, op in ops().items()
+        if (op.family != "arithmetic" or name == "sqrt") and not (op.is_dual and ops()[op.slope_of[0]].is_dual)
+    ]
 
 
 def dtypes(name: str) -> tuple[str, ...]:
-    """The dtypes in which an op has kernels."""
-    return (*FLOATS, *COMPLEX_BOUNDS) if ops()[name].has_complex else FLOATS
+    """The dtypes in which an op has kernels that approximate."""
+    op = ops()[name]
+    return FLOATS * (op.has_real and op.family != "arithmetic") + COMPLEXES * op.has_complex
+
+
+def halves(name: str) -> tuple[str, ...]:
+    """The half types that are swept. A routine has no code of its own for any narrow type: it rounds its f64."""
+    return HALVES if FLOATS[0] in dtypes(name) and not ops()[name].is_routine else ()
 
 
 def subject(name: str) -> tuple[str, int | None]:
@@ -43,10 +57,16 @@ def subject(name: str) -> tuple[str, int | None]:
 def bound(name: str, dtype: str) -> float:
     if dtype in HALVES:
         return HALF_BOUND
-    return COMPLEX_BOUNDS.get(dtype) or ops()[name].bounds[FLOATS.index(dtype)]
+    op = ops()[name]
+    if dtype in COMPLEXES:
+        least = 32 if op.family in ("arithmetic", "elementary", "logistic") else 64
+        return (2, max(least, op.bounds[1]))[COMPLEXES.index(dtype)]
+    return op.bounds[FLOATS.index(dtype)]
 
 
 def gradient_bound(name: str) -> float:
+    if ops()[name].is_routine:
+        return max(64, 4 * ops()[name].bounds[1])
     return 8 if len(TRUTHS[name].axes) == 1 else 256
 
 

@@ -14,6 +14,8 @@ mod backend;
 mod base;
 mod field;
 mod formula;
+#[cfg(feature = "std")]
+pub mod interrupt;
 pub mod routine;
 
 /// The formulas, by family.
@@ -36,6 +38,15 @@ pub use fearless_simd;
 pub use formula::{Arguments, Formula};
 pub use lanes::{Bits, Bundle, Element, Lanes, Mask, Table};
 pub use level::SimdLevel;
+
+/// See `interrupt`. Without `std`, nothing interrupts.
+#[inline(always)]
+pub fn is_interrupted() -> bool {
+    #[cfg(feature = "std")]
+    return interrupt::is_interrupted();
+    #[cfg(not(feature = "std"))]
+    false
+}
 
 /// What nearly every formula uses.
 pub mod prelude {

@@ -7,6 +7,8 @@ use stegun_ops::out::{Arg, Out, Tensor, apply};
 use stegun_ops::{Category, DType, Op, SimdLevel, all_ops};
 
 const COUNT: usize = 1000;
+/// A routine is slow, and the same code serves every dtype.
+const ROUTINE_COUNT: usize = 96;
 
 /// Values of everyday size, of any size, and at the edges. A degree stays small.
 fn samples(op: &Op, param: usize) -> Vec<f64> {
@@ -16,7 +18,7 @@ fn samples(op: &Op, param: usize) -> Vec<f64> {
         let bits = hasher.finish();
         let unit = (bits >> 11) as f64 / (1u64 << 53) as f64;
         match index % 8 {
-            _ if op.order == Some(param) => (bits % 24) as f64 - 2.0,
+            _ if op.is_order(param) => (bits % 24) as f64 - 2.0,
             0 => f64::from_bits(bits),
             1 => f32::from_bits(bits as u32).into(),
             2 => [0.0, -0.0, 1.0, -1.0, 0.5, f64::INFINITY, f64::NEG_INFINITY, f64::NAN][bits as usize % 8],
@@ -25,7 +27,7 @@ fn samples(op: &Op, param: usize) -> Vec<f64> {
             _ => 20.0 * unit - 10.0,
         }
     };
-    (0..COUNT).map(sample).collect()
+    (0..if op.is_routine { ROUTINE_COUNT } else { COUNT }).map(sample).collect()
 }
 
 fn main() {
@@ -35,7 +37,8 @@ fn main() {
     for op in all_ops() {
         let inputs: Vec<_> = (0..op.params.len()).map(|param| samples(op, param)).collect();
         let args: Vec<Arg> = inputs.iter().map(|values| Tensor::from(&values[..]).into()).collect();
-        for dtype in DType::ALL.into_iter().filter(|&dtype| op.compute_dtype(dtype).is_some()) {
+        let is_distinct = |dtype: DType| !op.is_routine || dtype.real() == DType::F64;
+        for dtype in DType::ALL.into_iter().filter(|&it| op.compute_dtype(it).is_some() && is_distinct(it)) {
             let (mut hasher, mut out) = (DefaultHasher::new(), [0u64; 2 * COUNT]);
             // Every result is exact in the widest type of its category.
             let wide = if dtype.category() >= Category::Float { DType::C128 } else { DType::I64 };

@@ -33,6 +33,9 @@ pub use promote::{Kind, Promotion};
 #[doc(hidden)]
 pub use routine::Pick;
 pub use stegun_math::SimdLevel;
+#[cfg(feature = "std")]
+#[doc(hidden)]
+pub use stegun_math::interrupt;
 pub use strided::{Strided, pad};
 #[doc(hidden)]
 pub use table::{Derived, Entry, Facts, Visibility, derived_ops, entries};

@@ -40,6 +40,9 @@ pub struct Op {
     /// A bit for each parameter that stays real when the op is applied at a complex dtype, and
     /// [`Op::RESULT`] if the result does.
     pub(crate) reals: u8,
+    /// Whether its real kernel is a routine, which costs several times what a formula does.
+    #[doc(hidden)]
+    pub is_routine: bool,
     /// The dtypes of the operands and the result.
     pub signature: Signature,
     /// The largest error in f32 and in f64, in ULPs.
@@ -67,6 +70,7 @@ impl Op {
         order: None,
         orders: 0,
         reals: 0,
+        is_routine: false,
         signature: Signature::Float,
         bounds: [2.0, 2.0],
         special: &[],

@@ -109,6 +109,9 @@ unsafe fn drive(task: &Task, inputs: &[Operand], outs: &[*mut u8], blocks: usize
     let used = [inputs.len() + task.complex.count_ones() as usize, (task.first + outs.len()) * task.width];
     let total = blocks * BLOCK;
     for start in (0..total).step_by(PLANE) {
+        if total > BLOCK && stegun_math::is_interrupted() {
+            return;
+        }
         let count = PLANE.min(total - start);
         let mut planes = arguments.0.iter_mut();
         for (param, input) in inputs.iter().enumerate() {

@@ -3,6 +3,7 @@
 mod capture;
 mod numpy_api;
 mod out_kernel;
+mod signals;
 mod table;
 mod tracer;
 mod ufunc;

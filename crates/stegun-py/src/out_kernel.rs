@@ -7,6 +7,7 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use stegun_ops::out::{self, Arg, Out, Tensor};
 
+use crate::signals::until_signalled;
 use crate::table;
 
 /// An address, the name of a dtype, a shape, and strides that count elements.
@@ -30,7 +31,7 @@ fn out_kernel(py: Python<'_>, op: &str, dtype: &str, inputs: Vec<Layout>, out: L
             let args = inputs.iter().map(input).collect::<PyResult<Vec<_>>>()?;
             (args, Out::from_raw(data, dtype, &out.2, Some(&out.3)))
         };
-        match out::apply(op, &args, stegun::threaded(target.promoted_to(dtype))) {
+        match until_signalled(|| out::apply(op, &args, stegun::threaded(target.promoted_to(dtype))))? {
             Ok(_) => Ok(()),
             Err(error) => Err(PyValueError::new_err(error.to_string())),
         }

@@ -1,12 +1,15 @@
 //! The worker threads.
 
+use std::iter::repeat_n;
 use std::num::NonZero;
 use std::ops::Range;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 use std::sync::atomic::{AtomicPtr, AtomicUsize};
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
+use stegun_ops::interrupt::{POLL_INTERVAL, Shared, is_interrupted};
 use stegun_ops::out::Out;
 
 /// 0 until the first use.
@@ -56,13 +59,22 @@ fn pool(helpers: usize) -> Option<&'static ThreadPool> {
 /// Runs `lead` on this thread and `help` on up to `threads - 1` others, and waits for them all.
 pub(crate) fn share(threads: usize, lead: impl FnOnce(), help: impl Fn() + Sync) {
     let helpers = num_threads().min(MAX_TASKS) - 1;
-    match (threads > 1 && helpers > 0).then(|| pool(helpers)).flatten() {
-        Some(pool) => pool.in_place_scope(|scope| {
-            (0..helpers.min(threads - 1)).for_each(|_| scope.spawn(|_| help()));
+    let Some(pool) = (threads > 1 && helpers > 0).then(|| pool(helpers)).flatten() else { return lead() };
+    // Nothing is sent: the channel closes when the last helper is done.
+    let (working, done) = mpsc::channel::<()>();
+    Shared::scope(|watch| {
+        pool.in_place_scope(|scope| {
+            for working in repeat_n(working, helpers.min(threads - 1)) {
+                scope.spawn(|_| {
+                    watch.join(&help);
+                    drop(working);
+                });
+            }
             lead();
-        }),
-        None => lead(),
-    }
+            // Only this thread can learn of an interruption.
+            while done.recv_timeout(POLL_INTERVAL) == Err(RecvTimeoutError::Timeout) && !is_interrupted() {}
+        })
+    });
 }
 
 /// Runs `work` on ranges that cover `0..count` once each, on as many threads as pay for themselves.
@@ -71,21 +83,22 @@ pub(crate) fn share(threads: usize, lead: impl FnOnce(), help: impl Fn() + Sync)
 #[doc(hidden)]
 pub fn split(count: usize, work: &(dyn Fn(Range<usize>) + Sync)) {
     const FIRST: usize = 1024;
+    /// The elements between two chances to stop.
+    const LONGEST: usize = 1 << 16;
     const TIME_A_THREAD: Duration = Duration::from_micros(50);
-    if count < 4 * FIRST || num_threads() == 1 {
+    if count < 4 * FIRST {
         return work(0..count);
     }
     let start = Instant::now();
     work(0..FIRST);
     let estimate = start.elapsed().mul_f64((count / FIRST) as f64);
     let threads = (estimate.div_duration_f64(TIME_A_THREAD) as usize).min(num_threads());
-    if threads < 2 {
-        return work(FIRST..count);
-    }
-    let (next, length) = (AtomicUsize::new(FIRST), (count / threads / 8).max(1).next_multiple_of(FIRST));
+    let length = if threads < 2 { LONGEST } else { (count / threads / 8).clamp(1, LONGEST).next_multiple_of(FIRST) };
+    let next = AtomicUsize::new(FIRST);
     let take_ranges = || {
         while let start = next.fetch_add(length, Relaxed)
             && start < count
+            && !is_interrupted()
         {
             work(start..count.min(start + length));
         }

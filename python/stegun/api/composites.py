@@ -6,20 +6,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from stegun._core import StandinBase
 from stegun.api.fused import Fused
 from stegun.core.trace import Handler, first_standin
 from stegun.fronts.numpy import scipy
+from stegun.fronts.numpy.wrappers import numeric
 from stegun.ops import exponentials
 
 Axis = int | tuple[int, ...] | None
-
-
-def _numeric(value: ArrayLike) -> Any:
-    array = value if isinstance(value, StandinBase) else np.asarray(value)
-    if array.dtype.kind in "OSUMm":
-        raise TypeError(f"expected numbers, not dtype {array.dtype}")
-    return array
 
 
 def _fused(name: str, handler: Handler, in_numpy: Callable[..., Any]) -> Callable[..., Any]:
@@ -83,15 +76,15 @@ def logsumexp(
 
     A negative sum gives NaN, unless `return_sign` asks for the logarithm of its magnitude and its sign.
     """
-    weights = b if b is None or type(b) in (int, float) else _numeric(b)
-    return _logsumexp(_numeric(a), axis, weights, keepdims, return_sign)
+    weights = b if b is None or type(b) in (int, float) else numeric(b)
+    return _logsumexp(numeric(a), axis, weights, keepdims, return_sign)
 
 
 def softmax(x: ArrayLike, axis: Axis = None) -> Any:
     """exp(x) / sum(exp(x)) along the axes, with no overflow."""
-    return _softmax(_numeric(x), axis)
+    return _softmax(numeric(x), axis)
 
 
 def log_softmax(x: ArrayLike, axis: Axis = None) -> Any:
     """x - logsumexp(x) along the axes."""
-    return _log_softmax(_numeric(x), axis)
+    return _log_softmax(numeric(x), axis)

@@ -147,6 +147,10 @@ class Trace(_core.TraceBase):
         if standin._chosen is not None:
             self.note_break(None, [standin], need)
             return self.real(standin)
+        return self.peek(standin, need)
+
+    def peek(self, standin: Any, need: str) -> Any:
+        """A check that is a handler's own, and so is allowed even while code is traced tentatively."""
         # What is computed on the way is kept, unless it is a grid that might never need memory.
         self.flush(max(self.largest, 1))
         if views.memory(standin) is not None:

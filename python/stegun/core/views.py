@@ -2,7 +2,7 @@
 
 A view of an array that has memory is the library's own. A view of a pending one is a *phantom*: a NumPy
 array of zero-byte elements whose strides count elements of the memory that its base will have. NumPy does the
-index arithmetic on it.
+index arithmetic on it. Its dtype says whether it is the real or the imaginary part of those elements.
 """
 
 from collections.abc import Callable, Sequence
@@ -20,6 +20,7 @@ Order = tuple[int, ...] | None
 _WRITEABLE = 0x400
 _ORIGIN = np.empty(1, np.dtype([]))
 _ORIGIN_ADDRESS = address(_ORIGIN)
+_PARTS = {name: np.dtype([], metadata={"part": name}) for name in ("real", "imag")}
 
 
 def order_of(shape: Sequence[int], strides: Sequence[int]) -> Order:
@@ -57,6 +58,21 @@ def phantom_of(standin: Any) -> np.ndarray:
 
 def offset_of(phantom: np.ndarray) -> int:
     return address(phantom) - _ORIGIN_ADDRESS if phantom.size else 0
+
+
+def part_phantom(whole: np.ndarray, name: str) -> np.ndarray:
+    """The phantom of `.real` or `.imag`."""
+    return whole.view(_PARTS[name])
+
+
+def part_of(standin: Any) -> str | None:
+    """Which part of its complex base a view is, if it is only one."""
+    tags = None if standin._base is None else standin._phantom.dtype.metadata
+    return tags and tags["part"]
+
+
+def parts(z: Expr) -> dict[str, Expr]:
+    return {"real": z.cast(np.finfo(z.dtype).dtype), "imag": Expr.apply("imaginary", z)}
 
 
 def is_repeating(array: np.ndarray) -> bool:
@@ -102,10 +118,14 @@ def window(node: Expr, shape: Sequence[int], strides: Sequence[int], offset: int
     return node.view(distinct, offset, strides).broadcast_to(shape)
 
 
-def node_of_view(standin: Any) -> Expr:
-    """The present value of a view whose base is pending."""
+def _elements(standin: Any) -> Expr:
     place = standin._phantom
     return window(_as_in_memory(standin._base), place.shape, place.strides, offset_of(place))
+
+
+def node_of_view(standin: Any) -> Expr:
+    """The present value of a view whose base is pending."""
+    return parts(_elements(standin))[part] if (part := part_of(standin)) else _elements(standin)
 
 
 def memory(standin: Any) -> Any:
@@ -115,6 +135,8 @@ def memory(standin: Any) -> Any:
         return standin._array
     place = standin._phantom
     array = standin._trace.view_memory(base._array, place.shape, place.strides, offset_of(place))
+    if part := part_of(standin):
+        array = getattr(array, part)
     if type(array) is np.ndarray and not _is_writeable(place):
         array.flags.writeable = False
     if not is_movable(base):
@@ -135,6 +157,8 @@ def write(target: Any, node: Expr) -> None:
     base, trace = base_of(target), target._trace
     if base._array is not None:
         trace.make_pending(base)
+    if part := part_of(target):
+        node = Expr.apply("from_parts", *(parts(_elements(target)) | {part: node}).values())
     if base is not target:
         node = _as_in_memory(base).update(offset_of(target._phantom), target._phantom.strides, node)
         if base._order:

@@ -5,16 +5,23 @@ import torch
 
 from stegun import _core
 from stegun._core import Expr
-from stegun.cuda_check.cases import COMPLEX, DTYPES, assert_same_bits, compute, operand_dtypes, sample
+from stegun.cuda_check.cases import COMPLEX, DTYPES, assert_same_bits, compute, is_checked, operand_dtypes, sample
 from stegun.fronts.torch.launch import cast
 
 # No multiple of a packet or a block.
 COUNT = 4099
 FAMILIES = sorted({op.family for op in _core.ops()})
+
+
+def batch(family, dtype):
+    return [op for op in _core.ops() if op.family == family and is_checked(op, dtype) and operand_dtypes(op, dtype)]
+
+
 # A half type is cast around the f32 formula, so one family stands for all.
-BATCHES = [(family, dtype) for family in FAMILIES for dtype in (torch.float32, torch.float64)]
-BATCHES += [("arithmetic", dtype) for dtype in DTYPES if ("arithmetic", dtype) not in BATCHES]
+BATCHES = [(family, dtype) for family in FAMILIES for dtype in (torch.float32, torch.float64, torch.complex128)]
+BATCHES += [("arithmetic", dtype) for dtype in DTYPES]
 BATCHES += [("logistic", dtype) for dtype in (torch.float16, torch.bfloat16, *COMPLEX)]
+BATCHES = [it for it in dict.fromkeys(BATCHES) if batch(*it)]
 
 
 def check(gpu, build, *tensors, names=None):
@@ -26,19 +33,17 @@ def check(gpu, build, *tensors, names=None):
 
 @pytest.mark.parametrize(("family", "dtype"), BATCHES, ids=str)
 def test_every_op(gpu, family, dtype):
-    ops = [op for op in _core.ops() if op.family == family and operand_dtypes(op, dtype)]
+    ops = batch(family, dtype)
     orders = torch.arange(COUNT, dtype=torch.float64) % 23 - 2
     orders[::41] = torch.tensor([0.5, 170, 1000, torch.nan]).repeat(25)
 
     def build(order, flag, *values):
-        def operand(op, index):
-            return (
-                order if index == op.order else flag if (op.name, index) == ("select", 0) else values[index]
-            )
+        def operand(kind, name, value):
+            return {"order": order, "condition": flag}.get(kind) or value.cast(name)
 
-        return [Expr.apply(op.name, *(operand(op, index) for index in range(len(op.params)))) for op in ops]
+        return [Expr.apply(op.name, *map(operand, op.kinds, operand_dtypes(op, dtype), values)) for op in ops]
 
-    values = [sample(dtype, COUNT, seed) for seed in range(3)]
+    values = [sample(dtype, COUNT, seed) for seed in (0, 1, 2, 4)]
     check(gpu, build, orders, sample(torch.bool, COUNT, 3), *values, names=[op.name for op in ops])
 
 

@@ -9,26 +9,28 @@ import torch
 from torch import Tensor
 
 from stegun import _core
-from stegun.fronts.torch.promotion import OPS, floating, holds, promote
+from stegun.fronts.torch.promotion import KINDS, OPS, floating, holds, promote, widened
 from stegun.torch._calling import Operand, call, check_order, deliver, operand, takes_synonyms
 
 # What the compiler may have to read while it traces a call: plain data, by op.
-_KINDS = {name: op.kinds for name, op in OPS.items()}
 _TAKES_COMPLEX = {name for name, op in OPS.items() if op.has_complex}
+_GIVES_COMPLEX = {name for name, op in OPS.items() if not op.has_real}
 
 
 def _float_dtype(name: str, values: list[Operand]) -> torch.dtype:
     dtype = floating(promote(values))
     if dtype.is_complex and name not in _TAKES_COMPLEX:
         raise TypeError(f"{name} does not take {dtype}")
-    return dtype
+    return torch.promote_types(widened(dtype), torch.complex64) if name in _GIVES_COMPLEX else dtype
 
 
-def _formula(name: str, arguments: list[Any], out: Tensor | None) -> Tensor:
+def formula(name: str, arguments: list[Any], out: Tensor | None) -> Tensor:
     values, promoted = [operand(name, value) for value in arguments], []
-    for value, kind in zip(values, _KINDS[name], strict=True):
+    for value, kind in zip(values, KINDS[name], strict=True):
         if kind == "order":
             check_order(name, value)
+        elif kind == "real" and promote([value]).is_complex:
+            raise TypeError(f"{name} does not take {promote([value])}" + " for that argument" * (name in _TAKES_COMPLEX))
         else:
             promoted.append(value)
     return call(name, name, values, _float_dtype(name, promoted), out)
@@ -39,13 +41,13 @@ def _several(name: str, parts: list[str], arguments: list[Any], out: Any) -> tup
     if not isinstance(outs, (tuple, list)) or len(outs) != len(parts):
         raise TypeError(f"{name}: out must be a tuple of {len(parts)} tensors")
     # Any output may be an input, so none is written until all the results are known.
-    results = [_formula(part, arguments, None) for part in parts]
+    results = [formula(part, arguments, None) for part in parts]
     return tuple(deliver(name, result, it) for result, it in zip(results, outs, strict=True))
 
 
 def _parameters(op: _core.Op) -> list[str]:
     """PyTorch's names for one or two parameters, and otherwise the table's."""
-    if len(op.params) > 2:
+    if len(op.params) > 2 or op.kinds.count("order") > 1:
         return op.params
     reals = iter(["input", "other"])
     return ["n" if kind == "order" else next(reals) for kind in op.kinds]
@@ -59,7 +61,7 @@ def from_table(op: _core.Op) -> Callable[..., Any]:
         if len(args) + len(kwargs) != len(names) or any(it not in names[len(args) :] for it in kwargs):
             raise TypeError(f"{name} takes the arguments ({', '.join(names)})")
         arguments = [*args, *(kwargs[it] for it in names[len(args) :])]
-        return _several(name, parts, arguments, out) if parts else _formula(name, arguments, out)
+        return _several(name, parts, arguments, out) if parts else formula(name, arguments, out)
 
     result = f"tuple[{', '.join(['Tensor'] * len(parts))}]" if parts else "Tensor"
     named = inspect.Parameter.POSITIONAL_OR_KEYWORD
@@ -79,7 +81,7 @@ def polygamma(n: int, input: Operand, *, out: Tensor | None = None) -> Tensor:
     """The n-th derivative of `digamma`."""
     if not isinstance(n, Tensor) and operator.index(n) < 0:
         raise ValueError(f"polygamma: n is {n}, which is negative")
-    return _formula("polygamma", [n, input], out)
+    return formula("polygamma", [n, input], out)
 
 
 @takes_synonyms
@@ -87,7 +89,7 @@ def multigammaln(input: Operand, p: int, *, out: Tensor | None = None) -> Tensor
     """The logarithm of the multivariate gamma function of dimension p, for an input above (p - 1) / 2."""
     if not isinstance(p, Tensor) and operator.index(p) < 1:
         raise ValueError(f"multigammaln: p is {p}, but must be at least 1")
-    return _formula("multigammaln", [input, p], out)
+    return formula("multigammaln", [input, p], out)
 
 
 @takes_synonyms
@@ -97,7 +99,7 @@ def logit(input: Operand, eps: float | None = None, *, out: Tensor | None = None
     Unless eps is None or negative, a p below eps becomes eps, and else one above 1 - eps becomes 1 - eps.
     """
     if eps is None or not eps >= 0:
-        return _formula("logit", [input], out)
+        return formula("logit", [input], out)
     p = operand("logit", input)
     return call("logit", "limited_logit", [p, float(eps), 1.0 - eps], _float_dtype("logit", [p]), out)
 

@@ -20,7 +20,7 @@ from stegun._core import Expr, Unsupported
 from stegun.fronts.torch.handlers import HANDLERS
 from stegun.fronts.torch.handlers.elementwise import limited_logit
 from stegun.fronts.torch.launch import NAMES, cast, launch_into, read
-from stegun.fronts.torch.promotion import OPS, common_device, widened
+from stegun.fronts.torch.promotion import KINDS, OPS, common_device, widened
 from stegun.fronts.torch.state import is_eager, is_intercepted, needs_gradient
 from stegun.fronts.torch.trace import TorchTrace, broadcasting
 
@@ -36,8 +36,11 @@ _FORMULAS: dict[str, Callable[..., Expr]] = {
 
 def build(name: str, operands: Sequence[Expr], dtype: torch.dtype, path: Sequence[int]) -> Expr:
     """The node of the operator's result."""
-    order = None if name in _FORMULAS else OPS[name].order
-    nodes = [node if index == order else cast(node, widened(dtype)) for index, node in enumerate(operands)]
+    kinds, wide = dict(enumerate(KINDS.get(name, ()))), widened(dtype)
+    nodes = [
+        node if kinds.get(index) == "order" else cast(node, wide.to_real() if kinds.get(index) == "real" else wide)
+        for index, node in enumerate(operands)
+    ]
     nodes = [node.variable() if index in path else node for index, node in enumerate(nodes)]
     arity = len(nodes) - len(path)
     result = _FORMULAS[name](*nodes[:arity]) if name in _FORMULAS else op(name, *nodes[:arity])

@@ -67,7 +67,6 @@ class _DeclaredTrace(NumpyTrace):
             op is None
             or op.parts
             or len(op.params) != len(values)
-            or function is np.conjugate
             or not self.is_open
         ):
             return None

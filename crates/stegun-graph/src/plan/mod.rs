@@ -167,8 +167,13 @@ impl Stage {
 
 /// The cost of an op that is a formula of many operations.
 const FORMULA_COST: usize = 12;
+const ROUTINE_COST: usize = 200;
 
 #[inline]
 fn op_cost(op: &Op) -> usize {
-    if op.family == ops::add::OP.family { 1 } else { FORMULA_COST }
+    match op.is_routine {
+        true => ROUTINE_COST,
+        false if op.family == ops::add::OP.family => 1,
+        false => FORMULA_COST,
+    }
 }

@@ -41,14 +41,14 @@ macro_rules! control_flow {
         ) -> B {
             let mut done = 0;
             if const { SHORT && Self::COUNT > 1 } {
-                while done < cap && !Self::any(!active(state).0) {
+                while done < cap && !Self::any(!active(state).0) && !super::common::must_stop(cap, done) {
                     state = step(state, done);
                     done += 1;
                 }
             }
             for pass in done..cap {
                 let mask = active(state);
-                if !Self::any(mask.0) {
+                if !Self::any(mask.0) || super::common::must_stop(cap, pass) {
                     break;
                 }
                 state = B::blend(mask, step(state, pass), state);
@@ -160,4 +160,11 @@ macro_rules! on_one {
         let ($a, $b) = ($lanes.0, $other.0);
         Self($result)
     }};
+}
+
+/// Whether a loop that may be long has been interrupted.
+#[inline(always)]
+pub(super) fn must_stop(cap: u32, pass: u32) -> bool {
+    const PASSES_A_POLL: u32 = 4096;
+    cap >= PASSES_A_POLL && pass % PASSES_A_POLL == PASSES_A_POLL - 1 && crate::is_interrupted()
 }

@@ -10,6 +10,7 @@ macro_rules! define_op {
         pub mod $name {
             $crate::table::define::entry!($section [$($doc)*] $name $params { $($fields)* } [
                 kernel,
+                is_routine: REAL.is_some() || matches!(FACTS.signature, Complex) && COMPLEX.is_some(),
                 reals: $crate::table::define::reals(COMPLEX, FACTS.stays_real, PARAMS)
             ]);
             $crate::table::define::source!($source, $name, $code, $params);

@@ -44,6 +44,7 @@ macro_rules! derived {
                 doc: " A derivative, from dual numbers.",
                 bounds: $crate::table::derived::bounds(BLANK.bounds),
                 kernel: $crate::table::derived::derived!(@kernel $($index)+),
+                is_routine: true,
                 ..BLANK
             },
             directions: &[$($index),+],

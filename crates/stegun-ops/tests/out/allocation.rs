@@ -34,7 +34,7 @@ fn out_kernels_allocate_nothing() {
     let (values, mut out) = ([3i16; 6000], [0f32; 3000]);
     let x = Tensor::strided(&values, 0, &[3, 1000], &[1, 6]);
     let before = ALLOCATIONS.get();
-    for op in all_ops() {
+    for op in all_ops().filter(|op| op.compute_dtype(stegun_ops::DType::F32).is_some()) {
         let args = &[x.into(); MAX_PARAMS][..op.params.len()];
         apply(op, args, Out::bounded(&mut out)).unwrap();
         assert!(apply(op, args, Out::bounded(&mut out[1..])).is_err());

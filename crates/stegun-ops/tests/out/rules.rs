@@ -77,7 +77,8 @@ fn integers_become_f32_unless_out_is_f64() {
 
 #[test]
 fn an_order_never_widens_the_result_and_a_huge_one_is_refused() {
-    for (op, order) in all_ops().filter_map(|op| Some((op, op.order?))) {
+    let reals = all_ops().filter(|op| op.compute_dtype(F32).is_some());
+    for (op, order) in reals.filter_map(|op| Some((op, op.order?))) {
         let args = |value: Arg<'static>| -> Vec<_> {
             (0..op.params.len()).map(|param| if param == order { value } else { vector(&[0.3f32]) }).collect()
         };

@@ -1,14 +1,21 @@
 //! The loop that NumPy calls on each run of elements.
 
+use std::cell::Cell;
 use std::ffi::{c_char, c_void};
 use std::iter::repeat_n;
 use std::ops::Range;
 use std::slice;
 
 use numpy::npyffi::npy_intp;
+use pyo3::{PyErr, Python};
+use stegun_ops::interrupt::is_interrupted;
 use stegun_ops::{Call, DType, JointCall, MAX_PARAMS, MAX_RESULTS, Op, Strided};
 
 use crate::numpy_api::API;
+use crate::signals::until_signalled;
+
+/// Fewer elements than this are not worth a look at the clock. NumPy buffers short runs into longer ones.
+const FEW: usize = 256;
 
 /// One loop of a ufunc: an op, and the dtype that it is applied at.
 pub(super) struct Loop {
@@ -61,10 +68,24 @@ pub(super) unsafe extern "C" fn inner_loop(
 
 /// Has `work` cover the elements: one at a time where their order matters, and otherwise on threads.
 fn run(inputs: &[Strided], outs: &[Strided], count: usize, work: &(dyn Fn(Range<usize>) + Sync)) {
-    if outs.iter().any(|out| inputs.iter().any(|input| feeds_back(input, out, count))) {
-        (0..count).for_each(|index| work(index..index + 1));
-    } else {
-        stegun::split(count, work);
+    thread_local! {
+        static HAS_RAISED: Cell<bool> = const { Cell::new(false) };
+    }
+    // NumPy finishes its outer loop before it looks for an exception.
+    if HAS_RAISED.get() && Python::attach(PyErr::occurred) {
+        return;
+    }
+    let finished = until_signalled(|| {
+        if outs.iter().any(|out| inputs.iter().any(|input| feeds_back(input, out, count))) {
+            let goes_on = |index: &usize| index % 64 != 63 || !is_interrupted();
+            (0..count).take_while(goes_on).for_each(|index| work(index..index + 1));
+        } else if count < FEW || !is_interrupted() {
+            stegun::split(count, work);
+        }
+    });
+    HAS_RAISED.set(finished.is_err());
+    if let Err(signal) = finished {
+        Python::attach(|py| signal.restore(py));
     }
 }
 

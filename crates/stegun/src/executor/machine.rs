@@ -15,7 +15,7 @@ use super::routine::{Call, JointCall, Routine, Step, Work};
 use super::{Memory, RunError, reduce};
 
 /// Kernel calls between two chances to stop.
-const STEPS_A_POLL: usize = 4096;
+const STEPS_A_POLL: usize = 256;
 
 /// The value of work that no lane needs: a block of the widest dtype.
 const UNNEEDED: Operand = Operand { data: ZEROS.as_ptr().cast(), uniform: true };
@@ -76,7 +76,7 @@ impl<'a> Machine<'a> {
     ///
     /// # Safety
     /// The routine's buffers are valid, and no other thread uses the places that this range writes.
-    pub(super) unsafe fn run(&mut self, range: Range<usize>, should_stop: &mut dyn FnMut() -> bool) -> bool {
+    pub(super) unsafe fn run(&mut self, range: Range<usize>) -> bool {
         let Routine { steps, tile, rows, .. } = self.routine;
         let mut start = range.start;
         while start < range.end {
@@ -89,10 +89,10 @@ impl<'a> Machine<'a> {
                 unsafe { self.run_step(step, &tile) };
             }
             start += count;
-            self.steps_since_poll += self.routine.poll_weight;
+            self.steps_since_poll += self.routine.stage.instructions.len();
             if self.steps_since_poll >= STEPS_A_POLL {
                 self.steps_since_poll = 0;
-                if should_stop() {
+                if stegun_ops::interrupt::is_interrupted() {
                     return false;
                 }
             }

@@ -10,12 +10,11 @@ mod reduce;
 mod routine;
 mod tasks;
 
-use std::time::{Duration, Instant};
-
 pub use memory::{CACHE_LINE, Memory};
 use smallvec::{SmallVec, smallvec};
 use stegun_graph::ScalarBits;
 use stegun_graph::plan::Plan;
+use stegun_ops::interrupt::{interruptible, is_interrupted};
 
 /// Why a plan did not finish.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -28,9 +27,6 @@ pub enum RunError {
     #[error("interrupted")]
     Interrupted,
 }
-
-/// How often a long run asks whether to stop.
-const POLL_INTERVAL: Duration = Duration::from_millis(40);
 
 /// Runs every stage, given the first element of each input and output. Any other buffer lives only as long as it
 /// is needed. `should_stop` is called on this thread now and then.
@@ -45,14 +41,19 @@ pub unsafe fn run(
     outputs: &[*mut u8],
     mut should_stop: impl FnMut() -> bool,
 ) -> Result<(), RunError> {
-    let mut last_poll = None;
-    let mut poll = || {
-        let is_due = last_poll.get_or_insert_with(Instant::now).elapsed() > POLL_INTERVAL;
-        if is_due {
-            last_poll = None;
-        }
-        is_due && should_stop()
-    };
+    // SAFETY: the caller's promise.
+    let work = || unsafe { run_stages(plan, scalars, inputs, outputs) };
+    interruptible(&mut should_stop, work).unwrap_or(Err(RunError::Interrupted))
+}
+
+/// # Safety
+/// As for [`run`].
+unsafe fn run_stages(
+    plan: &Plan,
+    scalars: &[ScalarBits],
+    inputs: &[*const u8],
+    outputs: &[*mut u8],
+) -> Result<(), RunError> {
     let mut data: SmallVec<[*mut u8; 16]> = smallvec![std::ptr::null_mut(); plan.buffers.len()];
     data.iter_mut().zip(inputs).for_each(|(pointer, input)| *pointer = input.cast_mut());
     plan.outputs.iter().zip(outputs).for_each(|(&buffer, &output)| data[buffer] = output);
@@ -77,11 +78,11 @@ pub unsafe fn run(
             }
         }
         // SAFETY: the caller's promise, and the plan's that its accesses stay within their buffers.
-        unsafe { tasks::run_stage(plan, stage, scalars, &data, &mut poll)? };
+        unsafe { tasks::run_stage(plan, stage, scalars, &data)? };
         for load in stage.loads.iter().filter(|load| plan.buffers[load.buffer].last_stage == index) {
             temporaries.get_mut(load.buffer).map(Option::take);
         }
-        if index % 16 == 15 && poll() {
+        if index % 16 == 15 && is_interrupted() {
             return Err(RunError::Interrupted);
         }
     }

@@ -96,8 +96,6 @@ pub(super) struct Routine<'a> {
     pub tile: usize,
     /// How the tiles keep to rows, if an array has rows.
     pub rows: Option<Rows>,
-    /// What a tile counts for, in kernel calls, on the way to the next chance to stop.
-    pub poll_weight: usize,
     /// The scratch memory has a block for each scalar, spare registers at `spares`, and then the registers.
     pub block_bytes: usize,
     pub spares: usize,
@@ -125,7 +123,6 @@ impl<'a> Routine<'a> {
             branches: Vec::new(),
             tile,
             rows: None,
-            poll_weight: stage.instructions.len(),
             block_bytes: BLOCK * widest,
             spares: stage.scalars.len() * BLOCK * widest,
             tile_bytes: tile * widest + CACHE_LINE,
@@ -138,14 +135,6 @@ impl<'a> Routine<'a> {
             routine.merge_arithmetic();
             // SAFETY: the caller's promise.
             routine.loads.iter_mut().for_each(|array| unsafe { array.unroll(tile) });
-            // The time that an op takes can grow with its order, up to milliseconds an element.
-            if stage
-                .instructions
-                .iter()
-                .any(|it| matches!(it.action, Action::Apply { op, .. } if op.order.is_some()))
-            {
-                routine.poll_weight = routine.poll_weight.max(1024);
-            }
         }
         stage.joints.iter().for_each(|joint| routine.join(joint));
         if routine.loads.iter().chain(&routine.stores).any(Array::has_rows) {

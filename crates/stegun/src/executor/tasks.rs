@@ -96,7 +96,6 @@ pub(super) unsafe fn run_stage(
     stage: &Stage,
     scalars: &[ScalarBits],
     data: &[*mut u8],
-    poll: &mut dyn FnMut() -> bool,
 ) -> Result<(), RunError> {
     let len: usize = stage.shape.iter().product();
     if len == 0 {
@@ -109,13 +108,13 @@ pub(super) unsafe fn run_stage(
     let tasks = len.div_ceil(task_len);
     if tasks == 1 {
         // SAFETY: the caller's promise.
-        return if unsafe { lead.run(0..len, poll) } { Ok(()) } else { Err(RunError::Interrupted) };
+        return if unsafe { lead.run(0..len) } { Ok(()) } else { Err(RunError::Interrupted) };
     }
     let partials = shared.into_iter().map(|store| Partials::new(plan, stage, store, tasks));
     let partials = partials.collect::<Result<Vec<_>, _>>()?;
 
     let (next, stopped) = (AtomicUsize::new(1), AtomicBool::new(false));
-    let take_tasks = |machine: &mut Machine, mut task: usize, should_stop: &mut dyn FnMut() -> bool| {
+    let take_tasks = |machine: &mut Machine, mut task: usize| {
         while task < tasks && !stopped.load(Relaxed) {
             // SAFETY: the caller's promise. Tasks write to different places, by `split`.
             unsafe {
@@ -123,7 +122,7 @@ pub(super) unsafe fn run_stage(
                     reduce::start(partials.reduction, partials.dtype, partials.of_task(task), partials.len);
                     machine.redirect(partials.store, partials.of_task(task));
                 }
-                if !machine.run(task * task_len..len.min((task + 1) * task_len), should_stop) {
+                if !machine.run(task * task_len..len.min((task + 1) * task_len)) {
                     stopped.store(true, Relaxed);
                 }
             }
@@ -132,10 +131,10 @@ pub(super) unsafe fn run_stage(
     };
     let help = || {
         if let Ok(mut machine) = Machine::new(&routine, scalars) {
-            take_tasks(&mut machine, next.fetch_add(1, Relaxed), &mut || stopped.load(Relaxed));
+            take_tasks(&mut machine, next.fetch_add(1, Relaxed));
         }
     };
-    share(tasks.min(work(stage) / WORK_A_THREAD), || take_tasks(&mut lead, 0, poll), help);
+    share(tasks.min(work(stage) / WORK_A_THREAD), || take_tasks(&mut lead, 0), help);
     if stopped.into_inner() {
         return Err(RunError::Interrupted);
     }

@@ -29,6 +29,8 @@ class BlockTrace(NumpyTrace):
     def check(self, standin: Any, need: str) -> Any:
         raise Unsupported
 
+    peek = check
+
 
 @dataclass(frozen=True)
 class RunBlock:

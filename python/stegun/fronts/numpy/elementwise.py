@@ -183,11 +183,3 @@ def copy(trace: NumpyTrace, a: Any, order: str = "K") -> Any:
 def copy_method(trace: NumpyTrace, a: Any, order: str = "C") -> Any:
     """Unlike `np.copy`, it leaves a scalar a scalar."""
     return trace.copy(a, order, is_scalar=a._is_scalar)
-
-
-@handles(np.real)
-@elementwise
-def real(trace: NumpyTrace, val: Any) -> Any:
-    if val.dtype.kind == "c":
-        raise Unsupported
-    return val

@@ -26,7 +26,8 @@ def is_dense(value: Any, order: str) -> bool:
     """Whether an array or a stand-in is contiguous in the order "C" or "F"."""
     array = strided(value)
     axes = list(zip(array.shape, array.strides, strict=True))
-    step = array.itemsize or 1
+    # The parts of complex elements have gaps between them.
+    step = array.itemsize or (0.5 if isinstance(value, StandinBase) and views.part_of(value) else 1)
     for length, stride in axes if order == "F" else reversed(axes):
         if length != 1 and stride != step:
             return not array.size

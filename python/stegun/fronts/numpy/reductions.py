@@ -8,6 +8,7 @@ import numpy as np
 from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
 
 from stegun._core import Expr, Unsupported
+from stegun.core import views
 from stegun.core.trace import Handler
 from stegun.fronts.numpy.handlers import handles
 from stegun.fronts.numpy.trace import NumpyTrace
@@ -42,7 +43,7 @@ def total(
     trace: NumpyTrace, a: Any, axis: Any = None, dtype: Any = None, out: Any = None, keepdims: bool = False
 ) -> Any:
     node = trace.expr(a)
-    if node.dtype.kind == "c":
+    if node.dtype.kind == "c" and dtype is not None and np.dtype(dtype).kind != "c":
         raise Unsupported
     axes = axes_of(node, axis, out, keepdims)
     node = trace.reduce(node if dtype is None else trace.cast(node, dtype), "sum", axes, bool(keepdims))
@@ -88,6 +89,10 @@ def _moment(
 def mean(
     trace: NumpyTrace, a: Any, axis: Any = None, dtype: Any = None, out: Any = None, keepdims: bool = False
 ) -> Any:
+    if (node := trace.expr(a)).dtype.kind == "c" and dtype is None:
+        axes = axes_of(node, axis, out, keepdims)
+        means = (moments.mean(part, axes, bool(keepdims)) for part in views.parts(node).values())
+        return trace.lazy(Expr.apply("from_parts", *means).cast(node.dtype), True)
     return _moment(moments.mean, trace, a, axis, dtype, out, 0, keepdims)
 
 

@@ -67,23 +67,31 @@ def _is_lazy(value: Any) -> bool:
     return isinstance(value, StandinBase) and value._array is None
 
 
-def _guard(test: Callable[[Any], bool], position: int) -> Guard:
+def _guard(test: Callable[[Any], bool], *positions: int) -> Guard:
     def guard(*values: Any) -> bool:
-        value = values[position]
-        return test(value._array if isinstance(value, StandinBase) and not _is_lazy(value) else value)
+        return all(
+            test(value._array if isinstance(value, StandinBase) and not _is_lazy(value) else value)
+            for value in map(values.__getitem__, positions)
+        )
 
     return guard
 
 
 def _dtypes(function: Any, op: _core.Op, types: tuple[Any, ...]) -> tuple[list[np.dtype], np.dtype]:
     if isinstance(function, np.ufunc):
-        resolved = function.resolve_dtypes((*types, *[None] * function.nout))
-        return list(resolved[: function.nin]), resolved[-1]
-    samples = [kind(1) if isinstance(kind, type) else np.ones(1, kind) for kind in types]
-    with np.errstate(all="ignore"):
-        result = np.asarray(function(*samples)).dtype
-    operands = [np.dtype(float) if position == op.order else result for position in range(len(types))]
-    return [np.dtype(bool), *operands[1:]] if op.name == "select" else operands, result
+        *operands, result = function.resolve_dtypes((*types, *[None] * function.nout))
+        if op.family == "arithmetic":
+            return operands[: function.nin], result
+    else:
+        samples = [kind(1) if isinstance(kind, type) else np.ones(1, kind) for kind in types]
+        with np.errstate(all="ignore"):
+            result = np.asarray(function(*samples)).dtype
+    real = np.finfo(result).dtype if result.kind == "c" else result
+    by_kind = {"real": real, "complex": result, "order": np.dtype(float), "condition": np.dtype(bool)}
+    given = {kind for kind, it in zip(op.kinds, types, strict=True) if np.dtype(it).kind == "c"}
+    if given - {"complex", "condition"} or (result.kind == "c" and not op.has_complex):
+        raise TypeError
+    return [by_kind[kind] for kind in op.kinds], result
 
 
 def op_of(function: Any) -> _core.Op | None:
@@ -93,8 +101,6 @@ def op_of(function: Any) -> _core.Op | None:
     name = function.__name__
     if _is_ours(function):
         return OPS.get(name)
-    if function is np.conjugate:
-        return OPS["positive"]
     for module, ops in _LIBRARIES.items():
         # Another library may have a namesake.
         if getattr(sys.modules.get(module), name, None) is function:
@@ -105,7 +111,15 @@ def op_of(function: Any) -> _core.Op | None:
 def order_guard(function: Any, op: _core.Op) -> Guard | None:
     """SciPy continues its polynomials to fractional and huge degrees, and the table does not."""
     is_ours = _is_ours(function.function if isinstance(function, AsOp) else function)
-    return None if op.order is None or is_ours else _guard(_is_order, op.order)
+    orders = [position for position, kind in enumerate(op.kinds) if kind == "order"]
+    return _guard(_is_order, *orders) if orders and not is_ours else None
+
+
+def may_decline(function: Any) -> bool:
+    """Whether this is another library's function, whose op may give NaN where it has a value."""
+    op = op_of(function)
+    is_ours = _is_ours(function.function if isinstance(function, AsOp) else function)
+    return op is not None and not is_ours and any(OPS[it].declines for it in (op.name, *op.parts))
 
 
 def find_rule(function: Any, types: tuple[Any, ...]) -> Rule | None:
@@ -113,6 +127,8 @@ def find_rule(function: Any, types: tuple[Any, ...]) -> Rule | None:
     op = op_of(function)
     if op is None or op.parts or len(op.params) != len(types):
         return None
+    if isinstance(function, np.ufunc) and may_decline(function):
+        return None  # Its handler looks at the result.
     try:
         operands, result = _dtypes(function.function if isinstance(function, AsOp) else function, op, types)
     except (TypeError, ValueError):
@@ -120,6 +136,4 @@ def find_rule(function: Any, types: tuple[Any, ...]) -> Rule | None:
     if op.name == "power" and result.kind in "iu":
         # NumPy refuses a negative exponent.
         return "integer_power", operands, result, _guard(_is_count, 1)
-    if function is np.conjugate and result.kind == "c":
-        return None
     return op.name, operands, result, order_guard(function, op)

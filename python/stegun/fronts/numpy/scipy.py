@@ -16,7 +16,10 @@ from stegun.fronts.numpy.reductions import axes_of, mean_dtype
 from stegun.fronts.numpy.rules import as_op
 from stegun.fronts.numpy.trace import NumpyTrace, promotable
 from stegun.fronts.numpy.ufuncs import handler_of
-from stegun.ops import exponentials
+from stegun.fronts.numpy.wrappers import NUMPY, floating
+from stegun.ops import exponentials, wrappers
+
+_SPHERICAL = ("spherical_jn", "spherical_yn", "spherical_in", "spherical_kn")
 
 
 def _real(trace: NumpyTrace, value: Any) -> Expr:
@@ -68,10 +71,50 @@ def normalising(formula: Callable[[Expr, Sequence[int]], Expr], *, widens: bool)
 log_softmax = partial(exponentials.log_softmax, spares_finite=True)
 
 
-def _spherical_jn(trace: NumpyTrace, n: Any, z: Any) -> Any:
-    if type(n) is not int or n != 0:
+def _whole(trace: NumpyTrace, order: Any) -> Any:
+    """An order as SciPy's wrappers convert it."""
+    return order if type(order) is int else astype(trace, trace.standin(order), np.long)
+
+
+def _double(trace: NumpyTrace, value: Any) -> Any:
+    standin = trace.standin(value)
+    return astype(trace, standin, complex if standin.dtype.kind == "c" else float)
+
+
+def _spherical(name: str, function: Callable[..., Any]) -> Handler:
+    def spherical(trace: NumpyTrace, n: Any, z: Any, derivative: bool = False) -> Any:
+        z, order = trace.standin(z), _whole(trace, n)
+        dtype = np.asarray(function(np.ones(1, np.long), np.ones(1, z.dtype))).dtype
+        if type(derivative) not in (bool, int):
+            raise Unsupported
+        if derivative:
+            result = wrappers.spherical_derivative(NUMPY, name, floating(order), _double(trace, z))
+        elif name == "spherical_jn" and type(n) is int and n == 0 and z.dtype.kind != "c":
+            result = trace.op(ufunc("spherical_bessel_j0"), _double(trace, z))
+        else:
+            result = trace.op(ufunc(name), order, _double(trace, z))
+        return astype(trace, result, dtype)
+
+    return elementwise(spherical)
+
+
+def _lambertw(function: Callable[..., Any]) -> Handler:
+    def lambertw(trace: NumpyTrace, z: Any, k: Any = 0, tol: Any = 1e-8) -> Any:
+        if type(tol) is not float:
+            raise Unsupported
+        z = trace.standin(z)
+        dtype = function(np.ones(1, z.dtype)).dtype
+        result = trace.op(ufunc("lambertw"), astype(trace, z, complex), _whole(trace, k))
+        return astype(trace, result, dtype)
+
+    return elementwise(lambertw)
+
+
+@elementwise
+def _factorial(trace: NumpyTrace, n: Any) -> Any:
+    if trace.expr(n).dtype.kind not in "iuf":
         raise Unsupported
-    return trace.op(ufunc("spherical_bessel_j0"), astype(trace, trace.lazy(_real(trace, z)), float))
+    return wrappers.factorial(NUMPY, _double(trace, n))
 
 
 def special_handlers(special: ModuleType) -> Iterator[tuple[FunctionType, Handler]]:
@@ -82,9 +125,15 @@ def special_handlers(special: ModuleType) -> Iterator[tuple[FunctionType, Handle
 
     handlers: dict[str, Handler] = {
         "polygamma": elementwise(lambda trace, n, x: as_array(trace, op("polygamma", trace, n, x))),
-        "zeta": elementwise(lambda trace, x, q: op("zeta", trace, x, q)),
+        "zeta": elementwise(
+            lambda trace, x, q=None: (
+                trace.op(as_op(special.zeta, "riemann_zeta"), x) if q is None else op("zeta", trace, x, q)
+            )
+        ),
         "multigammaln": elementwise(lambda trace, a, d: op("multigammaln", trace, a, d)),
-        "spherical_jn": elementwise(_spherical_jn),
+        **{name: _spherical(name, getattr(special, name)) for name in _SPHERICAL},
+        "lambertw": _lambertw(special.lambertw),
+        "factorial": _factorial,
         "logsumexp": logsumexp,
         "softmax": normalising(exponentials.softmax, widens=False),
         "log_softmax": normalising(log_softmax, widens=False),

@@ -13,6 +13,7 @@ from stegun.core import frames, views
 from stegun.core.trace import Handler
 from stegun.fronts.numpy import masks, shapes
 from stegun.fronts.numpy.capture.callers import faces_compiled_code
+from stegun.fronts.numpy.complexes import PARTS, conjugate_method
 from stegun.fronts.numpy.elementwise import SELECT, astype, clip_method, copy_method
 from stegun.fronts.numpy.handlers import HANDLERS, arranging
 from stegun.fronts.numpy.trace import NumpyTrace
@@ -54,6 +55,8 @@ _SAME_AS_FUNCTIONS = "all any dot max mean min ravel round squeeze std sum swapa
 _METHODS: dict[str, Handler] = {
     "astype": astype,
     "clip": clip_method,
+    "conj": conjugate_method,
+    "conjugate": conjugate_method,
     "copy": copy_method,
     "flatten": shapes.flatten,
     **{name: HANDLERS[getattr(np, name)] for name in _SAME_AS_FUNCTIONS.split()},
@@ -139,7 +142,8 @@ class _Common:
     @property
     def dtype(self: Any) -> np.dtype:
         owner = views.base_of(self if self._full is None else self._full)
-        return (owner._expr if owner._array is None else owner._array).dtype
+        dtype = (owner._expr if owner._array is None else owner._array).dtype
+        return np.finfo(dtype).dtype if dtype.kind == "c" and views.part_of(self) else dtype
 
     @property
     def shape(self: Any) -> tuple[int, ...]:
@@ -163,7 +167,14 @@ class _Common:
 
     @property
     def real(self: Any) -> Any:
-        return self if self.dtype.kind != "c" else self.__getattr__("real")
+        return self._part("real") if self.dtype.kind == "c" else self
+
+    @property
+    def imag(self: Any) -> Any:
+        return self._part("imag")
+
+    def _part(self: Any, name: str) -> Any:
+        return self._trace.dispatch(operator.attrgetter(name), PARTS[name], (self,), {}, f"ndarray.{name}")
 
     device = "cpu"
 

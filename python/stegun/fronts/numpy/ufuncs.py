@@ -7,9 +7,10 @@ import numpy as np
 
 from stegun._core import StandinBase, Unsupported
 from stegun.core.trace import Handler
+from stegun.fronts.numpy.declining import confirm
 from stegun.fronts.numpy.elementwise import SELECT, astype
 from stegun.fronts.numpy.handlers import ELEMENTWISE, HANDLERS
-from stegun.fronts.numpy.rules import as_op, op_of
+from stegun.fronts.numpy.rules import as_op, may_decline, op_of
 from stegun.fronts.numpy.trace import NumpyTrace, promotable
 from stegun.fronts.numpy.writes import write
 
@@ -17,16 +18,19 @@ from stegun.fronts.numpy.writes import write
 def _plain(trace: NumpyTrace, ufunc: np.ufunc, inputs: tuple[Any, ...]) -> Any:
     if ufunc in HANDLERS:
         return HANDLERS[ufunc](trace, *inputs)
-    if (op := op_of(ufunc)) is not None and op.parts:
-        return tuple(trace.op(as_op(ufunc, part), *inputs) for part in op.parts)
-    return trace.op(ufunc, *inputs)
+    if (op := op_of(ufunc)) is None or not (op.parts or may_decline(ufunc)):
+        return trace.op(ufunc, *inputs)
+    results = tuple(trace.op(as_op(ufunc, name), *inputs) for name in op.parts or [op.name])
+    if may_decline(ufunc):
+        confirm(trace, ufunc, inputs, results)
+    return results if op.parts else results[0]
 
 
 def _in_dtype(trace: NumpyTrace, ufunc: np.ufunc, inputs: tuple[Any, ...], dtype: Any) -> Any:
     operands = [it if type(it) in (int, float) else trace.standin(it) for it in inputs]
-    if np.dtype(dtype).kind != "f" or np.result_type(*map(promotable, operands)).kind == "c":
+    if np.dtype(dtype).kind != "f" or ufunc is np.matmul or np.result_type(*map(promotable, operands)).kind == "c":
         raise Unsupported
-    result = trace.op(ufunc, *(astype(trace, it, dtype) for it in operands))
+    result = _plain(trace, ufunc, tuple(astype(trace, it, dtype) for it in operands))
     if result.dtype != dtype:
         raise Unsupported
     return result

@@ -11,6 +11,7 @@ from stegun import _core
 from stegun.fronts.torch.launch import NAMES, Number, is_host_scalar
 
 OPS = {name: op for op in _core.ops() if not op.parts for name in (op.name, *op.aliases)}
+KINDS = {name: op.kinds for name, op in OPS.items()}
 
 _WIDENED = {torch.float16: torch.float32, torch.bfloat16: torch.float32, torch.complex32: torch.complex64}
 _COMPLEX = {torch.float16: torch.complex32, torch.float64: torch.complex128}

@@ -20,7 +20,7 @@ from stegun.fronts.torch.arguments import as_operand
 from stegun.fronts.torch.autograd import Linker, source
 from stegun.fronts.torch.launch import DTYPES, is_host_scalar, launch, read_memory
 from stegun.fronts.torch.pending import Pending, Standin, become, pending_for
-from stegun.fronts.torch.promotion import OPS, promote, signature
+from stegun.fronts.torch.promotion import KINDS, promote, signature
 from stegun.fronts.torch.state import is_intercepted, is_plain, is_recording
 
 KINDS = (Standin,) * 3
@@ -137,9 +137,7 @@ class TorchTrace(Trace):
 
     def op(self, name: str, *operands: Any) -> Expr:
         """An op of the table on tensors and numbers, with PyTorch's promotion."""
-        op = OPS[name]
-        apart = 0 if name == "select" else op.order
-        promoting = operands if apart is None else (*operands[:apart], *operands[apart + 1 :])
+        promoting = [it for it, kind in zip(operands, KINDS[name], strict=False) if kind in ("real", "complex")]
         *dtypes, result = signature(name, self.promote(promoting), torch.get_default_dtype())
         if len(dtypes) != len(operands):
             raise Unsupported

@@ -89,7 +89,9 @@ def test_declared_special_values(name, dtype):
 def test_nan_gives_nan(name, dtype):
     args = hard_inputs(name, dtype)
     for index in range(len(args)):
-        spoiled = np.full(len(args[0]), np.nan, args[index].dtype if args[index].dtype.kind in "fc" else float)
+        spoiled = np.full(
+            len(args[0]), np.nan, args[index].dtype if args[index].dtype.kind in "fc" else float
+        )
         result = _core.ufunc(name)(*args[:index], spoiled, *args[index + 1 :])
         excused = np.zeros(len(result), bool)
         if name in C99_IGNORES_NAN:
@@ -101,7 +103,9 @@ def test_nan_gives_nan(name, dtype):
         assert not kept.any(), f"NaN as argument {index} of {[array[kept][0] for array in args]}"
 
 
-@pytest.mark.parametrize(("name", "dtype"), [(name, it) for name in table.formulas() for it in table.halves(name)])
+@pytest.mark.parametrize(
+    ("name", "dtype"), [(name, it) for name in table.formulas() for it in table.halves(name)]
+)
 def test_every_half_input(name, dtype):
     verdict = sweep.every_half(name, dtype)
     assert verdict.result.dtype == dtype

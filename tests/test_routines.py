@@ -49,7 +49,8 @@ def test_second_derivatives_follow_the_first_or_raise(name):
             assert "derivative" in str(error) and len(args) > 1
             continue
         up, down = (
-            derivative(name, [first])(*args[:second], args[second] + it, *args[second + 1 :]) for it in (step, -step)
+            derivative(name, [first])(*args[:second], args[second] + it, *args[second + 1 :])
+            for it in (step, -step)
         )
         slack = 1e-5 * abs(got) + 1e-7 * abs(up) + 1e-300
         assert (abs(got - (up - down) / (2 * step)) <= slack).all(), (first, second, args, got)

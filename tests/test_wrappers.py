@@ -37,7 +37,9 @@ def test_scipys_signatures_and_values(name, args, keywords):
     got = getattr(special, name)(*args, **keywords)
     np.testing.assert_allclose(got, getattr(scipy.special, name)(*args, **keywords), rtol=1e-11, strict=True)
     tensors = [torch.from_numpy(it) if isinstance(it, np.ndarray) else it for it in args]
-    np.testing.assert_allclose(getattr(stegun.torch, name)(*tensors, **keywords), got, rtol=1e-15, strict=True)
+    np.testing.assert_allclose(
+        getattr(stegun.torch, name)(*tensors, **keywords), got, rtol=1e-15, strict=True
+    )
 
 
 @pytest.mark.parametrize("name", ["lambertw", "zeta", *SPHERICAL])
@@ -64,7 +66,9 @@ def test_a_factorial_does_not_round_its_argument():
 
 
 def test_wrappers_are_differentiable():
-    np.testing.assert_allclose(stegun.grad(lambda x: special.jvp(2.5, x))(X), special.jvp(2.5, X, 2), atol=1e-15)
+    np.testing.assert_allclose(
+        stegun.grad(lambda x: special.jvp(2.5, x))(X), special.jvp(2.5, X, 2), atol=1e-15
+    )
     slopes = stegun.grad(lambda x: special.factorial(x))(X)
     np.testing.assert_allclose(slopes, special.factorial(X) * special.digamma(X + 1), rtol=1e-13)
 
@@ -73,7 +77,12 @@ def test_wrappers_are_differentiable():
 @pytest.mark.parametrize("name", ["jn_zeros", "jnp_zeros", "yn_zeros", "ynp_zeros"])
 def test_zeros(name, order):
     for count in (1, 40):
-        np.testing.assert_allclose(getattr(special, name)(order, count), getattr(scipy.special, name)(order, count), rtol=1e-11, strict=True)
+        np.testing.assert_allclose(
+            getattr(special, name)(order, count),
+            getattr(scipy.special, name)(order, count),
+            rtol=1e-11,
+            strict=True,
+        )
 
 
 def test_zeros_are_right_to_the_last_bit():

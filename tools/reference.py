@@ -37,8 +37,12 @@ def _entry(op: Any) -> str:
     elif op.family != "arithmetic":
         facts.append("Within {:g} ULP in f32 and {:g} in f64.".format(*op.bounds))
     if op.has_complex:
-        complexes = " and ".join(f"`{name}`" for name, kind in zip(op.params, op.kinds, strict=True) if kind == "complex")
-        facts += [f"Takes a complex {complexes}."] * bool(complexes) + ["Its result is complex."] * (not op.has_real)
+        complexes = " and ".join(
+            f"`{name}`" for name, kind in zip(op.params, op.kinds, strict=True) if kind == "complex"
+        )
+        facts += [f"Takes a complex {complexes}."] * bool(complexes) + ["Its result is complex."] * (
+            not op.has_real
+        )
     if op.declines:
         facts.append("Where it gives NaN and SciPy a number, `fuse` leaves the call to SciPy.")
     if op.special:

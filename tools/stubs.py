@@ -34,7 +34,9 @@ def _is_from_table(member: Callable[..., Any], module_name: str) -> bool:
 def render(module_name: str) -> str:
     module = import_module(module_name)
     members = {name: getattr(module, name) for name in sorted(module.__all__)}
-    made = [name for name, it in members.items() if isinstance(it, np.ufunc) or _is_from_table(it, module_name)]
+    made = [
+        name for name, it in members.items() if isinstance(it, np.ufunc) or _is_from_table(it, module_name)
+    ]
     written = sorted(
         (inspect.unwrap(it).__globals__["__name__"], name) for name, it in members.items() if name not in made
     )

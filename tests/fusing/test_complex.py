@@ -10,7 +10,9 @@ import stegun
 Z, W = X + 1j * Y, Y[::-1] - 1j * X
 NUMPY = "exp expm1 exp2 log log2 log10 log1p sqrt square reciprocal sin cos tan sinh cosh tanh conjugate abs angle"
 INVERSES = "arcsin arccos arctan arcsinh arccosh arctanh"
-SCIPY = "wofz erf erfc erfcx erfi dawsn ndtr log_ndtr fresnel exp1 expi sici shichi spence wrightomega lambertw"
+SCIPY = (
+    "wofz erf erfc erfcx erfi dawsn ndtr log_ndtr fresnel exp1 expi sici shichi spence wrightomega lambertw"
+)
 GAMMAS = "gamma rgamma loggamma digamma airy airye"
 UNARY = [
     *(getattr(np, name) for name in f"{NUMPY} {INVERSES}".split()),
@@ -28,7 +30,9 @@ def test_functions_of_one_argument(function, dtype):
 @pytest.mark.parametrize("name", f"log log1p sqrt {INVERSES}".split())
 def test_the_sign_of_a_zero_picks_the_side_of_a_cut(name):
     edges = [-3.0, -0.5, -0.0, 0.0, 0.5, 3.0]
-    z = np.array([complex(*pair) for it in edges for zero in (0.0, -0.0) for pair in ((it, zero), (zero, it))])
+    z = np.array(
+        [complex(*pair) for it in edges for zero in (0.0, -0.0) for pair in ((it, zero), (zero, it))]
+    )
     with np.errstate(divide="ignore"):
         got, expected = stegun.fuse(lambda z: getattr(np, name)(z), strict=True)(z), getattr(np, name)(z)
     np.testing.assert_allclose(got, expected, rtol=1e-15, atol=1e-16)
@@ -39,7 +43,14 @@ def test_the_sign_of_a_zero_picks_the_side_of_a_cut(name):
     "function",
     [
         lambda z, w: (z**w, z**2, z**-3, 2.5**z, z**0.5, z**1j, abs(z) ** w),
-        lambda z, w: ((z * w).real, (z / w).imag, z.real * w.imag, np.real(z + 1), np.imag(w - z), z.conj() * z),
+        lambda z, w: (
+            (z * w).real,
+            (z / w).imag,
+            z.real * w.imag,
+            np.real(z + 1),
+            np.imag(w - z),
+            z.conj() * z,
+        ),
         lambda z, w: (z.sum(), (z * w).sum(0), z.mean(1, keepdims=True), z[0] @ w[1], (z * w).sum().imag),
         lambda z, w: (np.angle(z, deg=True), np.angle(z.real), np.exp(1j * z.real), z.real + 1j * w.imag),
         lambda z, w: ((z + w).T.real, (z + w).imag.T[1:], (z + w).real.ravel(), (z + w)[2, 3].imag),

@@ -20,16 +20,30 @@ def test_every_function_fuses_and_keeps_scipys_dtype(op, dtype):
 
     x = P.astype(dtype)
     got, expected = np.asarray(stegun.fuse(call, strict=True)(x)), np.asarray(call(x))
-    np.testing.assert_allclose(got, expected, rtol=1e-8 if dtype == "float64" else 1e-4, atol=1e-7, strict=True)
+    np.testing.assert_allclose(
+        got, expected, rtol=1e-8 if dtype == "float64" else 1e-4, atol=1e-7, strict=True
+    )
 
 
 @pytest.mark.parametrize(
     "function",
     [
-        lambda x, n: [f(2, x, d) for f in (sc.spherical_jn, sc.spherical_yn, sc.spherical_in) for d in (False, True)],
-        lambda x, n: (sc.spherical_kn(n + 1, abs(x)), sc.spherical_jn(0, x), sc.spherical_jn(n, x.astype("f4")).dtype),
+        lambda x, n: [
+            f(2, x, d) for f in (sc.spherical_jn, sc.spherical_yn, sc.spherical_in) for d in (False, True)
+        ],
+        lambda x, n: (
+            sc.spherical_kn(n + 1, abs(x)),
+            sc.spherical_jn(0, x),
+            sc.spherical_jn(n, x.astype("f4")).dtype,
+        ),
         lambda x, n: (sc.jvp(2, x), sc.yvp(n / 4, abs(x), 2), sc.ivp(1, x, 3), sc.kvp(0.5, abs(x), 0)),
-        lambda x, n: (sc.comb(n, 3), sc.comb(n, 2, repetition=True), sc.perm(n, 4), sc.factorial(n), sc.factorial(x)),
+        lambda x, n: (
+            sc.comb(n, 3),
+            sc.comb(n, 2, repetition=True),
+            sc.perm(n, 4),
+            sc.factorial(n),
+            sc.factorial(x),
+        ),
         lambda x, n: (sc.zeta(3 * x), sc.softplus(x), sc.lambertw(x, -1), sc.lambertw(n + 2, n)),
         lambda x, n: sc.sph_harm_y(n + 1, 1, abs(x), x),
     ],

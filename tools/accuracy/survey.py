@@ -36,7 +36,13 @@ def _is_swept(name: str, dtype: str, options: argparse.Namespace) -> bool:
 def _share(name: str, dtype: str, options: argparse.Namespace) -> int:
     if table.ops()[name].is_routine or dtype in table.COMPLEXES:
         return _ROUTINE_SHARE
-    return _SWEPT_SHARE if _is_swept(name, dtype, options) else 1 if table.subject(name)[1] is None else _SLOPE_SHARE
+    return (
+        _SWEPT_SHARE
+        if _is_swept(name, dtype, options)
+        else 1
+        if table.subject(name)[1] is None
+        else _SLOPE_SHARE
+    )
 
 
 def _sampled(keys: list[Key], options: argparse.Namespace) -> list[Row]:

@@ -33,7 +33,8 @@ def formulas() -> list[str]:
     return [
         name
         for name, op in ops().items()
-        if (op.family != "arithmetic" or name == "sqrt") and not (op.is_dual and ops()[op.slope_of[0]].is_dual)
+        if (op.family != "arithmetic" or name == "sqrt")
+        and not (op.is_dual and ops()[op.slope_of[0]].is_dual)
     ]
 
 

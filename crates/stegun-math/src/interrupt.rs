@@ -37,7 +37,8 @@ fn watching<R>(watch: Option<Watch>, work: impl FnOnce() -> R) -> R {
 pub fn interruptible<R>(should_stop: &mut dyn FnMut() -> bool, work: impl FnOnce() -> R) -> Option<R> {
     let stopped = AtomicBool::new(false);
     // SAFETY: this only erases the lifetime, and the watch is withdrawn before that ends.
-    let poll = unsafe { core::mem::transmute::<&mut dyn FnMut() -> bool, *mut dyn FnMut() -> bool>(should_stop) };
+    let poll =
+        unsafe { core::mem::transmute::<&mut dyn FnMut() -> bool, *mut dyn FnMut() -> bool>(should_stop) };
     let result = watching(Some(Watch { stopped: &stopped, poll: Some(poll) }), work);
     (!stopped.into_inner()).then_some(result)
 }

@@ -93,7 +93,8 @@ pub fn split(count: usize, work: &(dyn Fn(Range<usize>) + Sync)) {
     work(0..FIRST);
     let estimate = start.elapsed().mul_f64((count / FIRST) as f64);
     let threads = (estimate.div_duration_f64(TIME_A_THREAD) as usize).min(num_threads());
-    let length = if threads < 2 { LONGEST } else { (count / threads / 8).clamp(1, LONGEST).next_multiple_of(FIRST) };
+    let length =
+        if threads < 2 { LONGEST } else { (count / threads / 8).clamp(1, LONGEST).next_multiple_of(FIRST) };
     let next = AtomicUsize::new(FIRST);
     let take_ranges = || {
         while let start = next.fetch_add(length, Relaxed)

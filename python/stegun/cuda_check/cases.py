@@ -16,7 +16,16 @@ COMPLEX = [torch.complex32, torch.complex64, torch.complex128]
 DTYPES = [torch.bool, *INTEGERS, *FLOATS, *COMPLEX]
 
 # Between them they use every kind of number and every driver.
-_SAMPLE = {"betaincinv", "boxcox_curvature_x_lmbda", "elliprd_slope_x", "hyp0f1", "kv", "owens_t", "power", "wofz"}
+_SAMPLE = {
+    "betaincinv",
+    "boxcox_curvature_x_lmbda",
+    "elliprd_slope_x",
+    "hyp0f1",
+    "kv",
+    "owens_t",
+    "power",
+    "wofz",
+}
 _EDGES = [0, 1, 2, 0.5, 3, 7, 63, 64, 2.0**31, 2.0**63, 2.0**64, 1e-40, 1e-310, torch.inf, torch.nan]
 
 
@@ -36,7 +45,9 @@ def is_checked(op: _core.Op, dtype: torch.dtype) -> bool:
     """Routines are slow to compile, so unless `STEGUN_CUDA_CHECK` is "all", a few stand for the rest."""
     if not (op.is_routine or (dtype.is_complex and op.family not in ("arithmetic", "logistic"))):
         return True
-    return dtype.to_real() == torch.float64 and (op.name in _SAMPLE or os.environ.get("STEGUN_CUDA_CHECK") == "all")
+    return dtype.to_real() == torch.float64 and (
+        op.name in _SAMPLE or os.environ.get("STEGUN_CUDA_CHECK") == "all"
+    )
 
 
 def sample(dtype: torch.dtype, count: int, seed: int) -> Tensor:

@@ -5,7 +5,15 @@ import torch
 
 from stegun import _core
 from stegun._core import Expr
-from stegun.cuda_check.cases import COMPLEX, DTYPES, assert_same_bits, compute, is_checked, operand_dtypes, sample
+from stegun.cuda_check.cases import (
+    COMPLEX,
+    DTYPES,
+    assert_same_bits,
+    compute,
+    is_checked,
+    operand_dtypes,
+    sample,
+)
 from stegun.fronts.torch.launch import cast
 
 # No multiple of a packet or a block.
@@ -14,11 +22,17 @@ FAMILIES = sorted({op.family for op in _core.ops()})
 
 
 def batch(family, dtype):
-    return [op for op in _core.ops() if op.family == family and is_checked(op, dtype) and operand_dtypes(op, dtype)]
+    return [
+        op
+        for op in _core.ops()
+        if op.family == family and is_checked(op, dtype) and operand_dtypes(op, dtype)
+    ]
 
 
 # A half type is cast around the f32 formula, so one family stands for all.
-BATCHES = [(family, dtype) for family in FAMILIES for dtype in (torch.float32, torch.float64, torch.complex128)]
+BATCHES = [
+    (family, dtype) for family in FAMILIES for dtype in (torch.float32, torch.float64, torch.complex128)
+]
 BATCHES += [("arithmetic", dtype) for dtype in DTYPES]
 BATCHES += [("logistic", dtype) for dtype in (torch.float16, torch.bfloat16, *COMPLEX)]
 BATCHES = [it for it in dict.fromkeys(BATCHES) if batch(*it)]

@@ -30,7 +30,9 @@ def formula(name: str, arguments: list[Any], out: Tensor | None) -> Tensor:
         if kind == "order":
             check_order(name, value)
         elif kind == "real" and promote([value]).is_complex:
-            raise TypeError(f"{name} does not take {promote([value])}" + " for that argument" * (name in _TAKES_COMPLEX))
+            raise TypeError(
+                f"{name} does not take {promote([value])}" + " for that argument" * (name in _TAKES_COMPLEX)
+            )
         else:
             promoted.append(value)
     return call(name, name, values, _float_dtype(name, promoted), out)

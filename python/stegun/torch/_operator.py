@@ -38,7 +38,9 @@ def build(name: str, operands: Sequence[Expr], dtype: torch.dtype, path: Sequenc
     """The node of the operator's result."""
     kinds, wide = dict(enumerate(KINDS.get(name, ()))), widened(dtype)
     nodes = [
-        node if kinds.get(index) == "order" else cast(node, wide.to_real() if kinds.get(index) == "real" else wide)
+        node
+        if kinds.get(index) == "order"
+        else cast(node, wide.to_real() if kinds.get(index) == "real" else wide)
         for index, node in enumerate(operands)
     ]
     nodes = [node.variable() if index in path else node for index, node in enumerate(nodes)]

@@ -38,7 +38,9 @@ def zeta(input: Operand, other: Operand | None = None, *, out: Tensor | None = N
 
 
 def _spherical(name: str) -> Callable[..., Tensor]:
-    def function(n: Operand, input: Operand, derivative: bool = False, *, out: Tensor | None = None) -> Tensor:
+    def function(
+        n: Operand, input: Operand, derivative: bool = False, *, out: Tensor | None = None
+    ) -> Tensor:
         if not derivative:
             return formula(name, [n, input], out)
         z = operand(name, input)

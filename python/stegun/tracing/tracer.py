@@ -63,12 +63,7 @@ class _DeclaredTrace(NumpyTrace):
 
     def call(self, function: object, *values: Any) -> Any:
         op = op_of(function)
-        if (
-            op is None
-            or op.parts
-            or len(op.params) != len(values)
-            or not self.is_open
-        ):
+        if op is None or op.parts or len(op.params) != len(values) or not self.is_open:
             return None
         operands: list[Any] = [value if type(value) in (int, float) else self.node(value) for value in values]
         guard = order_guard(function, op)

@@ -22,7 +22,9 @@ def _part(name: str, trace: NumpyTrace, val: Any) -> Any:
         return val
     if val._is_scalar:
         return trace.lazy(views.parts(trace.expr(val))[name], True)
-    return shapes.view(trace, val, lambda it: getattr(it, name) if it.itemsize else views.part_phantom(it, name))
+    return shapes.view(
+        trace, val, lambda it: getattr(it, name) if it.itemsize else views.part_phantom(it, name)
+    )
 
 
 PARTS = {name: handles(getattr(np, name))(arranging(partial(_part, name))) for name in ("real", "imag")}

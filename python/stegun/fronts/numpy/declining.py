@@ -10,18 +10,29 @@ from stegun._core import Expr, Unsupported
 from stegun.fronts.numpy.trace import NumpyTrace
 
 
-def confirm(trace: NumpyTrace, function: Callable[..., Any], inputs: Sequence[Any], results: Sequence[Any]) -> None:
+def confirm(
+    trace: NumpyTrace, function: Callable[..., Any], inputs: Sequence[Any], results: Sequence[Any]
+) -> None:
     """Declines unless `function` too is NaN wherever the op's results are. Those are evaluated, and kept."""
     if not trace.has_data:
         return
-    lost = reduce(lambda a, b: Expr.apply("logical_or", a, b), (Expr.apply("isnan", trace.expr(it)) for it in results))
-    if not lost.size or not trace.peek(trace.lazy(lost.reduce("max", range(len(lost.shape)), False), True), "checks a domain"):
+    lost = reduce(
+        lambda a, b: Expr.apply("logical_or", a, b), (Expr.apply("isnan", trace.expr(it)) for it in results)
+    )
+    if not lost.size or not trace.peek(
+        trace.lazy(lost.reduce("max", range(len(lost.shape)), False), True), "checks a domain"
+    ):
         return
     nodes = [trace.expr(it).broadcast_to(lost.shape) for it in (*results, *inputs)]
     where, *arrays = trace.compute([lost, *nodes], [None] * (1 + len(nodes)))
     ours, given = arrays[: len(results)], arrays[len(results) :]
     with np.errstate(all="ignore"):
-        theirs = function(*(it if type(it) in (int, float) else array[where] for it, array in zip(inputs, given, strict=True)))
+        theirs = function(
+            *(
+                it if type(it) in (int, float) else array[where]
+                for it, array in zip(inputs, given, strict=True)
+            )
+        )
     for our, their in zip(ours, theirs if type(theirs) is tuple else [theirs], strict=True):
         if (np.isnan(our[where]) & ~np.isnan(their)).any():
             raise Unsupported

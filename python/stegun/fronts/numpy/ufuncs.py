@@ -28,7 +28,11 @@ def _plain(trace: NumpyTrace, ufunc: np.ufunc, inputs: tuple[Any, ...]) -> Any:
 
 def _in_dtype(trace: NumpyTrace, ufunc: np.ufunc, inputs: tuple[Any, ...], dtype: Any) -> Any:
     operands = [it if type(it) in (int, float) else trace.standin(it) for it in inputs]
-    if np.dtype(dtype).kind != "f" or ufunc is np.matmul or np.result_type(*map(promotable, operands)).kind == "c":
+    if (
+        np.dtype(dtype).kind != "f"
+        or ufunc is np.matmul
+        or np.result_type(*map(promotable, operands)).kind == "c"
+    ):
         raise Unsupported
     result = _plain(trace, ufunc, tuple(astype(trace, it, dtype) for it in operands))
     if result.dtype != dtype:

@@ -20,7 +20,7 @@ from stegun.fronts.torch.gates import GATES
 from stegun.fronts.torch.handlers import HANDLERS, METADATA
 from stegun.fronts.torch.launch import is_host_scalar
 from stegun.fronts.torch.state import is_intercepted, is_plain, never_compiled
-from stegun.fronts.torch.trace import KINDS, TorchTrace
+from stegun.fronts.torch.trace import STANDINS, TorchTrace
 
 _CPU = torch.device("cpu")
 # Below the engine's own limit, which could flush between a call's operands and its result.
@@ -118,7 +118,7 @@ def run(
     """Calls the function with pending tensors for its intermediate values, and leaves only plain ones."""
     if isinstance(outer := _core.running(), TorchTrace) and outer.is_listening:
         outer.flush()
-    trace = TorchTrace(KINDS, _device_of(args, kwargs), (function, args, kwargs))
+    trace = TorchTrace(STANDINS, _device_of(args, kwargs), (function, args, kwargs))
     trace.is_strict, trace.report, _ = options
     if GATES is None or is_intercepted() or _is_under_a_mode():
         where = "a compiler, transform or mode of PyTorch's" if GATES else f"PyTorch {torch.__version__}"

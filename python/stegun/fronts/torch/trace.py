@@ -23,7 +23,7 @@ from stegun.fronts.torch.pending import Pending, Standin, become, pending_for
 from stegun.fronts.torch.promotion import KINDS, promote, signature
 from stegun.fronts.torch.state import is_intercepted, is_plain, is_recording
 
-KINDS = (Standin,) * 3
+STANDINS = (Standin,) * 3
 
 _HALVES = ("float16", "bfloat16")
 TRACED = {
@@ -137,7 +137,9 @@ class TorchTrace(Trace):
 
     def op(self, name: str, *operands: Any) -> Expr:
         """An op of the table on tensors and numbers, with PyTorch's promotion."""
-        promoting = [it for it, kind in zip(operands, KINDS[name], strict=False) if kind in ("real", "complex")]
+        promoting = [
+            it for it, kind in zip(operands, KINDS[name], strict=False) if kind in ("real", "complex")
+        ]
         *dtypes, result = signature(name, self.promote(promoting), torch.get_default_dtype())
         if len(dtypes) != len(operands):
             raise Unsupported

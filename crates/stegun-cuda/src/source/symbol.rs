@@ -228,6 +228,10 @@ impl<const DOUBLE: bool> Lanes for Symbol<DOUBLE> {
         Self::of(format_args!("{}({name}[op_minimum({pass}, {}u)])", Self::TYPE, values.len() - 1))
     }
 
+    fn together<R>(body: impl FnOnce() -> R) -> R {
+        body()
+    }
+
     fn outlined<A: Bundle<Lanes = Self>, R: Bundle<Lanes = Self>>(
         arguments: A,
         function: impl Fn(A) -> R,

@@ -1,5 +1,7 @@
 //! What all stored lanes do alike.
 
+use core::mem::MaybeUninit;
+
 use super::Stored;
 
 /// Tells the optimiser that a branch is rare, so that it spills there and not on the main path.
@@ -15,6 +17,23 @@ pub(super) fn outlined<L: Stored, A: Copy, R, F: Fn(A) -> R>(arguments: &A, func
         #[inline(always)]
         move || function(*arguments),
     )
+}
+
+/// A small result goes through memory, as LLVM inlines no call that returns a pair across instruction sets.
+#[inline(always)]
+pub(super) fn together<L: Stored, R>(body: impl FnOnce() -> R) -> R {
+    if const { L::COUNT == 1 || size_of::<R>() > 16 } {
+        return L::enabled(body);
+    }
+    let mut result = MaybeUninit::uninit();
+    L::enabled(
+        #[inline(always)]
+        || {
+            result.write(body());
+        },
+    );
+    // SAFETY: it has just been written.
+    unsafe { result.assume_init() }
 }
 
 /// The control flow of `Lanes`.
@@ -67,6 +86,11 @@ macro_rules! control_flow {
         }
 
         #[inline(always)]
+        fn together<R>(body: impl FnOnce() -> R) -> R {
+            super::common::together::<Self, R>(body)
+        }
+
+        #[inline(always)]
         fn outlined<A: crate::Bundle<Lanes = Self>, R: crate::Bundle<Lanes = Self>>(
             arguments: A,
             function: impl Fn(A) -> R,
@@ -81,9 +105,9 @@ macro_rules! operators {
     ([$($generics:tt)*] $lanes:ty, $unary:ident, $binary:ident) => {
         impl<$($generics)*> core::ops::Neg for $lanes {
             type Output = Self;
-            #[inline(always)]
+            #[inline]
             fn neg(self) -> Self {
-                $unary!(self, |a| -a)
+                together!(Self, $unary!(self, |a| -a))
             }
         }
         operators!([$($generics)*] $lanes, $binary, Add add +);
@@ -94,17 +118,17 @@ macro_rules! operators {
     ([$($generics:tt)*] $lanes:ty, $binary:ident, $trait:ident $method:ident $sign:tt) => {
         impl<$($generics)*> core::ops::$trait for $lanes {
             type Output = Self;
-            #[inline(always)]
+            #[inline]
             fn $method(self, other: Self) -> Self {
-                $binary!(self, other, |a, b| a $sign b)
+                together!(Self, $binary!(self, other, |a, b| a $sign b))
             }
         }
 
         impl<$($generics)*> core::ops::$trait<f64> for $lanes {
             type Output = Self;
-            #[inline(always)]
+            #[inline]
             fn $method(self, other: f64) -> Self {
-                self $sign Self::from(other)
+                together!(Self, self $sign Self::from(other))
             }
         }
     };
@@ -113,39 +137,39 @@ macro_rules! operators {
 /// The bit operations of `Lanes`, from a type's conversions to and from integers.
 macro_rules! bit_operations {
     ($bits:path, $float:path, $add:path, $sub:path) => {
-        #[inline(always)]
+        #[inline]
         fn bit_and(self, other: Self) -> Self {
-            on_one!(self, other, |a, b| $float($bits(a) & $bits(b)))
+            together!(Self, on_one!(self, other, |a, b| $float($bits(a) & $bits(b))))
         }
 
-        #[inline(always)]
+        #[inline]
         fn bit_or(self, other: Self) -> Self {
-            on_one!(self, other, |a, b| $float($bits(a) | $bits(b)))
+            together!(Self, on_one!(self, other, |a, b| $float($bits(a) | $bits(b))))
         }
 
-        #[inline(always)]
+        #[inline]
         fn bit_xor(self, other: Self) -> Self {
-            on_one!(self, other, |a, b| $float($bits(a) ^ $bits(b)))
+            together!(Self, on_one!(self, other, |a, b| $float($bits(a) ^ $bits(b))))
         }
 
-        #[inline(always)]
+        #[inline]
         fn bit_add(self, other: Self) -> Self {
-            on_one!(self, other, |a, b| $float($add($bits(a), $bits(b))))
+            together!(Self, on_one!(self, other, |a, b| $float($add($bits(a), $bits(b)))))
         }
 
-        #[inline(always)]
+        #[inline]
         fn bit_sub(self, other: Self) -> Self {
-            on_one!(self, other, |a, b| $float($sub($bits(a), $bits(b))))
+            together!(Self, on_one!(self, other, |a, b| $float($sub($bits(a), $bits(b)))))
         }
 
-        #[inline(always)]
+        #[inline]
         fn bit_shl(self, count: u32) -> Self {
-            on_one!(self, |a| $float($bits(a) << count))
+            together!(Self, on_one!(self, |a| $float($bits(a) << count)))
         }
 
-        #[inline(always)]
+        #[inline]
         fn bit_shr(self, count: u32) -> Self {
-            on_one!(self, |a| $float($bits(a) >> count))
+            together!(Self, on_one!(self, |a| $float($bits(a) >> count)))
         }
     };
 }

@@ -51,13 +51,15 @@ impl<F: Not<Output = F>> Not for Pair<F> {
     }
 }
 
-operators!([L: Lanes] Pair<L>, on_both, on_both);
+operators!([L: Lookup<Wide: Lookup>] Pair<L>, on_both, on_both);
 
-impl<L: Lanes> From<f64> for Pair<L> {
-    #[inline(always)]
+impl<L: Lookup<Wide: Lookup>> From<f64> for Pair<L> {
+    #[inline]
     fn from(value: f64) -> Self {
-        let half = L::from(value);
-        Pair(half, half)
+        together!(Self, {
+            let half = L::from(value);
+            Pair(half, half)
+        })
     }
 }
 
@@ -67,25 +69,25 @@ macro_rules! by_halves {
         unary: $($unary:ident),+; binary: $($binary:ident),+; limit: $($limit:ident),+;
         shift: $($shift:ident),+; compare: $($compare:ident),+;
     ) => {
-        $(#[inline(always)]
+        $(#[inline]
         fn $unary(self) -> Self {
-            on_both!(self, |a| a.$unary())
+            together!(Self, on_both!(self, |a| a.$unary()))
         })+
-        $(#[inline(always)]
+        $(#[inline]
         fn $binary(self, other: Self) -> Self {
-            on_both!(self, other, |a, b| a.$binary(b))
+            together!(Self, on_both!(self, other, |a, b| a.$binary(b)))
         })+
-        $(#[inline(always)]
+        $(#[inline]
         fn $limit(self, limit: impl Into<Self>) -> Self {
-            on_both!(self, limit.into(), |a, b| a.$limit(b))
+            together!(Self, on_both!(self, limit.into(), |a, b| a.$limit(b)))
         })+
-        $(#[inline(always)]
+        $(#[inline]
         fn $shift(self, count: u32) -> Self {
-            on_both!(self, |a| a.$shift(count))
+            together!(Self, on_both!(self, |a| a.$shift(count)))
         })+
-        $(#[inline(always)]
+        $(#[inline]
         fn $compare(self, other: impl Into<Self>) -> Mask<Self> {
-            Mask(on_both!(self, other.into(), |a, b| a.$compare(b).0))
+            together!(Self, Mask(on_both!(self, other.into(), |a, b| a.$compare(b).0)))
         })+
     };
 }
@@ -106,30 +108,32 @@ impl<L: Lookup<Wide: Lookup>> Lanes for Pair<L> {
         compare: lt, le, eq;
     }
 
-    #[inline(always)]
+    #[inline]
     fn fma(self, factor: impl Into<Self>, addend: impl Into<Self>) -> Self {
-        let (factor, addend) = (factor.into(), addend.into());
-        Pair(self.0.fma(factor.0, addend.0), self.1.fma(factor.1, addend.1))
+        together!(Self, {
+            let (factor, addend) = (factor.into(), addend.into());
+            Pair(self.0.fma(factor.0, addend.0), self.1.fma(factor.1, addend.1))
+        })
     }
 
-    #[inline(always)]
+    #[inline]
     fn select(flags: Self::Flags, yes: Self, no: Self) -> Self {
-        Pair(L::select(flags.0, yes.0, no.0), L::select(flags.1, yes.1, no.1))
+        together!(Self, Pair(L::select(flags.0, yes.0, no.0), L::select(flags.1, yes.1, no.1)))
     }
 
-    #[inline(always)]
+    #[inline]
     fn from_pattern(bits: u64) -> Self {
-        Pair(L::from_pattern(bits), L::from_pattern(bits))
+        together!(Self, Pair(L::from_pattern(bits), L::from_pattern(bits)))
     }
 
-    #[inline(always)]
+    #[inline]
     fn widen(self) -> Self::Wide {
-        on_both!(self, |a| a.widen())
+        together!(Self, on_both!(self, |a| a.widen()))
     }
 
-    #[inline(always)]
+    #[inline]
     fn narrow(wide: Self::Wide) -> Self {
-        on_both!(wide, |a| L::narrow(a))
+        together!(Self, on_both!(wide, |a| L::narrow(a)))
     }
 
     #[inline(always)]

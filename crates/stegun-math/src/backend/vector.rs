@@ -86,74 +86,78 @@ macro_rules! vector_operations {
         // `to_bits` would stay a call, as `fearless_simd` does not mark it inline.
         bit_operations!(S::$floats::bitcast::<S::$integers>, Bytes::bitcast, Add::add, Sub::sub);
 
-        #[inline(always)]
+        #[inline]
         fn fma(self, factor: impl Into<Self>, addend: impl Into<Self>) -> Self {
-            Self(self.0.mul_add_precise(factor.into().0, addend.into().0))
+            together!(Self, Self(self.0.mul_add_precise(factor.into().0, addend.into().0)))
         }
 
-        #[inline(always)]
+        #[inline]
         fn select(flags: Self::Flags, yes: Self, no: Self) -> Self {
-            Self(flags.select(yes.0, no.0))
+            together!(Self, Self(flags.select(yes.0, no.0)))
         }
 
-        #[inline(always)]
+        #[inline]
         fn from_pattern(bits: u64) -> Self {
-            Self(S::$integers::splat(token(), bits as $unsigned).bitcast())
+            together!(Self, Self(S::$integers::splat(token(), bits as $unsigned).bitcast()))
         }
 
-        #[inline(always)]
+        #[inline]
         fn sqrt(self) -> Self {
-            on_one!(self, |a| a.sqrt())
+            together!(Self, on_one!(self, |a| a.sqrt()))
         }
 
-        #[inline(always)]
+        #[inline]
         fn floor(self) -> Self {
-            on_one!(self, |a| a.floor())
+            together!(Self, on_one!(self, |a| a.floor()))
         }
 
-        #[inline(always)]
+        #[inline]
         fn trunc(self) -> Self {
-            on_one!(self, |a| a.trunc())
+            together!(Self, on_one!(self, |a| a.trunc()))
         }
 
-        #[inline(always)]
+        #[inline]
         fn rint(self) -> Self {
-            on_one!(self, |a| a.round_ties_even())
+            together!(Self, on_one!(self, |a| a.round_ties_even()))
         }
 
-        #[inline(always)]
+        #[inline]
         fn lt(self, other: impl Into<Self>) -> Mask<Self> {
-            Mask(self.0.simd_lt(other.into().0))
+            together!(Self, Mask(self.0.simd_lt(other.into().0)))
         }
 
-        #[inline(always)]
+        #[inline]
         fn le(self, other: impl Into<Self>) -> Mask<Self> {
-            Mask(self.0.simd_le(other.into().0))
+            together!(Self, Mask(self.0.simd_le(other.into().0)))
         }
 
-        #[inline(always)]
+        #[inline]
         fn eq(self, other: impl Into<Self>) -> Mask<Self> {
-            Mask(self.0.simd_eq(other.into().0))
+            together!(Self, Mask(self.0.simd_eq(other.into().0)))
         }
 
-        #[inline(always)]
+        #[inline]
         fn min(self, limit: impl Into<Self>) -> Self {
-            let limit = limit.into();
-            if S::ORDERED_MIN {
-                on_one!(limit, self, |a, b| a.min(b))
-            } else {
-                limit.lt(self).select(limit, self)
-            }
+            together!(Self, {
+                let limit = limit.into();
+                if S::ORDERED_MIN {
+                    on_one!(limit, self, |a, b| a.min(b))
+                } else {
+                    limit.lt(self).select(limit, self)
+                }
+            })
         }
 
-        #[inline(always)]
+        #[inline]
         fn max(self, limit: impl Into<Self>) -> Self {
-            let limit = limit.into();
-            if S::ORDERED_MIN {
-                on_one!(limit, self, |a, b| a.max(b))
-            } else {
-                self.lt(limit).select(limit, self)
-            }
+            together!(Self, {
+                let limit = limit.into();
+                if S::ORDERED_MIN {
+                    on_one!(limit, self, |a, b| a.max(b))
+                } else {
+                    self.lt(limit).select(limit, self)
+                }
+            })
         }
 
         #[inline(always)]
@@ -174,15 +178,17 @@ impl<S: Isa> Lanes for Single<S> {
 
     vector_operations!(f32s, u32s, scale_single, u32);
 
-    #[inline(always)]
+    #[inline]
     fn widen(self) -> Self::Wide {
-        let (low, high) = self.0.widen();
-        Pair(Double(low), Double(high))
+        together!(Self, {
+            let (low, high) = self.0.widen();
+            Pair(Double(low), Double(high))
+        })
     }
 
-    #[inline(always)]
+    #[inline]
     fn narrow(Pair(low, high): Self::Wide) -> Self {
-        Single(low.0.narrow(high.0))
+        together!(Self, Single(low.0.narrow(high.0)))
     }
 }
 
@@ -193,14 +199,14 @@ impl<S: Isa> Lanes for Double<S> {
 
     vector_operations!(f64s, u64s, scale_double, u64);
 
-    #[inline(always)]
+    #[inline]
     fn widen(self) -> Self {
-        self
+        together!(Self, self)
     }
 
-    #[inline(always)]
+    #[inline]
     fn narrow(wide: Self) -> Self {
-        wide
+        together!(Self, wide)
     }
 }
 
@@ -209,9 +215,9 @@ macro_rules! stored {
         operators!([S: Isa] $lanes<S>, on_one, on_one);
 
         impl<S: Isa> From<f64> for $lanes<S> {
-            #[inline(always)]
+            #[inline]
             fn from(value: f64) -> Self {
-                Self(S::$floats::splat(token(), value as $float))
+                together!(Self, Self(S::$floats::splat(token(), value as $float)))
             }
         }
 

@@ -21,35 +21,43 @@ impl<L: Lanes> Two<L> {
     }
 
     /// `a + b`, exactly.
-    #[inline(always)]
+    #[inline]
     pub fn sum(a: impl Into<L>, b: impl Into<L>) -> Self {
-        let (a, b) = (a.into(), b.into());
-        let hi = a + b;
-        let b_part = hi - a;
-        Two { hi, lo: (a - (hi - b_part)) + (b - b_part) }
+        together!(L, {
+            let (a, b) = (a.into(), b.into());
+            let hi = a + b;
+            let b_part = hi - a;
+            Two { hi, lo: (a - (hi - b_part)) + (b - b_part) }
+        })
     }
 
     /// `a + b`, exactly if `a` is a multiple of `b`'s last place, as it is when |a| >= |b| or a = 0.
-    #[inline(always)]
+    #[inline]
     pub fn ordered_sum(a: impl Into<L>, b: impl Into<L>) -> Self {
-        let (a, b) = (a.into(), b.into());
-        let hi = a + b;
-        Two { hi, lo: (a - hi) + b }
+        together!(L, {
+            let (a, b) = (a.into(), b.into());
+            let hi = a + b;
+            Two { hi, lo: (a - hi) + b }
+        })
     }
 
     /// `a * b`, exactly unless it underflows.
-    #[inline(always)]
+    #[inline]
     pub fn product(a: L, b: impl Into<L>) -> Self {
-        let b = b.into();
-        let hi = a * b;
-        Two { hi, lo: a.fma(b, -hi) }
+        together!(L, {
+            let b = b.into();
+            let hi = a * b;
+            Two { hi, lo: a.fma(b, -hi) }
+        })
     }
 
     /// `1 / x`.
-    #[inline(always)]
+    #[inline]
     pub fn recip(x: L) -> Self {
-        let hi = x.recip();
-        Two { hi, lo: (-hi).fma(x, 1.0) * hi }
+        together!(L, {
+            let hi = x.recip();
+            Two { hi, lo: (-hi).fma(x, 1.0) * hi }
+        })
     }
 
     /// `1 / √x` for a positive normal x, and 0 for an infinite one.
@@ -67,9 +75,9 @@ impl<L: Lanes> Two<L> {
         Two { hi, lo: L::narrow(if L::DOUBLE { wide.lo } else { (wide.hi - hi.widen()) + wide.lo }) }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn select(mask: Mask<L>, yes: Self, no: Self) -> Self {
-        Two { hi: mask.select(yes.hi, no.hi), lo: mask.select(yes.lo, no.lo) }
+        together!(L, Two { hi: mask.select(yes.hi, no.hi), lo: mask.select(yes.lo, no.lo) })
     }
 
     /// The sum, rounded.
@@ -79,9 +87,9 @@ impl<L: Lanes> Two<L> {
     }
 
     /// The sum, or the high word alone where that is infinite and so has spoilt the low word.
-    #[inline(always)]
+    #[inline]
     pub fn value_or_high(self) -> L {
-        self.hi.is_finite().select(self.value(), self.hi)
+        together!(L, self.hi.is_finite().select(self.value(), self.hi))
     }
 
     #[inline(always)]
@@ -102,15 +110,17 @@ impl<L: Lanes> Two<L> {
     }
 
     /// Each word times `factor`, which is exact for a power of two.
-    #[inline(always)]
+    #[inline]
     pub fn scaled(self, factor: impl Into<L>) -> Self {
-        let factor = factor.into();
-        Two { hi: self.hi * factor, lo: self.lo * factor }
+        together!(L, {
+            let factor = factor.into();
+            Two { hi: self.hi * factor, lo: self.lo * factor }
+        })
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn times_sign(self, sign: L) -> Self {
-        Two { hi: self.hi.times_sign(sign), lo: self.lo.times_sign(sign) }
+        together!(L, Two { hi: self.hi.times_sign(sign), lo: self.lo.times_sign(sign) })
     }
 
     /// The square root.
@@ -132,9 +142,9 @@ impl<L> From<[L; 2]> for Two<L> {
 
 impl<L: Lanes> Neg for Two<L> {
     type Output = Self;
-    #[inline(always)]
+    #[inline]
     fn neg(self) -> Self {
-        Two { hi: -self.hi, lo: -self.lo }
+        together!(L, Two { hi: -self.hi, lo: -self.lo })
     }
 }
 
@@ -142,11 +152,13 @@ macro_rules! operator {
     ($trait:ident, $method:ident, |$a:ident, $b:ident: $other:ty| $result:expr) => {
         impl<L: Lanes> $trait<$other> for Two<L> {
             type Output = Self;
-            #[inline(always)]
+            #[inline]
             #[allow(clippy::suspicious_arithmetic_impl)]
             fn $method(self, $b: $other) -> Self {
-                let $a = self;
-                $result
+                together!(L, {
+                    let $a = self;
+                    $result
+                })
             }
         }
     };

@@ -22,21 +22,21 @@ macro_rules! field_operators {
     (@one [$($generics:tt)*] $type:ty, $other:ty, $trait:ident $method:ident |$a:ident, $b:ident| $result:expr) => {
         impl<$($generics)*> core::ops::$trait<$other> for $type {
             type Output = Self;
-            #[inline(always)]
+            #[inline]
             #[allow(clippy::suspicious_arithmetic_impl)]
             fn $method(self, $b: $other) -> Self {
                 let $a = self;
-                $result
+                together!(<Self as Bundle>::Lanes, $result)
             }
         }
     };
     (@neg [$($generics:tt)*] $type:ty, |$x:ident| $result:expr) => {
         impl<$($generics)*> core::ops::Neg for $type {
             type Output = Self;
-            #[inline(always)]
+            #[inline]
             fn neg(self) -> Self {
                 let $x = self;
-                $result
+                together!(<Self as Bundle>::Lanes, $result)
             }
         }
 

@@ -8,9 +8,12 @@ use super::*;
 const LIMIT: f64 = 1022.0;
 
 /// The exponent of a magnitude, within ±1022.
-#[inline(always)]
+#[inline]
 pub fn binade<W: Lanes>(size: W) -> W {
-    ((size.abs().bits() >> W::MANTISSA_BITS).value() - W::MAX_EXPONENT as f64).min(LIMIT).max(-LIMIT)
+    together!(
+        W,
+        ((size.abs().bits() >> W::MANTISSA_BITS).value() - W::MAX_EXPONENT as f64).min(LIMIT).max(-LIMIT)
+    )
 }
 
 /// `factor` times 2^`exponent`. Products and quotients do not renormalise, so they suit factors near 1.

@@ -23,10 +23,12 @@ impl<L: Lanes> Bits<L> {
     }
 
     /// The integers as floats. They must fit the significand.
-    #[inline(always)]
+    #[inline]
     pub fn value(self) -> L {
-        let unit = L::from(1.0 / L::EPSILON);
-        (self | unit.bits()).float() - unit
+        together!(L, {
+            let unit = L::from(1.0 / L::EPSILON);
+            (self | unit.bits()).float() - unit
+        })
     }
 
     /// Bit `index`, moved to the sign, for [`Lanes::times_sign`].
@@ -46,17 +48,17 @@ macro_rules! operator {
     ($trait:ident, $method:ident, $raw:ident) => {
         impl<L: Lanes> $trait for Bits<L> {
             type Output = Self;
-            #[inline(always)]
+            #[inline]
             fn $method(self, other: Self) -> Self {
-                Bits(self.0.$raw(other.0))
+                together!(L, Bits(self.0.$raw(other.0)))
             }
         }
 
         impl<L: Lanes> $trait<u64> for Bits<L> {
             type Output = Self;
-            #[inline(always)]
+            #[inline]
             fn $method(self, other: u64) -> Self {
-                Bits(self.0.$raw(L::from_pattern(other)))
+                together!(L, Bits(self.0.$raw(L::from_pattern(other))))
             }
         }
     };

@@ -22,6 +22,19 @@ macro_rules! outlined {
     };
 }
 
+/// `together!(L, body)`: a few operations on lanes `L`, which the optimiser simplifies once and inlines afterwards.
+/// A vector operation is a call until it reaches a function that has its instruction set, and copying those
+/// through each layer of `#[inline(always)]` is most of the time of a build.
+#[macro_export]
+macro_rules! together {
+    ($lanes:ty, $body:expr) => {
+        <$lanes as $crate::Lanes>::together(
+            #[inline(always)]
+            move || $body,
+        )
+    };
+}
+
 /// `region!(value, mask, [x, y] => body)`: a patch whose body is outlined. Outside the mask the variables are
 /// NaN, which ends every loop at once.
 #[macro_export]

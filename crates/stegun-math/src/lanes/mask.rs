@@ -10,9 +10,9 @@ pub struct Mask<L: Lanes>(pub L::Flags);
 
 impl<L: Lanes> Mask<L> {
     /// `yes` in the masked lanes and `no` in the others.
-    #[inline(always)]
+    #[inline]
     pub fn select(self, yes: impl Into<L>, no: impl Into<L>) -> L {
-        L::select(self.0, yes.into(), no.into())
+        together!(L, L::select(self.0, yes.into(), no.into()))
     }
 
     /// [`Mask::select`], for any bundle.
@@ -33,9 +33,9 @@ macro_rules! operator {
     ($trait:ident, $method:ident) => {
         impl<L: Lanes> $trait for Mask<L> {
             type Output = Self;
-            #[inline(always)]
+            #[inline]
             fn $method(self, other: Self) -> Self {
-                Mask(self.0.$method(other.0))
+                together!(L, Mask(self.0.$method(other.0)))
             }
         }
     };
@@ -46,8 +46,8 @@ operator!(BitXor, bitxor);
 
 impl<L: Lanes> Not for Mask<L> {
     type Output = Self;
-    #[inline(always)]
+    #[inline]
     fn not(self) -> Self {
-        Mask(!self.0)
+        together!(L, Mask(!self.0))
     }
 }

@@ -131,6 +131,9 @@ pub trait Lanes:
         function: impl Fn(A) -> R,
     ) -> R;
 
+    /// A few operations as one function. Formulas use `together!`.
+    fn together<R>(body: impl FnOnce() -> R) -> R;
+
     /// [`Lanes::iterate`], with a short step on bare lanes.
     #[inline(always)]
     fn repeat<const N: usize>(
@@ -149,33 +152,33 @@ pub trait Lanes:
     }
 
     /// `self > other`.
-    #[inline(always)]
+    #[inline]
     fn gt(self, other: impl Into<Self>) -> Mask<Self> {
-        other.into().lt(self)
+        together!(Self, other.into().lt(self))
     }
 
     /// `self >= other`.
-    #[inline(always)]
+    #[inline]
     fn ge(self, other: impl Into<Self>) -> Mask<Self> {
-        other.into().le(self)
+        together!(Self, other.into().le(self))
     }
 
     /// The lanes that are NaN.
-    #[inline(always)]
+    #[inline]
     fn is_nan(self) -> Mask<Self> {
-        !self.eq(self)
+        together!(Self, !self.eq(self))
     }
 
     /// The lanes that are neither infinite nor NaN.
-    #[inline(always)]
+    #[inline]
     fn is_finite(self) -> Mask<Self> {
-        self.abs().le(Self::MAX)
+        together!(Self, self.abs().le(Self::MAX))
     }
 
     /// The lanes whose sign bit is set, as in -0.
-    #[inline(always)]
+    #[inline]
     fn is_sign_negative(self) -> Mask<Self> {
-        Self::from(1.0).copysign(self).lt(0.0)
+        together!(Self, Self::from(1.0).copysign(self).lt(0.0))
     }
 
     /// `limit` where it is below `self`, else `self`: a NaN in `self` stays, and one in `limit` is ignored.
@@ -199,21 +202,21 @@ pub trait Lanes:
     }
 
     /// The magnitude.
-    #[inline(always)]
+    #[inline]
     fn abs(self) -> Self {
-        (self.bits() & (Bits::<Self>::SIGN - 1)).float()
+        together!(Self, (self.bits() & (Bits::<Self>::SIGN - 1)).float())
     }
 
     /// `self`, negated where the sign bit of `sign` is set.
-    #[inline(always)]
+    #[inline]
     fn times_sign(self, sign: Self) -> Self {
-        (self.bits() ^ (sign.bits() & Bits::<Self>::SIGN)).float()
+        together!(Self, (self.bits() ^ (sign.bits() & Bits::<Self>::SIGN)).float())
     }
 
     /// The magnitude of `self` with the sign of `sign`.
-    #[inline(always)]
+    #[inline]
     fn copysign(self, sign: Self) -> Self {
-        self.abs().times_sign(sign)
+        together!(Self, self.abs().times_sign(sign))
     }
 
     /// Rounds toward zero.
@@ -223,15 +226,18 @@ pub trait Lanes:
     }
 
     /// `1 / self`.
-    #[inline(always)]
+    #[inline]
     fn recip(self) -> Self {
-        Self::from(1.0) / self
+        together!(Self, Self::from(1.0) / self)
     }
 
     /// 2^`self`, for an integer in the range of normal exponents.
-    #[inline(always)]
+    #[inline]
     fn power_of_two(self) -> Self {
-        ((self + (Self::ROUNDER + Self::MAX_EXPONENT as f64)).bits() << Self::MANTISSA_BITS).float()
+        together!(
+            Self,
+            ((self + (Self::ROUNDER + Self::MAX_EXPONENT as f64)).bits() << Self::MANTISSA_BITS).float()
+        )
     }
 
     /// `self` times 2^`exponent`, rounded once. The exponent is a finite integer (or NaN where `self` is),

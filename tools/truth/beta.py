@@ -45,7 +45,9 @@ def _quotient(above: Formula, below: Formula) -> tuple[Formula, dict[int, Formul
 
     def envelope(x: arb, y: arb) -> arb:
         negative = [it for it in (*above(x, y), *below(x, y)) if it < 0 and not _is_pole(it)]
-        return value(x, y) * largest(*(it.digamma() for it in negative), arb(2) ** -40 / (1 + largest(x, y)))
+        size = value(x, y)
+        assert size is not None
+        return size * largest(*(it.digamma() for it in negative), arb(2) ** -40 / (1 + largest(x, y)))
 
     return value, {index: Enveloped(difference(value, index), envelope) for index in (0, 1)}
 

@@ -52,7 +52,7 @@ def _scale(axis: Real, x: arb) -> arb:
 def _with_envelopes(
     slopes: Sequence[Formula], freedoms: int, size: Formula
 ) -> dict[int, Formula | Enveloped]:
-    """A slope in degrees of freedom is a difference of terms of about `size` over df, which cancel as df grows."""
+    """A slope in degrees of freedom has terms of about `size` over df, which cancel as df grows."""
 
     def enveloped(index: int) -> Enveloped:
         return Enveloped(slopes[index], lambda *args: size(*args) / args[index].max(arb(1)))
@@ -69,7 +69,7 @@ def distribution(
     counts: int = 0,
     freedoms: int = 0,
 ) -> Truth:
-    """A tail or its logarithm. The first `counts` arguments are rounded to whole numbers, and so have no slope.
+    """A tail or its logarithm. The first `counts` arguments are rounded, and so have no slope.
 
     The first `freedoms` arguments are degrees of freedom, as `_with_envelopes` has them.
     """
@@ -136,8 +136,8 @@ def inverse(
 ) -> Truth:
     """The point at which a tail is the argument at `position`.
 
-    `tails` takes the other arguments and an unknown on the whole line, which `result` turns into the point. `start`
-    guesses the unknown from those arguments. Errors count in ULPs of at least `least`.
+    `tails` takes the other arguments and an unknown on the whole line, which `result` turns into the point.
+    `start` guesses the unknown from those arguments. Errors count in ULPs of at least `least`.
     """
     position %= len(axes)
 

@@ -71,7 +71,7 @@ def _failures(k: arb, n: arb, p: arb) -> Pair | None:
 
 
 def _mixture(a: arb, b: arb | None, load: arb, mean: arb, upper: bool, offset: float = 0) -> arb:
-    """The sum of e^-mean mean^j / Γ(j + 1 + offset) times a tail of shape a + j: a gamma tail if b is None."""
+    """The sum of e^-mean mean^j / Γ(j + 1 + offset) times a tail of shape a + j: a gamma tail without b."""
     x, y = (arb(0), arb(1)) if b is None else (load / (load + b), b / (load + b))
     pull = load if b is None else x * (a + b)
     weight, total = (-mean).exp() * arb(1 + offset).rgamma(), arb(0)
@@ -135,7 +135,7 @@ def _of_sinh(tails: Tails) -> Tails:
 
 
 def _count(tails: Tails, start: Formula, axes: Sequence[Real], *parts: Region) -> Truth:
-    """The unknown is ln(k + 1). Regions give k first, and the chance that stands in its place is drawn from it."""
+    """The unknown is ln(k + 1). Regions give k first, and the chance that takes its place follows from it."""
 
     def with_chance(k: np.ndarray, *others: np.ndarray) -> list[np.ndarray]:
         pairs = (tails(*map(arb, point)) for point in zip(k, *others, strict=True))

@@ -215,14 +215,14 @@ fn psi<F: Real>(z: Complex<F>) -> Complex<F> {
 fn trigamma<F: Real>(z: Complex<F>) -> Complex<F> {
     let (far, steps) = repeat!(
         16,
-        [far = on_right(z).rough(), steps = Complex::<F::Rough>::from(0.0)],
+        [far = on_right(z), steps = Complex::<F>::from(0.0)],
         while far.size().lt(SHIFTS_WITHIN),
         |_| (far + 1.0, steps + far.recip().square()),
     );
     let inverse = far.recip();
-    let y = Complex::refined(
-        ((TRIGAMMA_FAR.at(inverse.square()) * inverse + 0.5) * inverse + 1.0) * inverse + steps,
-    );
+    let rough = inverse.rough();
+    let y =
+        Complex::refined((TRIGAMMA_FAR.at(rough.square()) * rough + 0.5) * rough.square()) + inverse + steps;
     patch!(y, reflects(z), {
         let pi = F::constant(&PI);
         (Complex::real((-(z.im * pi)).exp() * pi.scaled(2.0)) / damped_sin_cos(z)[0]).square() - y

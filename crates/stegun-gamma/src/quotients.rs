@@ -97,7 +97,7 @@ pub(crate) fn reciprocal_slope<W: Lanes>(x: W) -> W {
             let [sin, cos] = Fine::of(x).sin_cos_pi();
             (cos.hi * PI.value() - sin.hi * Fine::of(-x).ln().hi) * INF
         });
-        x.abs().lt(1e-30).select(1.0, slope)
+        x.abs().lt(1e-30).select(1.0, x.gt(SATURATED).select(-0.0, slope))
     })
 }
 

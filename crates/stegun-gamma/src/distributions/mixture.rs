@@ -19,7 +19,7 @@ const TINY_SHAPE: f64 = 1e-30;
 /// Below this logarithm of its largest term, a sum of any length underflows.
 const VANISHED: f64 = -1200.0;
 /// Above this logarithm of a tail, its complement is computed instead.
-const MOST: f64 = -0.1;
+const MOST: f64 = -0.3;
 
 /// The weights e^-mean mean^j / Γ(j + 1 + offset), for an offset of 0 or 1/2.
 #[derive(Clone, Copy)]

@@ -109,7 +109,7 @@ def op_of(function: Any) -> _core.Op | None:
 
 
 def order_guard(function: Any, op: _core.Op) -> Guard | None:
-    """SciPy continues its polynomials to fractional and huge degrees, and the table does not."""
+    """Whether another library's call has whole orders within the limit. The table may refuse the others."""
     is_ours = _is_ours(function.function if isinstance(function, AsOp) else function)
     orders = [position for position, kind in enumerate(op.kinds) if kind == "order"]
     return _guard(_is_order, *orders) if orders and not is_ours else None
@@ -136,4 +136,4 @@ def find_rule(function: Any, types: tuple[Any, ...]) -> Rule | None:
     if op.name == "power" and result.kind in "iu":
         # NumPy refuses a negative exponent.
         return "integer_power", operands, result, _guard(_is_count, 1)
-    return op.name, operands, result, order_guard(function, op)
+    return op.name, operands, result, None if op.declines else order_guard(function, op)

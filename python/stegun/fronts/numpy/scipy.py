@@ -110,6 +110,23 @@ def _lambertw(function: Callable[..., Any]) -> Handler:
     return elementwise(lambertw)
 
 
+def _harmonic(function: Any) -> Handler:
+    """SciPy's `sph_harm_y` is an object, and this handles the `__call__` of its class."""
+
+    def call(trace: NumpyTrace, self: Any, n: Any, m: Any, theta: Any, phi: Any) -> Any:
+        if self is not function:
+            raise Unsupported
+        given = [trace.standin(it) for it in (n, m, theta, phi)]
+        try:
+            dtype = function(*(np.ones(1, it.dtype) for it in given)).dtype
+        except TypeError:
+            raise Unsupported from None
+        result = trace.op(ufunc("sph_harm_y"), *(_double(trace, it) for it in given))
+        return as_array(trace, astype(trace, result, dtype))
+
+    return call
+
+
 @elementwise
 def _factorial(trace: NumpyTrace, n: Any) -> Any:
     if trace.expr(n).dtype.kind not in "iuf":
@@ -138,6 +155,8 @@ def special_handlers(special: ModuleType) -> Iterator[tuple[FunctionType, Handle
         "softmax": normalising(exponentials.softmax, widens=False),
         "log_softmax": normalising(log_softmax, widens=False),
     }
+    if hasattr(special, "sph_harm_y"):
+        yield type(special.sph_harm_y).__call__, _harmonic(special.sph_harm_y)
     for name, function in vars(special).items():
         if type(function) is FunctionType:
             # With `SCIPY_ARRAY_API=1`, a function wraps each ufunc.

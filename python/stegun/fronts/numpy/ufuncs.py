@@ -5,14 +5,20 @@ from typing import Any
 
 import numpy as np
 
-from stegun._core import StandinBase, Unsupported
+from stegun._core import Op, StandinBase, Unsupported
 from stegun.core.trace import Handler
 from stegun.fronts.numpy.declining import confirm
 from stegun.fronts.numpy.elementwise import SELECT, astype
 from stegun.fronts.numpy.handlers import ELEMENTWISE, HANDLERS
-from stegun.fronts.numpy.rules import as_op, may_decline, op_of
+from stegun.fronts.numpy.rules import as_op, may_decline, op_of, order_guard
 from stegun.fronts.numpy.trace import NumpyTrace, promotable
 from stegun.fronts.numpy.writes import write
+
+
+def _is_real_polynomial(ufunc: np.ufunc, op: Op, inputs: tuple[Any, ...], result: Any) -> bool:
+    """Those never decline."""
+    guard = order_guard(ufunc, op) if op.family == "polynomials" and result.dtype.kind == "f" else None
+    return guard is not None and guard(*inputs)
 
 
 def _plain(trace: NumpyTrace, ufunc: np.ufunc, inputs: tuple[Any, ...]) -> Any:
@@ -21,7 +27,7 @@ def _plain(trace: NumpyTrace, ufunc: np.ufunc, inputs: tuple[Any, ...]) -> Any:
     if (op := op_of(ufunc)) is None or not (op.parts or may_decline(ufunc)):
         return trace.op(ufunc, *inputs)
     results = tuple(trace.op(as_op(ufunc, name), *inputs) for name in op.parts or [op.name])
-    if may_decline(ufunc):
+    if may_decline(ufunc) and not _is_real_polynomial(ufunc, op, inputs, results[0]):
         confirm(trace, ufunc, inputs, results)
     return results if op.parts else results[0]
 

@@ -5,175 +5,449 @@ from stegun.api.composites import log_softmax as log_softmax
 from stegun.api.composites import logsumexp as logsumexp
 from stegun.api.composites import softmax as softmax
 from stegun.api.windows import kaiser_window as kaiser_window
+from stegun.api.wrappers import comb as comb
+from stegun.api.wrappers import factorial as factorial
+from stegun.api.wrappers import ivp as ivp
+from stegun.api.wrappers import jvp as jvp
+from stegun.api.wrappers import kvp as kvp
+from stegun.api.wrappers import lambertw as lambertw
+from stegun.api.wrappers import perm as perm
+from stegun.api.wrappers import spherical_in as spherical_in
+from stegun.api.wrappers import spherical_jn as spherical_jn
+from stegun.api.wrappers import spherical_kn as spherical_kn
+from stegun.api.wrappers import spherical_yn as spherical_yn
+from stegun.api.wrappers import yvp as yvp
+from stegun.api.wrappers import zeta as zeta
+from stegun.api.zeros import jn_zeros as jn_zeros
+from stegun.api.zeros import jnp_zeros as jnp_zeros
+from stegun.api.zeros import yn_zeros as yn_zeros
+from stegun.api.zeros import ynp_zeros as ynp_zeros
 
+agm: np.ufunc
 airy: np.ufunc
 airy_ai: np.ufunc
+airye: np.ufunc
+bdtr: np.ufunc
+bdtrc: np.ufunc
+bdtri: np.ufunc
+bdtrik: np.ufunc
 bessel_j0: np.ufunc
 bessel_j1: np.ufunc
 bessel_y0: np.ufunc
 bessel_y1: np.ufunc
+beta: np.ufunc
+betainc: np.ufunc
+betaincc: np.ufunc
+betainccinv: np.ufunc
+betaincinv: np.ufunc
 betaln: np.ufunc
+binom: np.ufunc
+boxcox: np.ufunc
+boxcox1p: np.ufunc
 cbrt: np.ufunc
 chdtr: np.ufunc
 chdtrc: np.ufunc
+chdtri: np.ufunc
 chebyshev_polynomial_t: np.ufunc
 chebyshev_polynomial_u: np.ufunc
 chebyshev_polynomial_v: np.ufunc
 chebyshev_polynomial_w: np.ufunc
+chndtr: np.ufunc
+chndtrix: np.ufunc
 clamp: np.ufunc
+cosdg: np.ufunc
+cosm1: np.ufunc
+cotdg: np.ufunc
+dawsn: np.ufunc
 digamma: np.ufunc
+ellipe: np.ufunc
+ellipeinc: np.ufunc
+ellipj: np.ufunc
+ellipk: np.ufunc
+ellipkinc: np.ufunc
+ellipkm1: np.ufunc
+elliprc: np.ufunc
+elliprd: np.ufunc
+elliprf: np.ufunc
+elliprg: np.ufunc
+elliprj: np.ufunc
 entr: np.ufunc
 erf: np.ufunc
 erfc: np.ufunc
 erfcinv: np.ufunc
 erfcx: np.ufunc
+erfi: np.ufunc
 erfinv: np.ufunc
+eval_chebyc: np.ufunc
+eval_chebys: np.ufunc
 eval_chebyt: np.ufunc
 eval_chebyu: np.ufunc
+eval_gegenbauer: np.ufunc
+eval_genlaguerre: np.ufunc
 eval_hermite: np.ufunc
 eval_hermitenorm: np.ufunc
+eval_jacobi: np.ufunc
 eval_laguerre: np.ufunc
 eval_legendre: np.ufunc
 eval_sh_chebyt: np.ufunc
 eval_sh_chebyu: np.ufunc
+eval_sh_jacobi: np.ufunc
+eval_sh_legendre: np.ufunc
+exp1: np.ufunc
+exp10: np.ufunc
 exp2: np.ufunc
+expi: np.ufunc
 expit: np.ufunc
 expm1: np.ufunc
+expn: np.ufunc
+exprel: np.ufunc
+fdtr: np.ufunc
+fdtrc: np.ufunc
+fdtri: np.ufunc
+fresnel: np.ufunc
 gamma: np.ufunc
 gammainc: np.ufunc
 gammaincc: np.ufunc
+gammainccinv: np.ufunc
 gammaincinv: np.ufunc
 gammaln: np.ufunc
+gammasgn: np.ufunc
+gdtr: np.ufunc
+gdtrc: np.ufunc
+gdtrix: np.ufunc
+hankel1: np.ufunc
+hankel1e: np.ufunc
+hankel2: np.ufunc
+hankel2e: np.ufunc
 hermite_polynomial_h: np.ufunc
 hermite_polynomial_he: np.ufunc
+huber: np.ufunc
+hyp0f1: np.ufunc
+hyp1f1: np.ufunc
+hyp2f1: np.ufunc
+hyperu: np.ufunc
 i0: np.ufunc
 i0e: np.ufunc
 i1: np.ufunc
 i1e: np.ufunc
+inv_boxcox: np.ufunc
+inv_boxcox1p: np.ufunc
+iv: np.ufunc
+iv_ratio: np.ufunc
+ive: np.ufunc
 j0: np.ufunc
 j1: np.ufunc
+jn: np.ufunc
+jv: np.ufunc
+jve: np.ufunc
 k0: np.ufunc
 k0e: np.ufunc
 k1: np.ufunc
 k1e: np.ufunc
+kl_div: np.ufunc
+kn: np.ufunc
+kolmogi: np.ufunc
+kolmogorov: np.ufunc
+kv: np.ufunc
+kve: np.ufunc
 laguerre_polynomial_l: np.ufunc
-lambertw: np.ufunc
 legendre_polynomial_p: np.ufunc
 log1p: np.ufunc
+log_betainc: np.ufunc
 log_expit: np.ufunc
+log_gammainc: np.ufunc
+log_gammaincc: np.ufunc
+log_iv: np.ufunc
+log_kv: np.ufunc
 log_ndtr: np.ufunc
+loggamma: np.ufunc
 logit: np.ufunc
+lpmv: np.ufunc
 modified_bessel_i0: np.ufunc
 modified_bessel_i1: np.ufunc
 modified_bessel_k0: np.ufunc
 modified_bessel_k1: np.ufunc
+modstruve: np.ufunc
 multigammaln: np.ufunc
+nbdtr: np.ufunc
+nbdtrc: np.ufunc
+nbdtri: np.ufunc
+nbdtrik: np.ufunc
+ncfdtr: np.ufunc
+ncfdtri: np.ufunc
+nctdtr: np.ufunc
+nctdtrit: np.ufunc
 ndtr: np.ufunc
 ndtri: np.ufunc
+ndtri_exp: np.ufunc
+owens_t: np.ufunc
+pdtr: np.ufunc
+pdtrc: np.ufunc
+pdtri: np.ufunc
+pdtrik: np.ufunc
+poch: np.ufunc
 polygamma: np.ufunc
+powm1: np.ufunc
+pseudo_huber: np.ufunc
 psi: np.ufunc
+radian: np.ufunc
 rel_entr: np.ufunc
+rgamma: np.ufunc
+riemann_zeta: np.ufunc
 round: np.ufunc
 scaled_modified_bessel_k0: np.ufunc
 scaled_modified_bessel_k1: np.ufunc
+shichi: np.ufunc
 shifted_chebyshev_polynomial_t: np.ufunc
 shifted_chebyshev_polynomial_u: np.ufunc
 shifted_chebyshev_polynomial_v: np.ufunc
 shifted_chebyshev_polynomial_w: np.ufunc
+sici: np.ufunc
 sigmoid: np.ufunc
 sinc: np.ufunc
+sindg: np.ufunc
+softplus: np.ufunc
+spence: np.ufunc
+sph_harm_y: np.ufunc
 spherical_bessel_j0: np.ufunc
+stdtr: np.ufunc
+stdtrit: np.ufunc
+struve: np.ufunc
+tandg: np.ufunc
+voigt_profile: np.ufunc
+wofz: np.ufunc
+wrightomega: np.ufunc
 xlog1py: np.ufunc
 xlogy: np.ufunc
 y0: np.ufunc
 y1: np.ufunc
-zeta: np.ufunc
+yn: np.ufunc
+yv: np.ufunc
+yve: np.ufunc
+zetac: np.ufunc
 
 __all__ = [
+    "agm",
     "airy",
     "airy_ai",
+    "airye",
+    "bdtr",
+    "bdtrc",
+    "bdtri",
+    "bdtrik",
     "bessel_j0",
     "bessel_j1",
     "bessel_y0",
     "bessel_y1",
+    "beta",
+    "betainc",
+    "betaincc",
+    "betainccinv",
+    "betaincinv",
     "betaln",
+    "binom",
+    "boxcox",
+    "boxcox1p",
     "cbrt",
     "chdtr",
     "chdtrc",
+    "chdtri",
     "chebyshev_polynomial_t",
     "chebyshev_polynomial_u",
     "chebyshev_polynomial_v",
     "chebyshev_polynomial_w",
+    "chndtr",
+    "chndtrix",
     "clamp",
+    "comb",
+    "cosdg",
+    "cosm1",
+    "cotdg",
+    "dawsn",
     "digamma",
+    "ellipe",
+    "ellipeinc",
+    "ellipj",
+    "ellipk",
+    "ellipkinc",
+    "ellipkm1",
+    "elliprc",
+    "elliprd",
+    "elliprf",
+    "elliprg",
+    "elliprj",
     "entr",
     "erf",
     "erfc",
     "erfcinv",
     "erfcx",
+    "erfi",
     "erfinv",
+    "eval_chebyc",
+    "eval_chebys",
     "eval_chebyt",
     "eval_chebyu",
+    "eval_gegenbauer",
+    "eval_genlaguerre",
     "eval_hermite",
     "eval_hermitenorm",
+    "eval_jacobi",
     "eval_laguerre",
     "eval_legendre",
     "eval_sh_chebyt",
     "eval_sh_chebyu",
+    "eval_sh_jacobi",
+    "eval_sh_legendre",
+    "exp1",
+    "exp10",
     "exp2",
+    "expi",
     "expit",
     "expm1",
+    "expn",
+    "exprel",
+    "factorial",
+    "fdtr",
+    "fdtrc",
+    "fdtri",
+    "fresnel",
     "gamma",
     "gammainc",
     "gammaincc",
+    "gammainccinv",
     "gammaincinv",
     "gammaln",
+    "gammasgn",
+    "gdtr",
+    "gdtrc",
+    "gdtrix",
+    "hankel1",
+    "hankel1e",
+    "hankel2",
+    "hankel2e",
     "hermite_polynomial_h",
     "hermite_polynomial_he",
+    "huber",
+    "hyp0f1",
+    "hyp1f1",
+    "hyp2f1",
+    "hyperu",
     "i0",
     "i0e",
     "i1",
     "i1e",
+    "inv_boxcox",
+    "inv_boxcox1p",
+    "iv",
+    "iv_ratio",
+    "ive",
+    "ivp",
     "j0",
     "j1",
+    "jn",
+    "jn_zeros",
+    "jnp_zeros",
+    "jv",
+    "jve",
+    "jvp",
     "k0",
     "k0e",
     "k1",
     "k1e",
     "kaiser_window",
+    "kl_div",
+    "kn",
+    "kolmogi",
+    "kolmogorov",
+    "kv",
+    "kve",
+    "kvp",
     "laguerre_polynomial_l",
     "lambertw",
     "legendre_polynomial_p",
     "log1p",
+    "log_betainc",
     "log_expit",
+    "log_gammainc",
+    "log_gammaincc",
+    "log_iv",
+    "log_kv",
     "log_ndtr",
     "log_softmax",
+    "loggamma",
     "logit",
     "logsumexp",
+    "lpmv",
     "modified_bessel_i0",
     "modified_bessel_i1",
     "modified_bessel_k0",
     "modified_bessel_k1",
+    "modstruve",
     "multigammaln",
+    "nbdtr",
+    "nbdtrc",
+    "nbdtri",
+    "nbdtrik",
+    "ncfdtr",
+    "ncfdtri",
+    "nctdtr",
+    "nctdtrit",
     "ndtr",
     "ndtri",
+    "ndtri_exp",
+    "owens_t",
+    "pdtr",
+    "pdtrc",
+    "pdtri",
+    "pdtrik",
+    "perm",
+    "poch",
     "polygamma",
+    "powm1",
+    "pseudo_huber",
     "psi",
+    "radian",
     "rel_entr",
+    "rgamma",
+    "riemann_zeta",
     "round",
     "scaled_modified_bessel_k0",
     "scaled_modified_bessel_k1",
+    "shichi",
     "shifted_chebyshev_polynomial_t",
     "shifted_chebyshev_polynomial_u",
     "shifted_chebyshev_polynomial_v",
     "shifted_chebyshev_polynomial_w",
+    "sici",
     "sigmoid",
     "sinc",
+    "sindg",
     "softmax",
+    "softplus",
+    "spence",
+    "sph_harm_y",
     "spherical_bessel_j0",
+    "spherical_in",
+    "spherical_jn",
+    "spherical_kn",
+    "spherical_yn",
+    "stdtr",
+    "stdtrit",
+    "struve",
+    "tandg",
+    "voigt_profile",
+    "wofz",
+    "wrightomega",
     "xlog1py",
     "xlogy",
     "y0",
     "y1",
+    "yn",
+    "yn_zeros",
+    "ynp_zeros",
+    "yv",
+    "yve",
+    "yvp",
     "zeta",
+    "zetac",
 ]

@@ -57,5 +57,5 @@ pub fn radian<F: Real>(d: F, m: F, s: F) -> F {
 #[inline(always)]
 pub fn cosm1<W: Lanes>(x: W) -> W {
     let sin = Fine::from_two(Angle::radians(x * 0.5).sin());
-    (sin * sin.scaled(-2.0)).rounded()
+    x.eq(0.0).select(0.0, (sin * sin.scaled(-2.0)).rounded())
 }

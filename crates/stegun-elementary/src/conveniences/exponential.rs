@@ -80,7 +80,7 @@ pub fn exp10<F: Real>(x: F) -> F {
 /// x^y - 1.
 #[inline(always)]
 pub fn powm1<W: Lanes>(x: W, y: W) -> W {
-    let whole = power(x, y);
+    let whole = (x.lt(0.0) & !(y - y.floor()).eq(0.0)).select(NAN, power(x, y));
     patch!(whole - 1.0, whole.gt(0.25) & whole.lt(4.0) & !(y.eq(0.0) | x.abs().eq(1.0)), {
         (Fine::of(x.abs()).ln() * y).exp_m1().rounded()
     })

@@ -19,7 +19,7 @@ macro_rules! conveniences_ops {
             cosm1(x) {
                 routine: stegun_elementary::conveniences::cosm1,
                 slopes: [-sin(x)],
-                special: &[(&[INF], NAN)],
+                special: &[(&[0.0], 0.0), (&[INF], NAN)],
             }
             /// ln(1 + e^x).
             softplus(x) {
@@ -77,11 +77,11 @@ macro_rules! conveniences_ops {
                 slopes: [power(inv_boxcox(y, lmbda), 1.0 - lmbda), none()],
                 special: &[(&[0.0, 2.0], 0.0), (&[-0.5, 2.0], -1.0), (&[-1.0, 2.0], NAN)],
             }
-            /// x^y - 1, accurate where the power is near 1.
+            /// x^y - 1, accurate where the power is near 1. A negative x needs a whole y.
             powm1(x, y) {
                 routine: stegun_elementary::conveniences::powm1,
                 slopes: [power_slope_x(x, y), power_slope_y(x, y)],
-                special: &[(&[1.0, INF], 0.0), (&[0.0, 0.0], 0.0), (&[0.0, 2.0], -1.0), (&[0.0, -1.0], INF), (&[-2.0, 3.0], -9.0), (&[-2.0, 0.5], NAN)],
+                special: &[(&[1.0, INF], 0.0), (&[0.0, 0.0], 0.0), (&[0.0, 2.0], -1.0), (&[0.0, -1.0], INF), (&[-2.0, 3.0], -9.0), (&[-2.0, 0.5], NAN), (&[-2.0, INF], NAN)],
             }
             /// x ln(x / y) - x + y for positive x and y; y for x = 0 and y >= 0; otherwise inf.
             kl_div(x, y) {

@@ -21,12 +21,22 @@ const FEW: usize = 256;
 pub(super) struct Loop {
     pub op: &'static Op,
     pub dtype: DType,
+    /// That of the orders.
+    pub orders: DType,
 }
 
 impl Loop {
+    pub fn new(op: &'static Op, dtype: DType) -> Self {
+        Loop { op, dtype, orders: DType::F64 }
+    }
+
+    fn operand_dtype(&self, param: usize) -> DType {
+        if self.op.is_order(param) { self.orders } else { self.op.operand_dtype(param, self.dtype) }
+    }
+
     /// The dtypes of the inputs and then the outputs.
     pub fn dtypes(&self) -> impl Iterator<Item = DType> {
-        let inputs = (0..self.op.params.len()).map(|param| self.op.operand_dtype(param, self.dtype));
+        let inputs = (0..self.op.params.len()).map(|param| self.operand_dtype(param));
         inputs.chain(repeat_n(self.op.result_dtype(self.dtype), self.op.parts.len().max(1)))
     }
 }
@@ -39,7 +49,7 @@ pub(super) unsafe extern "C" fn inner_loop(
 ) {
     // SAFETY: NumPy passes the state that was registered, and a pointer and step for each of its dtypes.
     unsafe {
-        let Loop { op, dtype } = *state.cast::<Loop>();
+        let state @ &Loop { op, dtype, .. } = &*state.cast::<Loop>();
         let (arity, shape) = (op.params.len(), [*dimensions as usize]);
         let array = |index: usize, dtype| Strided {
             data: (*args.add(index)).cast(),
@@ -48,7 +58,7 @@ pub(super) unsafe extern "C" fn inner_loop(
             strides: slice::from_raw_parts(steps.add(index), 1),
         };
         let inputs: [_; MAX_PARAMS] =
-            std::array::from_fn(|param| array(param.min(arity - 1), op.operand_dtype(param, dtype)));
+            std::array::from_fn(|param| array(param.min(arity - 1), state.operand_dtype(param)));
         let inputs = &inputs[..arity];
         let out = |index: usize| array(arity + index, op.result_dtype(dtype));
         if let Some(call) = Call::new(op, dtype) {

@@ -48,9 +48,11 @@ fn create<'py>(py: Python<'py>, op: &'static Op) -> PyResult<Bound<'py, PyAny>> 
     let (arity, results) = (op.params.len(), op.parts.len().max(1));
     let (mut data, mut types) = (Vec::new(), Vec::new());
     // The promoter adds bfloat16 on first sight, since importing `ml_dtypes` is slow.
-    for dtype in DType::ALL.into_iter().filter(|dtype| !matches!(dtype, DType::BF16 | DType::C32)) {
-        if op.compute_dtype(dtype).is_some() {
-            let state = Loop { op, dtype };
+    let dtypes = DType::ALL.into_iter().filter(|dtype| !matches!(dtype, DType::BF16 | DType::C32));
+    // SciPy's `signature="ld->d"` names a loop.
+    let whole = op.order.map(|_| Loop { op, dtype: DType::F64, orders: DType::I64 });
+    for state in dtypes.map(|dtype| Loop::new(op, dtype)).chain(whole) {
+        if op.compute_dtype(state.dtype).is_some() {
             types.extend(type_numbers(py, &state)?.into_iter().map(|number| number as c_char));
             data.push(Box::into_raw(Box::new(state)).cast::<c_void>());
         }

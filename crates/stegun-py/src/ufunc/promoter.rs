@@ -81,7 +81,7 @@ fn choose(op: &'static stegun_ops::Op, given: &Classes, required: &Classes) -> P
         let kinds = given[..arity].iter().map(|class| class.as_ref().map_or(Ok(open), kind));
         kinds.collect::<PyResult<Option<Vec<_>>>>()?.and_then(|kinds| Promotion::NumPy.resolve(op, kinds))
     };
-    Ok(dtype.filter(|&dtype| op.compute_dtype(dtype).is_some()).map(|dtype| Loop { op, dtype }))
+    Ok(dtype.filter(|&dtype| op.compute_dtype(dtype).is_some()).map(|dtype| Loop::new(op, dtype)))
 }
 
 /// What promotion sees of a DType class, if it is one of ours.

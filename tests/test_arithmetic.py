@@ -13,13 +13,15 @@ ARITHMETIC = [op.name for op in _core.ops() if op.family == "arithmetic" and not
 OTHER_NAMES = {
     "clamp": lambda x, low, high: np.minimum(np.maximum(x, low), high),
     "select": np.where,
+    "imaginary": np.imag,
+    "from_parts": lambda *parts: np.stack(parts, -1).view(np.result_type(parts[0], 1j))[:, 0],
     "integer_power": np.power,
     "chain": lambda cotangent, slope: np.where(cotangent == 0, 0, cotangent * slope),
 }
 # NumPy's choice between +0 and -0 in these depends on the processor.
 EITHER_ZERO = {"minimum", "maximum", "fmin", "fmax", "clamp"}
-# NumPy may fuse these multiplications and additions, so complex results agree only to rounding.
-PRODUCTS = {"multiply", "square", "divide", "reciprocal"}
+# Complex results of these agree only to rounding.
+PRODUCTS = {"multiply", "square", "divide", "reciprocal", "sqrt"}
 
 
 def edge_values(dtype):
@@ -50,6 +52,8 @@ def test_results_are_numpys(name, each_level):
     ufunc = _core.ufunc(name)
     for _, dtype in loops(name):
         axes = [edge_values(dtype)] * ufunc.nin
+        if name == "from_parts":
+            axes = [edge_values(np.finfo(dtype).dtype)] * 2
         if name == "select":
             axes[0] = edge_values(bool)
         if name == "integer_power":

@@ -17,7 +17,7 @@ C99_IGNORES_NAN = ("power", "hypot")
 
 
 def committed(name, dtype):
-    return references.committed(table.subject(name)[0], dtype)
+    return references.committed(table.subject(name, dtype)[0], dtype)
 
 
 def hard_inputs(name, dtype):
@@ -47,7 +47,9 @@ def assert_same_bits(got, want, args):
 
 @every_kernel
 def test_within_bound_of_the_reference(name, dtype):
-    assert dtype in references.dtypes(table.subject(name)[0]), "add a truth, and run python -m tools.truth OP"
+    assert dtype in references.dtypes(table.subject(name, dtype)[0]), (
+        "add a truth, and run python -m tools.truth OP"
+    )
     verdict = table.against(committed(name, dtype), name)
     assert verdict.result.dtype == dtype
     assert verdict.within(table.bound(name, dtype)), str(verdict)
@@ -58,6 +60,8 @@ def test_declared_bounds_keep_the_promise(name):
     op, (function, index) = table.ops()[name], table.subject(name)
     if index is not None:
         assert max(op.bounds) <= table.gradient_bound(function)
+    elif "_curvature" in name:
+        assert max(op.bounds) <= 256
     else:
         assert op.bounds[0] <= 2
         is_hardest = op.family == "hypergeometric" or name.startswith(("chndtr", "nctdtr", "ncfdtr"))
@@ -151,6 +155,8 @@ def test_same_bits_in_any_length_and_layout(name, dtype):
 @pytest.mark.parametrize(("name", "dtype"), [k for k in KERNELS if len(table.ops()[k[0]].params) > 1])
 def test_a_scalar_argument_gives_the_bits_of_a_full_array(name, dtype):
     ufunc, args = _core.ufunc(name), hard_inputs(name, dtype)
+    if table.ops()[name].is_routine:  # Some take milliseconds at these points.
+        args = [array[::5] for array in args]
     for index, array in enumerate(args):
         for scalar in array[::16]:
             full = [*args[:index], np.full_like(array, scalar), *args[index + 1 :]]

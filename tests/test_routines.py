@@ -29,24 +29,15 @@ def test_every_real_argument_has_a_gradient_within_bound(name, dtype):
         assert verdict.within(table.gradient_bound(name)), f"in argument {index}: {verdict}"
 
 
-def everyday(name):
-    """Points of the reference whose arguments are all of modest size, and away from whole numbers."""
-    args = references.sample(name, "float64", 400)
-    is_tame = np.isfinite(_core.ufunc(name)(*args))
-    for index in TRUTHS[name].real_arguments:
-        is_tame &= (abs(args[index]) < 60) & (abs(args[index] - np.rint(args[index])) > 0.03)
-    return [array[is_tame][:12] for array in args]
-
-
 @pytest.mark.parametrize("name", ROUTINES)
 def test_second_derivatives_follow_the_first_or_raise(name):
-    args, step = everyday(name), 1e-6
+    args, step = table.everyday(name), 1e-6
     assert len(args[0])
     for first, second in itertools.product(TRUTHS[name].real_arguments, repeat=2):
         try:
             got = derivative(name, [first, second])(*args)
         except NotImplementedError as error:
-            assert "derivative" in str(error) and len(args) > 1
+            assert "cannot be differentiated" in str(error) and name.startswith(table.ONCE_IN_PARAMETERS)
             continue
         up, down = (
             derivative(name, [first])(*args[:second], args[second] + it, *args[second + 1 :])

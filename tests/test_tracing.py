@@ -175,7 +175,7 @@ def test_everything_that_fuses_traces():
     ("function", "error", "message"),
     [
         (lambda x: np.cumsum(x), NotImplementedError, "cumsum at test_tracing.py"),
-        (lambda x: np.conjugate(x), NotImplementedError, "conjugate"),
+        (lambda x: np.nextafter(x, x), NotImplementedError, "nextafter"),
         (lambda x: np.add.reduce(x), NotImplementedError, "add.reduce"),
         (lambda x: np.sin(x, out=np.zeros((2, 2))), NotImplementedError, "out="),
         (lambda x: np.add(x, x, out=x), NotImplementedError, "out="),

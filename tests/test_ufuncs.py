@@ -44,10 +44,11 @@ def test_scalars_promote_as_in_numpy(scalar):
 def test_floats_keep_their_dtype_and_integers_become_float64():
     for op in [*FORMULAS, next(op for op in OPS if op.name == "sqrt")]:
         for dtype in map(np.dtype, [*"?bhilBHILefd", ml_dtypes.bfloat16]):
-            args = [np.ones(3, np.int64 if index == op.order else dtype) for index in range(len(op.params))]
+            args = [np.ones(3, np.int64 if kind == "order" else dtype) for kind in op.kinds]
             with np.errstate(all="raise"):
                 got = _core.ufunc(op.name)(*args)
-            assert got.dtype == (np.float64 if dtype.kind in "biu" else dtype), (op, dtype)
+            real = np.dtype(float) if dtype.kind in "biu" else dtype
+            assert got.dtype == (real if op.has_real else "c16" if real == "f8" else "c8"), (op, dtype)
 
 
 @pytest.mark.parametrize(
@@ -72,7 +73,9 @@ def test_dtype_picks_the_loop():
     assert _core.ufunc("less")(np.float32(1), 2, dtype=bool)
 
 
-@pytest.mark.parametrize("bad", ["text", None, 1j, np.longdouble(1), np.timedelta64(1, "s")], ids=repr)
+@pytest.mark.parametrize(
+    "bad", ["text", None, np.clongdouble(1j), np.longdouble(1), np.timedelta64(1, "s")], ids=repr
+)
 def test_other_types_are_refused(bad):
     with pytest.raises(TypeError, match="sqrt"):
         sqrt(bad)

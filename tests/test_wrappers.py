@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import scipy.special
 import torch
-from flint import arb
+from flint import arb, ctx
 
 import stegun
 import stegun.torch
@@ -87,8 +87,9 @@ def test_zeros(name, order):
 
 def test_zeros_are_right_to_the_last_bit():
     for zero in special.jn_zeros(2, 20):
-        below, above = (arb(it).bessel_j(2) for it in (np.nextafter(zero, 0), np.nextafter(zero, np.inf)))
-        assert below.mid() * above.mid() < 0
+        with ctx.workprec(300):
+            below, above = (arb(np.nextafter(zero, end)).bessel_j(2) for end in (0, np.inf))
+            assert below * above < 0
     with pytest.raises(ValueError, match="must be integers"):
         special.jn_zeros(0.5, 3)
     with pytest.raises(ValueError, match="must be positive"):

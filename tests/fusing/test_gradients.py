@@ -136,7 +136,7 @@ def overwrite(x, out):
         np.cumsum,
         lambda x: float(x.sum()) * x,
         lambda x: np.array([x, x]),
-        lambda x: sc.jv(2, x),
+        lambda x: sc.ber(x),
         lambda x: overwrite(x, X.copy()),
     ],
 )

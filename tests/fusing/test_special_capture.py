@@ -13,9 +13,11 @@ COUNTS = np.arange(-1, 29).reshape(6, 5)
 
 @pytest.mark.parametrize("dtype", ["float32", "float64"])
 @pytest.mark.parametrize("op", [op for op in _core.ops() if op.scipy], ids=lambda op: op.name)
+@pytest.mark.filterwarnings("ignore:non-integer arg", "ignore:floating point number truncated")
 def test_every_function_fuses_and_keeps_scipys_dtype(op, dtype):
     def call(x):
-        others = (3 if kind == "order" else 2.0 + at for at, kind in enumerate(op.kinds[:-1]))
+        reals = [0, 3.0, 2.0] if op.name == "eval_sh_jacobi" else [2.0, 3.0, 4.0]
+        others = (3 if kind == "order" else reals[at] for at, kind in enumerate(op.kinds[:-1]))
         return getattr(sc, op.scipy[0])(*others, x) if op.kinds[-1] != "order" else sc.multigammaln(x + 2, 3)
 
     x = P.astype(dtype)
@@ -46,6 +48,7 @@ def test_every_function_fuses_and_keeps_scipys_dtype(op, dtype):
         ),
         lambda x, n: (sc.zeta(3 * x), sc.softplus(x), sc.lambertw(x, -1), sc.lambertw(n + 2, n)),
         lambda x, n: sc.sph_harm_y(n + 1, 1, abs(x), x),
+        lambda x, n: sc.eval_legendre(n / 4, np.tanh(x)),
     ],
 )
 def test_wrappers(function):

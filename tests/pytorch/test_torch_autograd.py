@@ -284,8 +284,8 @@ def test_the_deviation_of_a_constant_has_no_slope():
 
 def test_a_gradient_in_doubt_raises():
     a = leaf(2).exp()
-    (slope,) = torch.autograd.grad(stegun.fuse(lambda a: st.gammainc(a, 2.0).sum())(a), a, create_graph=True)
-    with pytest.raises(NotImplementedError, match="gammainc"):
+    (slope,) = torch.autograd.grad(stegun.fuse(lambda a: st.jv(a, 2.0).sum())(a), a, create_graph=True)
+    with pytest.raises(NotImplementedError, match="jv"):
         slope.sum().backward()
     with pytest.raises(NotImplementedError, match="cannot batch"):
         value = fused_tanh(a)

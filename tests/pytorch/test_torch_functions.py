@@ -22,7 +22,10 @@ each_op = pytest.mark.parametrize("op", OPS, ids=lambda op: op.name)
 
 
 def arguments(op, x):
-    return [(0 if op.name == "lambertw" else 1) if at == op.order else x for at in range(len(op.params))]
+    by_kind = {"order": 0 if op.name == "lambertw" else 1, "real": x}
+    if op.has_complex and "complex" in str(x.dtype):
+        by_kind["real"] = 1.5
+    return [by_kind.get(kind, x) for kind in op.kinds]
 
 
 def assert_same(got, expected):
@@ -60,7 +63,7 @@ def test_the_dispatcher_the_graph_and_the_out_kernel_agree(op):
     for x in (X, X.T.float(), (4 * X).half(), (4 * X).int()):
         expected = function(*arguments(op, x))
         assert_same(torch.func.vmap(lambda row: function(*arguments(op, row)))(x), expected)
-        assert_same(stegun.fuse(lambda x: function(*arguments(op, x)), strict=True)(x), expected)
+        assert_same(stegun.fuse(lambda x: function(*arguments(op, x)), strict=op.has_real)(x), expected)
 
 
 @each_op
@@ -69,23 +72,26 @@ def test_every_dtype_has_the_bits_of_the_ufunc(op):
         x = (4 * X).to(dtype)
         wide = x.to(torch.float64 if dtype == torch.float64 else torch.float32).numpy()
         expected = torch.from_numpy(getattr(special, op.name)(*arguments(op, wide)))
-        assert_same(
-            getattr(st, op.name)(*arguments(op, x)), expected.to(dtype) if dtype in FLOATS else expected
-        )
+        is_rounded = dtype in FLOATS and op.has_real
+        assert_same(getattr(st, op.name)(*arguments(op, x)), expected.to(dtype) if is_rounded else expected)
 
 
 @pytest.mark.filterwarnings("ignore:ComplexHalf")
 @each_op
 def test_complex_input_is_computed_or_refused(op):
     z = torch.complex(X, -X)
-    if not op.has_complex:
+    if "complex" not in op.kinds:
         with pytest.raises(TypeError, match="complex128"):
-            getattr(st, op.name)(*arguments(op, z))
+            getattr(st, op.name)(*(1 if kind == "order" else z for kind in op.kinds))
         return
-    function = getattr(st, op.name)
-    assert_close(function(z.conj()), getattr(torch.special, op.name)(z.conj().resolve_conj()))
+
+    def function(z):
+        return getattr(st, op.name)(*arguments(op, z))
+
+    expected = getattr(special, op.name)(*arguments(op, z.numpy().conj()))
+    assert_same(function(z.conj()), torch.from_numpy(expected))
     half = z.to(torch.complex32)
-    assert_same(function(half).cfloat(), function(half.cfloat()).to(torch.complex32).cfloat())
+    assert_same(function(half).cfloat(), function(half.cfloat()).to(function(half).dtype).cfloat())
     with pytest.raises(NotImplementedError, match="complex"):
         function(z.requires_grad_()).abs().sum().backward()
 

@@ -13,9 +13,7 @@ from tools.accuracy import table
 from tools.accuracy.judge import judge
 from tools.truth import references
 
-OPS = [op for op in _core.ops() if op.name in st.__all__ and op.name in table.formulas()]
-# These have one derivative in their first argument.
-ONCE = {"chdtr", "chdtrc", "gammainc", "gammaincc", "gammaincinv", "zeta"}
+OPS = [op for op in _core.ops() if op.name in st.__all__ and op.name in table.formulas() and op.has_real]
 each_op = pytest.mark.parametrize("op", OPS, ids=lambda op: op.name)
 
 
@@ -25,6 +23,16 @@ def variable(*values):
 
 def in_real_arguments(op):
     """The function of only its real arguments, and values of them that broadcast."""
+    if op.is_routine:
+        point = [torch.tensor(array[0]) for array in table.everyday(op.name)]
+        reals = [at for at, kind in enumerate(op.kinds) if kind != "order"]
+
+        def routine(*args):
+            return getattr(st, op.name)(
+                *(dict(enumerate(point)) | dict(zip(reals, args, strict=True))).values()
+            )
+
+        return routine, [point[at].requires_grad_() for at in reals]
     order = 0 if op.name == "lambertw" else 3
 
     def function(*args):
@@ -41,8 +49,11 @@ def in_real_arguments(op):
 @each_op
 @pytest.mark.parametrize("dtype", ["float32", "float64"])
 def test_derivatives_match_arb(op, dtype):
-    args, _, slopes = references.committed(op.name, dtype)
-    assert len(slopes) == len(op.params) - (op.order is not None)
+    args, value, slopes = references.committed(op.name, dtype)
+    if op.is_routine:  # An identity is built from the rounded value, which must have its digits.
+        is_normal = value["shift"] > np.finfo(dtype).minexp
+        args, slopes = [it[is_normal] for it in args], {at: it[is_normal] for at, it in slopes.items()}
+    assert len(slopes) == len(op.params) - op.kinds.count("order")
     tensors = [torch.tensor(np.asarray(arg), requires_grad=at in slopes) for at, arg in enumerate(args)]
     getattr(st, op.name)(*tensors).sum().backward()
     for at, truth in slopes.items():
@@ -54,11 +65,11 @@ def test_derivatives_match_arb(op, dtype):
 def test_gradcheck_and_gradgradcheck(op):
     function, args = in_real_arguments(op)
     gradcheck(function, args, check_forward_ad=True, check_batched_grad=True)
-    if op.name in ONCE:
-        (slope,) = torch.autograd.grad(function(*args).sum(), args[0], create_graph=True)
-        with pytest.raises(NotImplementedError, match=op.name.removesuffix("c").replace("chdtr", "gammainc")):
-            slope.sum().backward()
-        args[0] = args[0].detach()
+    if op.name.startswith(table.ONCE_IN_PARAMETERS) and len(args) > 1:
+        slopes = torch.autograd.grad(function(*args).sum(), args, create_graph=True)
+        with pytest.raises(NotImplementedError, match="cannot be differentiated"):
+            sum(slope.sum() for slope in slopes).backward()
+        args[:-1] = [arg.detach() for arg in args[:-1]]
     gradgradcheck(function, args, check_fwd_over_rev=True)
 
 

@@ -25,7 +25,7 @@ def _gradient(ufunc: Callable[..., Any], index: int) -> Callable[..., np.ndarray
 def verdicts(name: str, dtype: str, options: argparse.Namespace) -> Iterator[tuple[str, Verdict, float]]:
     """(label, verdict, bound) of an op, or of each of its gradients."""
     op, ufunc = table.ops()[name], _core.ufunc(name)
-    function, index = table.subject(name)
+    function, index = table.subject(name, dtype)
     slopes = options.slopes or index is not None
     args, value, slope = cache.reference(function, dtype, options.points, options.seed, options.range, slopes)
     if options.slopes and index is None:

@@ -36,13 +36,9 @@ def _is_swept(name: str, dtype: str, options: argparse.Namespace) -> bool:
 def _share(name: str, dtype: str, options: argparse.Namespace) -> int:
     if table.ops()[name].is_routine or dtype in table.COMPLEXES:
         return _ROUTINE_SHARE
-    return (
-        _SWEPT_SHARE
-        if _is_swept(name, dtype, options)
-        else 1
-        if table.subject(name)[1] is None
-        else _SLOPE_SHARE
-    )
+    if _is_swept(name, dtype, options):
+        return _SWEPT_SHARE
+    return 1 if table.subject(name)[1] is None else _SLOPE_SHARE
 
 
 def _sampled(keys: list[Key], options: argparse.Namespace) -> list[Row]:
@@ -51,7 +47,7 @@ def _sampled(keys: list[Key], options: argparse.Namespace) -> list[Row]:
         if dtype in table.HALVES:
             rows.append(Row(name, dtype, Measured.of(sweep.every_half(name, dtype))))
             continue
-        function, index = table.subject(name)
+        function, index = table.subject(name, dtype)
         points = max(options.points // _share(name, dtype, options), 20)
         slopes = index is not None or table.ops()[name].is_routine
         reference = cache.reference(function, dtype, points, slopes=slopes)
@@ -75,7 +71,7 @@ def _with_sweep(row: Row) -> Row:
 def _save_regressions(rows: list[Row]) -> None:
     changed = set()
     for row in rows:
-        function = table.subject(row.name)[0]
+        function = table.subject(row.name, row.dtype)[0]
         has_truth = row.dtype not in table.HALVES and np.isfinite(row.ours.point).all()
         if has_truth and references.add_regression(function, row.dtype, row.ours.point):
             changed.add(function)
@@ -107,7 +103,7 @@ def main() -> None:
     groups: dict[str, list[Key]] = {}
     for key in keys:
         if key not in cells:
-            groups.setdefault(table.subject(key[0])[0], []).append(key)
+            groups.setdefault(table.subject(*key)[0], []).append(key)
     with ProcessPoolExecutor(mp_context=multiprocessing.get_context("spawn")) as pool:
         results = pool.map(partial(_sampled, options=options), groups.values())
         rows = [row for group in tqdm(results, "Arb", len(groups)) for row in group]

@@ -14,6 +14,8 @@ from .judge import Verdict, judge
 HALVES = ("float16", "bfloat16")
 FLOATS = ("float32", "float64")
 COMPLEXES = ("complex64", "complex128")
+# The functions that have only one derivative in an order or shape, by the starts of their names.
+ONCE_IN_PARAMETERS = ("jv", "yv", "struve", "modstruve", "hyp", "eval_", "lpmv", "ellipj", "zeta")
 HALF_BOUND = 0.51
 BESSEL_ZERO_BOUND = 8  # in plain ULPs
 
@@ -49,10 +51,15 @@ def halves(name: str) -> tuple[str, ...]:
     return HALVES if FLOATS[0] in dtypes(name) and not ops()[name].is_routine else ()
 
 
-def subject(name: str) -> tuple[str, int | None]:
-    """The truth that an op computes, and the argument in which it is differentiated, if any."""
+def subject(name: str, dtype: str = "float64") -> tuple[str, int | None]:
+    """The truth that an op computes, and the argument in which it is differentiated, if any.
+
+    A complex derivative has a truth of its own.
+    """
     op = ops()[name]
-    return (op.slope_of[0], op.params.index(op.slope_of[1])) if op.slope_of else (name, None)
+    if not op.slope_of or dtype in COMPLEXES:
+        return name, None
+    return op.slope_of[0], op.params.index(op.slope_of[1])
 
 
 def bound(name: str, dtype: str) -> float:
@@ -73,7 +80,7 @@ def gradient_bound(name: str) -> float:
 
 def truth_in(reference: references.Reference, name: str) -> np.ndarray:
     """The column of its subject's reference that an op computes."""
-    index = subject(name)[1]
+    index = subject(name, np.result_type(*reference.args).name)[1]
     return reference.value if index is None else reference.slopes[index]
 
 
@@ -86,3 +93,15 @@ def against_arb(name: str, args: Sequence[np.ndarray]) -> Verdict:
     function, index = subject(name)
     wide = [array if array.dtype.kind == "i" else array.astype(np.float64) for array in args]
     return against(references.compute(function, wide, slopes=index is not None)._replace(args=args), name)
+
+
+def everyday(name: str) -> list[np.ndarray]:
+    """A dozen sampled points at which differences work: of modest size, and not just beside whole numbers."""
+    args = references.sample(name, "float64", 400)
+    is_tame = np.isfinite(_core.ufunc(name)(*args))
+    for index in TRUTHS[name].real_arguments:
+        # A count is rounded, and so is moved to the middle of its step.
+        if (args[index] == np.rint(args[index])).all():
+            args[index] = args[index] + 0.5
+        is_tame &= (abs(args[index]) < 60) & (abs(args[index] - np.rint(args[index])) > 0.03)
+    return [array[is_tame][:12] for array in args]

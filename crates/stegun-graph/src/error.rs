@@ -20,7 +20,7 @@ pub enum GraphError {
     Arity { op: &'static str, expected: usize, given: usize },
     #[error("{op} needs `{param}` to be {expected:?}, not {given:?}; graph ops never promote")]
     OperandDType { op: &'static str, param: &'static str, expected: DType, given: DType },
-    #[error("{0} is not defined for {1:?}")]
+    #[error("{0} is not defined for {1}")]
     Unsupported(&'static str, DType),
     #[error("axis {axis} is repeated or out of range for shape {}", Tuple(.shape))]
     Axis { axis: usize, shape: Vec<usize> },
@@ -30,7 +30,7 @@ pub enum GraphError {
     View { view: Vec<usize>, of: Vec<usize> },
     #[error("{op} cannot be differentiated in `{param}`")]
     NoDerivative { op: &'static str, param: &'static str },
-    #[error("only real floating-point values can be differentiated, not {0:?}")]
+    #[error("only real floating-point values can be differentiated, not {0}")]
     NotDifferentiable(DType),
     #[error("the arguments do not fit the program: {0}")]
     Arguments(&'static str),

@@ -3,9 +3,13 @@
 use stegun_math::numbers::*;
 
 use crate::argument::*;
+use crate::estimate::Estimate;
 use crate::gauss::hyp2f1;
 use crate::kummer::hyp1f1;
 use crate::recurrence::{self, Recurrence};
+
+/// Polynomials have a tighter bound than the functions for which estimates are made.
+const STRICTNESS: f64 = 16.0;
 
 /// The degree where it is a whole number, and NaN elsewhere, which ends a recurrence at once.
 #[inline(always)]
@@ -35,7 +39,8 @@ fn polynomial<R: Real, Z: Argument<R>, const WEIGHTED: bool>(
 ) -> Scaled<Z> {
     let value = recurrence.polynomial(n);
     let Scaled { factor, exponent } = region!(value, !classical & n.gt(1.0), [recurrence, n] => {
-        recurrence.checked(n).settled().times(rising(R::from(1.0), n).recip())
+        let Estimate { value, doubt } = recurrence.checked(n);
+        Estimate { value, doubt: doubt * STRICTNESS }.settled().times(rising(R::from(1.0), n).recip())
     });
     Scaled { factor, exponent: n.fma(shift, exponent) }
 }
@@ -66,9 +71,13 @@ pub fn gegenbauer<R: Real, Z: Argument<R>>(n: R, alpha: R, z: Z) -> Z {
     outlined!([n, alpha, z] => {
         let (n, (near, shift)) = (n.lead(), tamed(z, keeps_degree(alpha, n.lead())));
         let value = polynomial(recurrence::gegenbauer(alpha, near), natural(n), shift, alpha.lead().gt(-1.0));
-        let value = region!(value, is_fractional(n), [n, alpha, z] => {
-            let twice = alpha.scaled(2.0);
-            hyp2f1(R::of(-n), twice + n, alpha + 0.5, halved_gap(z)).times(binomial(R::of(n), twice - 1.0))
+        let has_cancelled = value.factor.size().is_nan() & natural(n).gt(1.0) & alpha.lead().le(-1.0);
+        let value = region!(value, is_fractional(n) | has_cancelled, [n, alpha, z] => {
+            // A polynomial is even or odd, and its series is best beside 1.
+            let side = (z.complex().re.lead().lt(0.0) & !is_fractional(n)).select(-1.0, 1.0);
+            let (twice, sign) = (alpha.scaled(2.0), (n * 0.5).floor().eq(n * 0.5).select(1.0, side));
+            hyp2f1(R::of(-n), twice + n, alpha + 0.5, halved_gap(z.scaled(side)))
+                .times(binomial(R::of(n), twice - 1.0) * R::of(sign))
         });
         or_zero(n, value)
     })

@@ -20,7 +20,7 @@ class Library:
 _SIGNS = {"j": (1, -1), "y": (1, -1), "i": (1, 1), "k": (-1, -1)}
 
 
-def bessel_derivative(library: Library, name: str, v: Any, z: Any, n: int) -> Any:
+def bessel_derivative(library: Library, name: str, v: Any, z: Any, n: int = 1) -> Any:
     """The n-th derivative of "jv", "yv", "iv" or "kv" (DLMF 10.6.7, 10.29.5)."""
     if (n := operator.index(n)) < 0:
         raise ValueError(f"n is {n}, but must be a non-negative integer")
@@ -45,7 +45,7 @@ def _counted(library: Library, count: Any, n: Any, k: Any) -> Any:
     return library.where((k <= n) & (k >= 0), count, 0.0)
 
 
-def comb(library: Library, n: Any, k: Any, repetition: bool) -> Any:
+def comb(library: Library, n: Any, k: Any, repetition: bool = False) -> Any:
     """Both arguments are floats."""
     if repetition:
         return library.where((k == 0) & (n >= 0), 1.0, library.apply("binom", n + k - 1, k))

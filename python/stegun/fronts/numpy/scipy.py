@@ -10,6 +10,7 @@ import numpy as np
 
 from stegun._core import Expr, Unsupported, ufunc
 from stegun.core.trace import Handler
+from stegun.fronts.numpy.declining import confirm
 from stegun.fronts.numpy.elementwise import as_array, astype
 from stegun.fronts.numpy.handlers import elementwise
 from stegun.fronts.numpy.reductions import axes_of, mean_dtype
@@ -127,6 +128,28 @@ def _harmonic(function: Any) -> Handler:
     return call
 
 
+def _of_two(function: Callable[..., Any], formula: Callable[..., Any]) -> Handler:
+    """A wrapper whose first two arguments are arrays. `formula` takes them in double precision."""
+
+    def handler(trace: NumpyTrace, a: Any, b: Any, /, *options: Any, **keywords: Any) -> Any:
+        if any(type(it) not in (bool, int) for it in (*options, *keywords.values())):
+            raise Unsupported
+
+        def theirs(a: Any, b: Any) -> Any:
+            return function(a, b, *options, **keywords)
+
+        given = [it if type(it) in (int, float) else trace.standin(it) for it in (a, b)]
+        try:
+            dtype = theirs(*(it if type(it) in (int, float) else np.ones(1, it.dtype) for it in given)).dtype
+            result = formula(*(_double(trace, it) for it in given), *options, **keywords)
+        except (AttributeError, TypeError, ValueError):
+            raise Unsupported from None
+        confirm(trace, theirs, given, [result])
+        return astype(trace, result, dtype)
+
+    return elementwise(handler)
+
+
 @elementwise
 def _factorial(trace: NumpyTrace, n: Any) -> Any:
     if trace.expr(n).dtype.kind not in "iuf":
@@ -151,6 +174,14 @@ def special_handlers(special: ModuleType) -> Iterator[tuple[FunctionType, Handle
         **{name: _spherical(name, getattr(special, name)) for name in _SPHERICAL},
         "lambertw": _lambertw(special.lambertw),
         "factorial": _factorial,
+        "comb": _of_two(special.comb, partial(wrappers.comb, NUMPY)),
+        "perm": _of_two(special.perm, partial(wrappers.perm, NUMPY)),
+        **{
+            f"{name}p": _of_two(
+                getattr(special, f"{name}p"), partial(wrappers.bessel_derivative, NUMPY, name)
+            )
+            for name in ("jv", "yv", "iv", "kv")
+        },
         "logsumexp": logsumexp,
         "softmax": normalising(exponentials.softmax, widens=False),
         "log_softmax": normalising(log_softmax, widens=False),

@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 from test_derivatives import derivative
 
-from stegun import _core
 from tools.accuracy import table
 from tools.accuracy.judge import judge
 from tools.truth import TRUTHS, references

@@ -1,6 +1,7 @@
 """Writes the type stubs of `stegun.special` and `stegun.torch` from the op table: python -m tools.stubs"""
 
 import inspect
+import re
 from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
@@ -31,9 +32,14 @@ def _is_from_table(member: Callable[..., Any], module_name: str) -> bool:
     return inspect.isfunction(member) and member.__module__ == module_name
 
 
+def _natural(name: str) -> list[str]:
+    """The key of ruff's order, in which `exp2` comes before `exp10`."""
+    return [word.zfill(9) if word.isdigit() else word for word in re.findall(r"\d+|\D", name)]
+
+
 def render(module_name: str) -> str:
     module = import_module(module_name)
-    members = {name: getattr(module, name) for name in sorted(module.__all__)}
+    members = {name: getattr(module, name) for name in sorted(module.__all__, key=_natural)}
     made = [
         name for name, it in members.items() if isinstance(it, np.ufunc) or _is_from_table(it, module_name)
     ]

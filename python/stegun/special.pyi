@@ -94,8 +94,8 @@ eval_sh_chebyu: np.ufunc
 eval_sh_jacobi: np.ufunc
 eval_sh_legendre: np.ufunc
 exp1: np.ufunc
-exp10: np.ufunc
 exp2: np.ufunc
+exp10: np.ufunc
 expi: np.ufunc
 expit: np.ufunc
 expm1: np.ufunc
@@ -299,8 +299,8 @@ __all__ = [
     "eval_sh_jacobi",
     "eval_sh_legendre",
     "exp1",
-    "exp10",
     "exp2",
+    "exp10",
     "expi",
     "expit",
     "expm1",

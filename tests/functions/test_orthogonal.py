@@ -90,3 +90,13 @@ def test_the_harmonics_of_a_degree_add_up_to_a_constant(n):
     harmonics = special.sph_harm_y(n, np.arange(-n - 1, n + 2), 0.7, 2.1)
     close(np.sum(abs(harmonics) ** 2), (2 * n + 1) / (4 * np.pi))
     assert harmonics[0] == harmonics[-1] == 0
+
+
+@pytest.mark.parametrize(
+    ("n", "alpha", "x"),
+    [(39, -11.511329102804389, -0.985001185027453), (53, -24.44780352835864, 0.9539641677775702)],
+)
+def test_gegenbauer_where_its_recurrence_is_unstable(n, alpha, x):
+    with ctx.workprec(600):
+        expected = float(arb(x).gegenbauer_c(n, alpha))
+    assert special.eval_gegenbauer(n, alpha, x) == pytest.approx(expected, rel=1e-14, abs=0)

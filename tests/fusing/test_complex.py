@@ -8,7 +8,8 @@ from agreement import X, Y, agrees
 import stegun
 
 Z, W = X + 1j * Y, Y[::-1] - 1j * X
-NUMPY = "exp expm1 exp2 log log2 log10 log1p sqrt square reciprocal sin cos tan sinh cosh tanh conjugate abs angle"
+NUMPY = """exp expm1 exp2 log log2 log10 log1p sqrt square reciprocal sin cos tan sinh cosh tanh conjugate abs
+angle"""
 INVERSES = "arcsin arccos arctan arcsinh arccosh arctanh"
 SCIPY = (
     "wofz erf erfc erfcx erfi dawsn ndtr log_ndtr fresnel exp1 expi sici shichi spence wrightomega lambertw"

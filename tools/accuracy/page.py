@@ -26,8 +26,9 @@ An op named `f_slope` is the derivative of `f`, `f_slope_x` that in `x`, and `f_
 
 | Inputs | Method |
 |---|---|
-| Routines, and complex input | {points[2]:,} points for each op and dtype, and those that the tests keep. A function \
-with parameters is sampled over the everyday and hard regions that its module of `tools/truth` states. |
+| Routines, and complex input | {points[2]:,} points for each op and dtype, and those that the tests keep. \
+A function with parameters is sampled over the everyday and hard regions \
+that its module of `tools/truth` states. |
 | f16, bf16 | All 65,536 values of each real argument, the other arguments being drawn at random. |
 | f32, one argument | {f32} |
 | The rest | {points[0]:,} points for each op and dtype ({points[1]:,} for a derivative), over the whole \

@@ -1,7 +1,7 @@
 """Measure every op, write docs/accuracy.md, and save the worst inputs as regression tests.
 
-With named ops, the rows are only printed. `--keep` rewrites the page, measuring only the named ops and the rows
-that it lacks. Sweeps and Arb's values are cached under build/accuracy.
+With named ops, the rows are only printed. `--keep` rewrites the page, measuring only the named ops and the
+rows that it lacks. Sweeps and Arb's values are cached under build/accuracy.
 Exits 1 if an op is over its bound.
 """
 

@@ -47,7 +47,7 @@ def dtypes(name: str) -> tuple[str, ...]:
 
 
 def halves(name: str) -> tuple[str, ...]:
-    """The half types that are swept. A routine has no code of its own for any narrow type: it rounds its f64."""
+    """The half types that are swept. A routine has no code for any narrow type: it rounds its f64."""
     return HALVES if FLOATS[0] in dtypes(name) and not ops()[name].is_routine else ()
 
 

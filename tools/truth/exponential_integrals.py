@@ -1,4 +1,4 @@
-"""Exponential, sine and cosine integrals, the dilogarithm, and the inverses of w e^w (DLMF 4.13, 6, 8.19, 25.12)."""
+"""Ei and its relatives, the dilogarithm, and the inverses of w e^w (DLMF 4.13, 6, 8.19, 25.12)."""
 
 from math import e, inf, pi
 

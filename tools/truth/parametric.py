@@ -81,7 +81,7 @@ def parametric(
 ) -> Truth:
     """A function that is sampled in these regions alone. `slopes` that are left out are differences.
 
-    Where the value has an envelope, such a slope's is that over the size of its argument, or over 1 if larger.
+    Where the value has an envelope, such a slope's is that over the greater of 1 and its argument's size.
     """
 
     def slope(index: int) -> Formula | Enveloped:

@@ -3,13 +3,9 @@
 use stegun_math::numbers::*;
 
 use crate::argument::*;
-use crate::estimate::Estimate;
 use crate::gauss::hyp2f1;
 use crate::kummer::hyp1f1;
 use crate::recurrence::{self, Recurrence};
-
-/// Polynomials have a tighter bound than the functions for which estimates are made.
-const STRICTNESS: f64 = 16.0;
 
 /// The degree where it is a whole number, and NaN elsewhere, which ends a recurrence at once.
 #[inline(always)]
@@ -39,8 +35,7 @@ fn polynomial<R: Real, Z: Argument<R>, const WEIGHTED: bool>(
 ) -> Scaled<Z> {
     let value = recurrence.polynomial(n);
     let Scaled { factor, exponent } = region!(value, !classical & n.gt(1.0), [recurrence, n] => {
-        let Estimate { value, doubt } = recurrence.checked(n);
-        Estimate { value, doubt: doubt * STRICTNESS }.settled().times(rising(R::from(1.0), n).recip())
+        recurrence.checked(n).settled().times(rising(R::from(1.0), n).recip())
     });
     Scaled { factor, exponent: n.fma(shift, exponent) }
 }
@@ -110,10 +105,13 @@ fn jacobi_from_end<R: Real, Z: Argument<R>>(n: R::Lanes, alpha: R, beta: R, z: Z
         let reflects = (near.abscissa().fma(2.0, -1.0) * width * width).gt((p - q) * (p + q));
         let (first, near, far) = reflects.choose((beta, -near + 1.0, near), (alpha, near, -near + 1.0));
         let mut value = polynomial(recurrence::gauss(b, first, near, far), natural(n), shift, p.min(q).gt(-1.0));
-        value.factor = value.factor.scaled(reflects.select(parity(n), 1.0));
-        region!(value, is_fractional(n), [n, alpha, b, z] => {
+        let has_cancelled = value.factor.size().is_nan() & natural(n).gt(1.0) & shift.eq(0.0);
+        let (alpha, z) = has_cancelled.choose((first, near), (alpha, z));
+        value = region!(value, is_fractional(n) | has_cancelled, [n, alpha, b, z] => {
             hyp2f1(R::of(-n), b, alpha + 1.0, z).times(binomial(R::of(n), alpha))
-        })
+        });
+        value.factor = value.factor.scaled((reflects & !is_fractional(n)).select(parity(n), 1.0));
+        value
     })
 }
 

@@ -14,6 +14,8 @@ const LARGE: f64 = 1e90;
 const SHORT: u32 = 160;
 /// Nearer to -1, the factor k + `shift` would be all in its low word.
 const LEAST_SHORT_SHIFT: f64 = -0.99;
+/// The fractional parts of k² times this have no pattern.
+const ERRATIC: f64 = core::f64::consts::FRAC_1_SQRT_2;
 /// Beside a zero, this share of the terms that cancel in the last step counts as the amplitude.
 const AMPLITUDE_SHARE: f64 = 1e-6;
 
@@ -136,18 +138,20 @@ impl<R: Real, Z: Argument<R> + Field<Real = R>, const WEIGHTED: bool> Recurrence
         })
     }
 
-    /// G(n), with its rounding errors carried through the same recurrence.
+    /// G(n), with its rounding errors carried through the same recurrence. One set of errors may happen to be a
+    /// solution that dies away, so a second has erratic signs.
     #[inline(always)]
     pub fn checked(self, n: R::Lanes) -> Estimate<Z> {
         let recurrence = self;
         outlined!([recurrence, n] => {
             let (one, n) = (Z::from(1.0), n.le(f64::from(MAX_DEGREE)).select(n, NAN));
             let first = n.eq(0.0).choose(one, recurrence.first);
-            let (pair, errors, mass, exponent, _) = repeat!(
+            let (pair, errors, others, mass, exponent, _) = repeat!(
                 MAX_DEGREE,
                 [
                     pair = [one, first],
                     errors = [Z::Rough::from(0.0), Z::Rough::of(first.reach() * FINE_ROUNDING)],
+                    others = [Z::Rough::from(0.0); 2],
                     mass = first.reach(),
                     exponent = n * 0.0,
                     k = R::Lanes::from(1.0),
@@ -156,17 +160,23 @@ impl<R: Real, Z: Argument<R> + Field<Real = R>, const WEIGHTED: bool> Recurrence
                 |_| {
                     let [near, far] = recurrence.factors(k);
                     let parts = [pair[1] * near, pair[0] * far];
+                    // The nearer factor is a sum, which may have cancelled.
+                    let hidden = pair[1].reach() * recurrence.step.size().fma(k, recurrence.base.size());
                     let (pair, mass) = ([pair[1], parts[0] - parts[1]], parts[0].reach() + parts[1].reach());
-                    let error = grown(errors[1] * near.rough() - errors[0] * far.rough(), mass * FINE_ROUNDING);
+                    let (near, far, more) = (near.rough(), far.rough(), (mass + hidden) * FINE_ROUNDING);
+                    let error = grown(errors[1] * near - errors[0] * far, more);
+                    let turn = k * k * ERRATIC;
+                    let other = others[1] * near - others[0] * far + more * (turn - turn.rint()) * 32.0;
                     let shift = middle_binade(pair);
                     let unit = (-shift).power_of_two();
                     let errors = [errors[1].scaled(unit), error.scaled(unit)];
-                    ([pair[0].scaled(unit), pair[1].scaled(unit)], errors, mass * unit, exponent + shift, k + 1.0)
+                    let others = [others[1].scaled(unit), other.scaled(unit)];
+                    ([pair[0].scaled(unit), pair[1].scaled(unit)], errors, others, mass * unit, exponent + shift, k + 1.0)
                 },
             );
             let value = n.eq(n).keep(Scaled { factor: pair[1], exponent });
             // Two zeros in a row are exact, and all that follow them.
-            let error = mass.eq(0.0).select(0.0, errors[1].reach());
+            let error = mass.eq(0.0).select(0.0, errors[1].reach() + others[1].reach());
             Estimate::beside_zero(value, error, mass.fma(AMPLITUDE_SHARE, pair[1].reach()))
         })
     }

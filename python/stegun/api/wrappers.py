@@ -71,7 +71,7 @@ spherical_kn = _spherical("spherical_kn")
 
 
 def jvp(v: ArrayLike, z: ArrayLike, n: int = 1) -> Any:
-    """The n-th derivative of `jv` in z. Past the first, or for a complex z, it is a sum over nearby orders."""
+    """The n-th derivative of `jv` in z. Past the first, or for a complex z, it sums nearby orders."""
     return wrappers.bessel_derivative(NUMPY, "jv", floating(v), z, n)
 
 
@@ -96,8 +96,8 @@ def _whole(value: Any) -> int:
     return int(value)
 
 
-def comb(N: ArrayLike, k: ArrayLike, *, exact: bool = False, repetition: bool = False) -> Any:  # noqa: N803
-    """The ways to choose k of N things; 0 unless 0 <= k <= N. With `exact`, of two integers, as an integer."""
+def comb(N: ArrayLike, k: ArrayLike, *, exact: bool = False, repetition: bool = False) -> Any:
+    """The ways to choose k of N things; 0 unless 0 <= k <= N. `exact` takes and gives integers."""
     if not exact:
         return wrappers.comb(NUMPY, floating(N), floating(k), repetition)
     count, chosen = _whole(N), _whole(k)
@@ -106,8 +106,8 @@ def comb(N: ArrayLike, k: ArrayLike, *, exact: bool = False, repetition: bool = 
     return math.comb(count + chosen - 1 if repetition and chosen else count, chosen)
 
 
-def perm(N: ArrayLike, k: ArrayLike, exact: bool = False) -> Any:  # noqa: N803
-    """The ways to arrange k of N things; 0 unless 0 <= k <= N. With `exact`, of two integers, as an integer."""
+def perm(N: ArrayLike, k: ArrayLike, exact: bool = False) -> Any:
+    """The ways to arrange k of N things; 0 unless 0 <= k <= N. `exact` takes and gives integers."""
     if not exact:
         return wrappers.perm(NUMPY, floating(N), floating(k))
     count, chosen = _whole(N), _whole(k)

@@ -73,13 +73,13 @@ ivp = _bessel_derivative("iv")
 kvp = _bessel_derivative("kv")
 
 
-def comb(N: Operand, k: Operand, *, repetition: bool = False) -> Tensor:  # noqa: N803
+def comb(N: Operand, k: Operand, *, repetition: bool = False) -> Tensor:
     """The ways to choose k of N things; 0 unless 0 <= k <= N."""
     count, chosen = _floats("comb", N, k)
     return wrappers.comb(_TORCH, count, chosen, repetition)
 
 
-def perm(N: Operand, k: Operand) -> Tensor:  # noqa: N803
+def perm(N: Operand, k: Operand) -> Tensor:
     """The ways to arrange k of N things; 0 unless 0 <= k <= N."""
     return wrappers.perm(_TORCH, *_floats("perm", N, k))
 

@@ -1,4 +1,4 @@
-"""Calls of SciPy whose op has a narrower domain. Outside that the op is NaN, and the call is left to SciPy."""
+"""Calls of SciPy whose op has a narrower domain. Outside that it is NaN, and SciPy gets the call."""
 
 from collections.abc import Callable, Sequence
 from functools import reduce

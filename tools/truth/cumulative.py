@@ -16,6 +16,7 @@ _STEP = arb(2) ** -64
 _TOLERANCE = arb(2) ** -120
 _MAX_STEPS = 300
 _WIDE = 1  # over a wider bracket, secants on an exponential may stall
+_CLIFF = 1000  # and so they may over a greater rise
 
 
 def blurred(x: arb, lost: int = 24) -> arb:
@@ -114,8 +115,10 @@ def _root(excess: Callable[[arb], arb], start: float) -> arb:
         guess = new - new_excess * (new - old) / (new_excess - old_excess)
         if len(ends) == 1:
             guess = guess if abs(guess - new) < 4 * abs(new - old) else new + 4 * (new - old)
-        elif ends[True] - ends[False] > _WIDE or not (
-            ends[False] < guess < ends[True] or abs(guess - new) < _TOLERANCE
+        elif (
+            ends[True] - ends[False] > _WIDE
+            or abs(new_excess - old_excess) > _CLIFF
+            or not (ends[False] < guess < ends[True] or abs(guess - new) < _TOLERANCE)
         ):
             guess = (ends[False] + ends[True]) / 2
         old, old_excess, new = new, new_excess, guess.mid()

@@ -51,10 +51,10 @@ def _jacobi(u: arb, m: arb) -> list[arb]:
     """sn, cn, dn and the amplitude, from theta functions (DLMF 22.2)."""
     quarter = _first(1 - m)
     tau, turns = acb(0, _first(m) / quarter), u / (2 * quarter)
-    (t1, t2, t3, t4), (_, c2, c3, c4) = acb(turns).modular_theta(tau), acb(0).modular_theta(tau)
+    (t1, t2, t3, t4), (_, c2, c3, c4) = (acb.modular_theta(acb(z), tau) for z in (turns, 0))
     sn, cn, dn = (it.real for it in (c3 * t1 / (c2 * t4), c4 * t2 / (c2 * t4), c4 * t3 / (c3 * t4)))
-    whole = (turns.mid() + 0.5).floor().unique_fmpz()
-    sign = -1 if whole % 2 else 1
+    whole = (turns.mid() + 0.5).floor().mid()
+    sign = whole.cos_pi()
     return [sn, cn, dn, arb.atan2(sn * sign, cn * sign) + arb.pi() * whole]
 
 

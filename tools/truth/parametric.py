@@ -20,7 +20,8 @@ def even(low: float, high: float) -> Draw:
 
 def spread(low: float, high: float) -> Draw:
     """Even in the logarithm, between two numbers of one sign."""
-    return lambda rng, count: np.sign(low) * np.exp(rng.uniform(*sorted(np.log(np.abs([low, high]))), count))
+    least, most = sorted(np.log(np.abs([low, high])))
+    return lambda rng, count: np.sign(low) * np.exp(rng.uniform(least, most, count))
 
 
 def whole(low: int, high: int) -> Draw:

@@ -102,6 +102,7 @@ impl Op {
     }
 
     /// The dtype of a parameter when the op is applied at `dtype`.
+    #[cfg_attr(target_os = "none", inline(never))]
     pub fn operand_dtype(&self, param: usize, dtype: DType) -> DType {
         match self.promotes(param) {
             true if self.stays_real(param) => dtype.real(),

@@ -63,7 +63,7 @@ unsafe fn copy(
                 let value = from.cast::<T>().read_unaligned();
                 (0..count).for_each(|index| to.cast::<T>().add(index).write_unaligned(value));
             } else if count > BLOCK && from_stride == size as isize && to_stride == from_stride {
-                from.copy_to(to, count * size);
+                from.copy_to_nonoverlapping(to, count * size);
             } else {
                 for index in 0..count as isize {
                     let value = from.offset(index * from_stride).cast::<T>().read_unaligned();

@@ -43,7 +43,7 @@ def half_rule(count: int, column: int) -> Callable[[], list[float]]:
         node, weight = arb.legendre_p_root(2 * count, k, weight=True)
         return (node * node, weight)[column]
 
-    return lambda: [float(evaluate(lambda k=k: entry(k))) for k in range(count)]  # type: ignore[misc]
+    return lambda: [float(evaluate(lambda k=k: entry(k))) for k in range(count)]
 
 
 FORMS = [

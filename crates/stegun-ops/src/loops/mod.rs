@@ -64,7 +64,12 @@ macro_rules! kernel {
         unsafe fn baseline(inputs: &[$crate::Operand], out: *mut u8, blocks: usize) {
             $crate::loops::kernel!(@blocks inputs, out, blocks, $($closure)*)
         }
-        baseline as $crate::Kernel
+        // A microcontroller has no vectors, and the plain loop is smaller.
+        if cfg!(all(target_os = "none", target_arch = "arm")) {
+            $crate::loops::kernel!(scalar, $($closure)*)
+        } else {
+            baseline as $crate::Kernel
+        }
     }};
     (scalar, |$($arg:ident: $type:ty),+| $body:expr) => {{
         unsafe fn scalar(inputs: &[$crate::Operand], out: *mut u8, blocks: usize) {

@@ -96,7 +96,7 @@ fn try_typed<T: Element>(op: &Op, args: &[Arg], out: &Out, round: fn(f64) -> T) 
             kernel(operands, tail.as_mut_ptr().cast(), 1);
             results
                 .add(whole * BLOCK * size_of::<T>())
-                .copy_from(tail.as_ptr().cast(), left * size_of::<T>());
+                .copy_from_nonoverlapping(tail.as_ptr().cast(), left * size_of::<T>());
         }
     }
     Some(())

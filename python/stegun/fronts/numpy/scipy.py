@@ -157,7 +157,7 @@ def _factorial(trace: NumpyTrace, n: Any) -> Any:
     return wrappers.factorial(NUMPY, _double(trace, n))
 
 
-def special_handlers(special: ModuleType) -> Iterator[tuple[FunctionType, Handler]]:
+def special_handlers(special: ModuleType) -> Iterator[tuple[Callable[..., Any], Handler]]:
     """The Python functions of `scipy.special` that can be traced, with their handlers."""
 
     def op(name: str, trace: NumpyTrace, *operands: Any) -> Any:

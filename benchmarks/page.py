@@ -83,6 +83,25 @@ time over stegun's, and a ratio under 1 is a loss.{unmeasured}
 """ + "\n\n".join(tables)
 
 
+def _parametric(rows: Rows) -> str:
+    levels = _levels(rows)
+    columns = (*levels, "SciPy")
+    body = (
+        [name, *map(row.get, columns), row["SciPy"] / row[levels[0]], row.get("gradient")]
+        for name, row in rows.items()
+    )
+    means = " and ".join(
+        f"{_number(mean_ratio(rows.values(), 'SciPy', it))} with {LEVELS[it]}" for it in levels
+    )
+    return f"""## Functions with parameters
+
+Nanoseconds an element in f64, on 16,384 uniform arguments from the ranges in `benchmarks/parametric.py`. In f32 they
+take about as long. The gradient is in every real argument. The geometric mean of SciPy's time over stegun's is
+{means}.
+
+{_table(["Function", *(LEVELS[it] for it in levels), "SciPy", "Ratio", "Gradient"], body)}"""
+
+
 def _formulas(rows: Rows, images: Path) -> str:
     best, *others = _levels(rows)
     rivals = ("NumPy", "JAX", "torch.compile")
@@ -151,8 +170,8 @@ def _worst_case(results: Mapping[str, Any]) -> str:
     return f"""## The slowest inputs
 
 The worst time found in each family, derivatives included, over a grid of zeros, subnormals, huge values,
-infinities, NaN and orders up to 100, and over vectors that mix those with the tests' hard inputs. Time grows
-linearly with a higher degree or order.
+infinities, NaN and orders up to 100, and over vectors that mix those with the tests' hard inputs. A routine gets
+a sample of that grid. Time grows linearly with a higher degree or order.
 
 {_table(["Family", "f32, ns", "At", "f64, ns", "At"], rows)}"""
 
@@ -180,6 +199,7 @@ def write(results: Mapping[str, Any], docs: Path) -> None:
 Everything runs on one core unless it says otherwise. Rivals take turns for {ROUNDS} rounds in one process,
 after a warm-up, and each time is the best seen. Calls allocate their results.""",
         _functions(results["functions"], images),
+        _parametric(results["parametric"]),
         _formulas(results["formulas"], images),
         _scaling(results["scaling"], images),
         _worst_case(results["worst_case"]),

@@ -10,7 +10,7 @@ from stegun import _core
 from tools.accuracy import table
 from tools.truth import references
 
-SIZE, LANES, MIXTURES = 512, 16, 128
+SIZE, LANES, MIXTURES, ROUTINE_POINTS = 512, 16, 128, 300
 ORDERS = (1, 12, 100)
 _SIZES = (0, 1e-310, 1e-40, 1e-3, 0.5, 0.99, 1.1, 2.5, 9.5, 19.5, 30, 100, 730, 1e4, 1e8, 1e30, 1e300, np.inf)
 VALUES = (*_SIZES, *(-size for size in _SIZES), np.nan)
@@ -19,7 +19,7 @@ VALUES = (*_SIZES, *(-size for size in _SIZES), np.nan)
 def _time(ufunc: np.ufunc, args: list[np.ndarray]) -> float:
     start = time.perf_counter()
     ufunc(*args)
-    return (time.perf_counter() - start) / SIZE * 1e9
+    return (time.perf_counter() - start) / len(args[0]) * 1e9
 
 
 def _hard_mixture(hard: list[np.ndarray], rng: np.random.Generator) -> list[np.ndarray]:
@@ -36,21 +36,23 @@ def _slowest(op: Any, dtype: str) -> tuple[float, str]:
     """Tries each combination of values alone, and then mixtures within every vector."""
     ufunc, rng = _core.ufunc(op.name), np.random.default_rng(0)
     values = VALUES if len(op.params) < 3 else VALUES[::3]
-    choices = [ORDERS if index == op.order else values for index in range(len(op.params))]
-    cases = [
-        (str(point), [np.full(SIZE, it).astype(dtype) for it in point])
-        for point in itertools.product(*choices)
-    ]
+    choices = [ORDERS if kind == "order" else values for kind in op.kinds]
+    points = list(itertools.product(*choices))
+    if op.is_routine:
+        points = [points[at] for at in rng.permutation(len(points))[:ROUTINE_POINTS]]
+    cases = [(str(point), [np.full(SIZE, it).astype(dtype) for it in point]) for point in points]
     hard = list(references.committed(table.subject(op.name)[0], dtype).args)
     cases += [("(mixed)", _hard_mixture(hard, rng)) for _ in range(MIXTURES)]
     cases.append(("(mixed)", [rng.choice(choice, SIZE).astype(dtype) for choice in choices]))
+    if op.is_routine:  # Some take milliseconds an element.
+        cases = [(label, [array[: 2 * LANES] for array in args]) for label, args in cases]
     suspects = sorted(cases, key=lambda case: min(_time(ufunc, case[1]) for _ in range(2)))[-5:]
     return max((min(_time(ufunc, args) for _ in range(9)), f"{op.name}{label}") for label, args in suspects)
 
 
 @np.errstate(all="ignore")
 def measure() -> dict[str, Any]:
-    ops = [op for op in _core.ops() if op.family != "arithmetic" and not op.parts]
+    ops = [table.ops()[name] for name in table.formulas() if "float64" in table.dtypes(name)]
     return {
         family: {
             dtype: max(_slowest(op, dtype) for op in ops if op.family == family)

@@ -8,6 +8,8 @@ use crate::coefficients::*;
 const REFLECTS_BELOW: f64 = -0.25;
 /// Past this in size, ζ - 1 has vanished, or has overflowed everywhere but at the zeros of ζ.
 const SATURATED: f64 = 1200.0;
+/// Past this, 2^-s rounds to 0, and a sum would lose the sign of the slope.
+const FLAT: f64 = 1075.0;
 
 routines! {
     riemann_zeta(s) -> F {
@@ -36,6 +38,7 @@ fn zeta_less<F: Real>(s: F, less: f64) -> F {
             let zeta = (growth * (s.scaled(0.5).sin_cos_pi()[0].scaled(2.0) * (sum + 1.0))).value();
             zeta.lead().is_finite().choose(zeta - less, zeta)
         });
+        let y = s.lead().gt(FLAT).choose(s.tangent(-less + 1.0, -0.0), y);
         s.lead().eq(1.0).choose(s.tangent(INF, -INF), y)
     })
 }

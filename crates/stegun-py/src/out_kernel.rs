@@ -31,10 +31,11 @@ fn out_kernel(py: Python<'_>, op: &str, dtype: &str, inputs: Vec<Layout>, out: L
             let args = inputs.iter().map(input).collect::<PyResult<Vec<_>>>()?;
             (args, Out::from_raw(data, dtype, &out.2, Some(&out.3)))
         };
-        match until_signalled(|| out::apply(op, &args, stegun::threaded(target.promoted_to(dtype))))? {
+        let target = stegun::threaded(target.promoted_to(dtype));
+        until_signalled(|| match out::apply(op, &args, target) {
             Ok(_) => Ok(()),
             Err(error) => Err(PyValueError::new_err(error.to_string())),
-        }
+        })?
     })
 }
 

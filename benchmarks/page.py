@@ -95,9 +95,9 @@ def _parametric(rows: Rows) -> str:
     )
     return f"""## Functions with parameters
 
-Nanoseconds an element in f64, on 16,384 uniform arguments from the ranges in `benchmarks/parametric.py`. In f32 they
-take about as long. The gradient is in every real argument. The geometric mean of SciPy's time over stegun's is
-{means}.
+Nanoseconds an element in f64, on 16,384 uniform arguments from the ranges in `benchmarks/parametric.py`.
+In f32 they take about as long. The gradient is in every real argument. The geometric mean of SciPy's time
+over stegun's is {means}.
 
 {_table(["Function", *(LEVELS[it] for it in levels), "SciPy", "Ratio", "Gradient"], body)}"""
 
@@ -170,8 +170,8 @@ def _worst_case(results: Mapping[str, Any]) -> str:
     return f"""## The slowest inputs
 
 The worst time found in each family, derivatives included, over a grid of zeros, subnormals, huge values,
-infinities, NaN and orders up to 100, and over vectors that mix those with the tests' hard inputs. A routine gets
-a sample of that grid. Time grows linearly with a higher degree or order.
+infinities, NaN and orders up to 100, and over vectors that mix those with the tests' hard inputs. A routine
+gets a sample of that grid. Time grows linearly with a higher degree or order.
 
 {_table(["Family", "f32, ns", "At", "f64, ns", "At"], rows)}"""
 

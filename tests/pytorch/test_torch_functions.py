@@ -76,11 +76,21 @@ def test_every_dtype_has_the_bits_of_the_ufunc(op):
         assert_same(getattr(st, op.name)(*arguments(op, x)), expected.to(dtype) if is_rounded else expected)
 
 
+def is_real_in_pytorch(op, z):
+    if not hasattr(torch.special, op.name):
+        return False
+    try:
+        getattr(torch.special, op.name)(*arguments(op, z))
+    except (RuntimeError, TypeError):
+        return True
+    return False
+
+
 @pytest.mark.filterwarnings("ignore:ComplexHalf")
 @each_op
 def test_complex_input_is_computed_or_refused(op):
     z = torch.complex(X, -X)
-    if "complex" not in op.kinds:
+    if "complex" not in op.kinds or is_real_in_pytorch(op, z):
         with pytest.raises(TypeError, match="complex128"):
             getattr(st, op.name)(*(1 if kind == "order" else z for kind in op.kinds))
         return

@@ -13,7 +13,8 @@ from stegun.fronts.torch.promotion import KINDS, OPS, floating, holds, promote, 
 from stegun.torch._calling import Operand, call, check_order, deliver, operand, takes_synonyms
 
 # What the compiler may have to read while it traces a call: plain data, by op.
-_TAKES_COMPLEX = {name for name, op in OPS.items() if op.has_complex}
+_REAL_IN_PYTORCH = {"airy_ai", "digamma", "erf", "erfc", "erfcx", "log_ndtr", "ndtr", "xlog1py", "xlogy"}
+_TAKES_COMPLEX = {name for name, op in OPS.items() if op.has_complex and op.name not in _REAL_IN_PYTORCH}
 _GIVES_COMPLEX = {name for name, op in OPS.items() if not op.has_real}
 
 

@@ -17,6 +17,7 @@ OTHER_NAMES = {
     "from_parts": lambda *parts: np.stack(parts, -1).view(np.result_type(parts[0], 1j))[:, 0],
     "integer_power": np.power,
     "chain": lambda cotangent, slope: np.where(cotangent == 0, 0, cotangent * slope),
+    "chain_both": lambda a, b: np.where((a == 0) | (b == 0), 0, a * b),
 }
 # NumPy's choice between +0 and -0 in these depends on the processor.
 EITHER_ZERO = {"minimum", "maximum", "fmin", "fmax", "clamp"}

@@ -19,7 +19,8 @@ def assert_same(got, expected, width=8):
     elif isinstance(expected, tuple | list):
         for a, b in zip(got, expected, strict=True):
             assert_same(a, b, width)
-    elif isinstance(expected, np.ndarray | np.generic) and expected.dtype.kind in "fc":
+    elif isinstance(expected, np.ndarray | np.generic | float) and np.result_type(expected).kind in "fc":
+        expected = np.asarray(expected)
         tolerance = {2: 4e-3, 4: 1e-4}.get(min(expected.real.dtype.itemsize, width), 1e-11)
         scale = np.abs(expected[np.isfinite(expected)]).max(initial=0)
         np.testing.assert_allclose(got, expected, rtol=tolerance, atol=tolerance * scale / 10, strict=True)

@@ -20,6 +20,8 @@ CHOICES = {
     "D": [f"np.{it}" for it in DTYPES],
     "X": ["0", "-1", "None", "(0, 1)"],
     "I": ["0", "-1", "1", "1:", ":-1", "::2", "::-1", ":", "None", "...", "1:1"],
+    "N": ["0", "-1", "1"],
+    "J": templates("[0, -1, 0]; np.array([[1], [0]]); np.array([], int); np.array([1], np.uint8)"),
     "O": ['"C"', '"F"'],
     "K": ['"C"', '"F"', '"K"', '"A"'],
 }
@@ -51,6 +53,10 @@ A + [1, 2, 3]; A + CAPTURED; CAPTURED * A; A - CAPTURED[1]; A + STATE.alias; A *
 A + isinstance(B, np.ndarray); A + np.isscalar(B); A + (np.asarray(B) is C); A + hasattr(B, "__len__")
 A + np.iterable(B); A + (np is XP); A + np.nansum(whole(B)); np.nanmean(whole(A) / (A > 0) * (A > 0))
 np.broadcast_to(A, (2, *A.shape)); np.float64(A); np.atleast_3d(A); np.broadcast_arrays(A, B, S)[0] + 0
+np.concatenate([A, B]); np.stack([A, A * 2], N); np.array([A, A]); np.hstack([A, B]); np.vstack([B, A]); A[J]
+A[..., J]; A[J, I]; A[J, J]; np.tile(A, (2, 1)); np.repeat(A, 2, None); np.roll(A[None], 1, N); np.flip(A)
+np.cumsum(whole(A)); whole(A)[None].cumsum(N); np.sort(A + 0, axis=None); np.sort(A[None] + 0, N); np.triu(A)
+np.diff(A, axis=N); np.append(A, B); np.outer(A[..., None][:2], [1, 2]); np.diag(A); np.array_split(A, 2, N)[1]
 """)
 WHOLE_STATEMENTS = templates("""
 A += B; A -= S; A *= B; A /= 2; A |= B; A[I] = S; A[I] = whole(B)[I] * 1.0 if A.dtype.kind == "f" else 1
@@ -64,8 +70,8 @@ A.max() + 0; A.min(axis=X) + 0; np.max(A, axis=X, keepdims=True) + 0; (A > 0).ma
 np.dot(whole(A), whole(B)); whole(A) @ whole(B).T; A[A > 0]; A[B < 1] * 2; A[m] + B[m]; A[m] - B
 np.maximum(A[B > 0], C.max()) + 0; A[B > 0] * A[C > 0]; whole(A)[B > 0].mean(); np.round(A)
 np.swapaxes(A, 0, -1); np.array(A, ndmin=2); np.multiply(A, S, dtype=D); whole(A).astype(D, casting="safe")
-np.add(A, B, dtype=D); np.cumsum(whole(A)); np.sort(A + 0, axis=None); np.concatenate([A, B]); A[[0, -1]]
-np.flip(A); A.diagonal(); np.broadcast_to(A, B.shape); np.add.reduce(whole(A))
+np.add(A, B, dtype=D); np.unique(whole(A)); np.partition(whole(A), 0)[..., 0]; A[whole(B).astype(int) % 2]
+A.diagonal(); np.broadcast_to(A, B.shape); np.add.reduce(whole(A))
 np.asarray(A.tolist(), A.dtype); A.ravel(K); A.flatten(K); A.copy(K); np.array(A, order=K)
 A.reshape(-1, order=K); np.zeros_like(A, order=K); np.array(A, copy=np._CopyMode.IF_NEEDED)
 np.asarray(A, copy=False); A.astype(A.dtype, copy=False); A.view(); A.astype(None)
@@ -76,7 +82,21 @@ np.asarray(memoryview(np.asarray(A))); A + len([0] * (B > 100).sum())
 A + len(json.dumps(whole(B).mean(dtype=float))); A.imag
 A + float(fractions.Fraction(whole(B).sum(dtype=float))); np.vectorize(abs)(A); np.transpose(A)
 np.select([A > 0], [A], 1j).real; scipy.ndimage.maximum_filter1d(A, 2); np.array(A, subok=True); next(iter(A))
-A.item(0) + B; A[whole(B).astype(int).max() * 0]
+A.item(0) + B; A[whole(B).astype(int).max() * 0]; A[B]; A[B[..., 0] > 0]; A[I, None, J]; A[J, ..., J]; A[J, B > 0]
+np.take(A, J, N); np.take(A, whole(B).astype(int), mode="wrap"); np.take_along_axis(A, np.argsort(B, N, stable=True), N)
+np.bincount(whole(A).astype(int).ravel(), whole(B).ravel()); np.concatenate([A, B, C], X); np.delete(A, J, N)
+np.concatenate([A, [S]]); np.column_stack([A, B]); np.dstack([A, B]); np.array([A, B]); np.array([A.sum() > 0, S])
+np.stack([A, B], N, dtype=D); np.split(A, [1], N)[0]; np.repeat(A, [1, 0, 2], N); np.roll(A, (1, -2), X)
+np.pad(A, 1); np.pad(A, (0, 2), "edge"); np.pad(A, 1, constant_values=S); np.meshgrid(A[0], B[0])[1]; np.tril(A, -1)
+np.trace(whole(A)); np.diag(A, 1); np.cumprod(whole(A) > 1, N); np.prod(np.sign(whole(A)), X); A.argmax(N)
+np.cumsum(whole(A), N, D); np.maximum.accumulate(A + 0, N); np.diff(A, 2, N); np.diff(A, prepend=S); np.argmin(A)
+np.gradient(whole(A), axis=N); np.trapezoid(whole(A), whole(B), axis=N); np.average(whole(A), X, whole(B) + 1)
+np.interp(whole(A), [0, 2, 4], whole(B).ravel()[:3]); np.convolve(whole(A).ravel()[:9], whole(B).ravel()[:4])
+np.median(A + 0, X); np.quantile(whole(A), [0.25, 0.5], X); np.nanmax(A + 0, X); np.ptp(A, X); np.nanmedian(A + 0, N)
+np.searchsorted([0, 1, 2], A); np.inner(whole(A), whole(B)); np.tensordot(whole(A), whole(B), (0, 0))
+np.einsum("...j,...j", whole(A), whole(B)); np.einsum("ij->ji", A); np.einsum("ij,kj->ik", whole(A), whole(B))
+np.cross(whole(A), whole(B)); np.linalg.norm(whole(A), 1, N); np.linalg.norm(whole(A)); np.nonzero(A)[0]
+np.linspace(whole(A), S, 5); np.kron(A[:2, :2], B[:2]); np.add.outer(A[0], B[0]); np.vecdot(whole(A), whole(B))
 """)
 OTHER_STATEMENTS = templates("""
 A[I] = B[I]; A[...] = whole(B); A[B > 0] = 2; A[A < 1] = S; m = B > 1; A[m] = whole(C[m]) * 2; A[m] += 1
@@ -89,7 +109,7 @@ np.put(A, 0, 1); np.putmask(A, B > 0, 1); np.nan_to_num(A, copy=False)
 np.asarray(A)[I] = 2; A.view()[I] = 1; A.reshape(-1)[0] = 3; A.ravel()[-1] = 2; np.ma.array(A)[I] = 1
 STATE.alias = np.asarray(memoryview(np.asarray(A))); STATE.alias = A; np.add.at(A, 0, 1)
 A[0], A[-1] = A[-1], A[0]; scipy.ndimage.maximum_filter1d(B + 0, 2, output=A); np.clip(A, 0, 1, out=A)
-np.sum(whole(A), 0, out=B)
+np.sum(whole(A), 0, out=B); A[J] = S; A[J] += 1; A[..., J] = whole(B)[..., J]; np.add.at(A, J, 1); A[J, J] = 2
 """)
 
 

@@ -16,6 +16,8 @@ pub enum CudaError {
     OutOfMemory(usize),
     #[error("operands are on GPUs {0} and {1}: move them all to one")]
     MixedDevices(usize, usize),
+    #[error("gathers, scatters, scans, sorts and linear algebra have no CUDA kernels: do them on the CPU")]
+    NoKernel,
     #[error("one loop has {given} {what}, and a kernel takes at most {limit}: split the function in two")]
     TooLarge { what: &'static str, given: usize, limit: usize },
     #[error(

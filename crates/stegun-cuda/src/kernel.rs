@@ -96,6 +96,7 @@ impl<'a> Launch<'a> {
                 }
                 Action::Cast(operand) => *operand = moved_to[*operand],
                 Action::Apply { operands, .. } => operands.iter_mut().for_each(|at| *at = moved_to[*at]),
+                Action::Gather { .. } | Action::Placed(_) => unreachable!("the plan was checked"),
             }
             moved_to[position] = instructions.len();
             instructions.push(step);

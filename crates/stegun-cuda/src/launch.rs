@@ -35,6 +35,7 @@ pub unsafe fn run<E: From<CudaError>>(
     outputs: &[Address],
     queue: &mut Queue<E>,
 ) -> Result<(), E> {
+    check(plan)?;
     let mut addresses = inputs.to_vec();
     addresses.resize(plan.buffers.len(), None);
     plan.outputs.iter().zip(outputs).for_each(|(&buffer, &address)| addresses[buffer] = Some(address));
@@ -69,11 +70,18 @@ pub unsafe fn run<E: From<CudaError>>(
 
 /// The CUDA C++ of each kernel that computes a plan's elements.
 pub fn sources(plan: &Plan) -> Result<Vec<String>, CudaError> {
+    check(plan)?;
     let mut sources = Vec::new();
     for stage in &plan.stages {
         sources.extend(launches(stage).iter().map(|launch| source::of_kernel(&launch.kernel)));
     }
     Ok(sources)
+}
+
+fn check(plan: &Plan) -> Result<(), CudaError> {
+    let is_indexed = |step: &Instruction| matches!(step.action, Action::Gather { .. } | Action::Placed(_));
+    let lacks_kernel = |stage: &Stage| stage.call.is_some() || stage.instructions.iter().any(is_indexed);
+    if plan.stages.iter().any(lacks_kernel) { Err(CudaError::NoKernel) } else { Ok(()) }
 }
 
 #[derive(Clone, Copy)]

@@ -30,8 +30,10 @@ pub enum GraphError {
     View { view: Vec<usize>, of: Vec<usize> },
     #[error("{op} cannot be differentiated in `{param}`")]
     NoDerivative { op: &'static str, param: &'static str },
-    #[error("only real floating-point values can be differentiated, not {0}")]
+    #[error("only floating-point values can be differentiated, not {0}")]
     NotDifferentiable(DType),
+    #[error("{op} needs {needs}")]
+    Operands { op: &'static str, needs: &'static str },
     #[error("the arguments do not fit the program: {0}")]
     Arguments(&'static str),
     #[error("these bytes are not a program of this version of stegun: {0}")]

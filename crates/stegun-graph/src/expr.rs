@@ -1,7 +1,7 @@
 //! Nodes. Each is made through its primitive's rule, so every graph is well typed.
 
 use std::any::Any;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use smallvec::{SmallVec, smallvec};
 use stegun_ops::DType;
@@ -19,7 +19,13 @@ struct Node {
     operands: Operands,
     value_type: Type,
     varies: bool,
+    is_symbolic: bool,
+    /// An input or a scalar that has its value.
+    known: OnceLock<Expr>,
 }
+
+/// The tag of an input that stands for any value.
+struct Symbol;
 
 pub(crate) type Operands = SmallVec<[Expr; 3]>;
 
@@ -32,6 +38,12 @@ pub enum Kind {
     Scalar(ScalarBits),
     /// A primitive, on its operands.
     Primitive(Primitive),
+}
+
+/// Whether values of a dtype have derivatives.
+#[inline]
+pub(crate) fn is_inexact(dtype: DType) -> bool {
+    dtype.is_float() || dtype.is_complex()
 }
 
 impl Drop for Node {
@@ -48,13 +60,16 @@ impl Drop for Node {
 impl Expr {
     #[inline]
     fn new(kind: Kind, operands: Operands, value_type: Type) -> Expr {
-        let is_inexact = value_type.dtype.is_float() || value_type.dtype.is_complex();
         let varies = match kind {
             Kind::Primitive(Primitive::Variable(_)) => true,
             Kind::Primitive(Primitive::Detached(_)) => false,
-            _ => is_inexact && operands.iter().any(Expr::varies),
+            _ => is_inexact(value_type.dtype) && operands.iter().any(Expr::varies),
         };
-        Expr(Arc::new(Node { kind, operands, value_type, varies }))
+        let is_symbolic = match &kind {
+            Kind::Input(tag) => tag.is::<Symbol>(),
+            _ => operands.iter().any(Expr::is_symbolic),
+        };
+        Expr(Arc::new(Node { kind, operands, value_type, varies, is_symbolic, known: OnceLock::new() }))
     }
 
     /// A primitive on operands, if its rule accepts their types.
@@ -87,6 +102,32 @@ impl Expr {
     pub fn input(tag: impl Any + Send + Sync, dtype: DType, shape: &[usize]) -> Result<Expr, GraphError> {
         check_size(shape)?;
         Ok(Expr::new(Kind::Input(Box::new(tag)), Operands::new(), Type::new(dtype, shape)))
+    }
+
+    /// An input that will never have data. What is built on it becomes a [`crate::Program`], or is replaced.
+    #[doc(hidden)]
+    pub fn symbol(dtype: DType, shape: &[usize]) -> Result<Expr, GraphError> {
+        Expr::input(Symbol, dtype, shape)
+    }
+
+    /// Whether it depends on a [`Expr::symbol`].
+    #[inline]
+    #[doc(hidden)]
+    pub fn is_symbolic(&self) -> bool {
+        self.0.is_symbolic
+    }
+
+    /// Has every later plan read this input or scalar, which has the node's value, and not compute the node.
+    #[doc(hidden)]
+    pub fn remember(&self, value: Expr) {
+        if value.value_type() == self.value_type() && value.operands().is_empty() {
+            _ = self.0.known.set(value);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn known(&self) -> Option<&Expr> {
+        self.0.known.get()
     }
 
     /// A single value, given as the bytes of its dtype.
@@ -127,7 +168,12 @@ impl Expr {
     /// Whether anything holds it but the one reference at hand.
     #[inline]
     pub(crate) fn is_shared(&self) -> bool {
-        Arc::strong_count(&self.0) > 1
+        self.holders() > 1
+    }
+
+    #[inline]
+    pub(crate) fn holders(&self) -> usize {
+        Arc::strong_count(&self.0)
     }
 
     /// The nodes that it reads, in order.

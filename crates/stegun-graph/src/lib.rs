@@ -5,6 +5,8 @@
 //! linear, with no recursion.
 #![warn(missing_docs)]
 
+mod arranging;
+mod batching;
 mod constant;
 mod derivatives;
 mod error;
@@ -23,6 +25,7 @@ mod slopes;
 pub mod tracing;
 mod walk;
 
+pub use batching::batch;
 pub use constant::bytes_of;
 pub use derivatives::{gradients, jvp, pull_back};
 pub use error::GraphError;
@@ -30,6 +33,6 @@ pub use expr::{Expr, Kind};
 pub use layout::{Layout, Strides, c_strides};
 pub use listing::{Entry, Listing};
 pub use primitives::{Primitive, Reduction};
-pub use program::{Arguments, Program};
+pub use program::{Arguments, Program, worth_remembering};
 pub use scalar::ScalarBits;
 pub use shape::{Axes, Shape, Type};

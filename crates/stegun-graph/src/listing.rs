@@ -34,7 +34,8 @@ enum Recipe<'a> {
 #[inline]
 fn recipe(expr: &Expr) -> Option<Recipe<'_>> {
     Some(match expr.kind() {
-        Kind::Input(_) | Kind::Primitive(Primitive::Variable(_) | Primitive::Detached(_)) => return None,
+        Kind::Input(_) => return None,
+        Kind::Primitive(primitive) if primitive.is_marker() => return None,
         Kind::Scalar(bits) => Recipe::Scalar(*bits, expr.dtype()),
         Kind::Primitive(primitive) => Recipe::Primitive(primitive),
     })
@@ -68,28 +69,38 @@ impl<'a> Listing<'a> {
     pub(crate) fn up_to(outputs: &'a [Expr], cuts: impl Iterator<Item = &'a Expr> + Clone) -> Self {
         let mut entries: Vec<_> =
             cuts.clone().map(|expr| Entry { expr, operands: SmallVec::new() }).collect();
-        let outputs = walk(outputs, cuts.zip(0..), |expr, operands| {
-            entries.push(Entry { expr, operands: SmallVec::from_slice(operands) });
-            entries.len() - 1
-        });
+        let outputs = walk(
+            outputs,
+            cuts.zip(0..),
+            |_| false,
+            |expr, operands| {
+                entries.push(Entry { expr, operands: SmallVec::from_slice(operands) });
+                entries.len() - 1
+            },
+        );
         Listing { entries, outputs }
     }
 
     /// Lists each distinct computation once, and leaves out what only gradients read. No value changes by a bit.
     pub fn simplified(outputs: &'a [Expr]) -> Self {
         let (mut entries, mut known) = (Vec::new(), FxHashMap::default());
-        let outputs = walk(outputs, std::iter::empty(), |expr, operands| {
-            if let Some(Primitive::Variable(_) | Primitive::Detached(_)) = expr.primitive() {
-                return operands[0];
-            }
-            let (operands, next) = (SmallVec::from_slice(operands), entries.len());
-            let position =
-                recipe(expr).map_or(next, |it| *known.entry((it, operands.clone())).or_insert(next));
-            if position == next {
-                entries.push(Entry { expr, operands });
-            }
-            position
-        });
+        let outputs = walk(
+            outputs,
+            std::iter::empty(),
+            |_| false,
+            |expr, operands| {
+                if expr.primitive().is_some_and(Primitive::is_marker) {
+                    return operands[0];
+                }
+                let (operands, next) = (SmallVec::from_slice(operands), entries.len());
+                let position =
+                    recipe(expr).map_or(next, |it| *known.entry((it, operands.clone())).or_insert(next));
+                if position == next {
+                    entries.push(Entry { expr, operands });
+                }
+                position
+            },
+        );
         Listing { entries, outputs }
     }
 }

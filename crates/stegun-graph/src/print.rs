@@ -58,6 +58,15 @@ impl fmt::Debug for Expr {
 impl Display for Plan {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         for (index, stage) in self.stages.iter().enumerate() {
+            if let Some(call) = &stage.call {
+                writeln!(
+                    f,
+                    "stage {index}: {} {:?}",
+                    call.primitive.rules().text("").replace("(, ", "("),
+                    stage.shape
+                )?;
+                continue;
+            }
             let ops = stage.instructions.iter().filter(|step| matches!(step.action, Action::Apply { .. }));
             let reductions = stage.stores.iter().filter(|store| store.reduction.is_some()).count();
             writeln!(

@@ -119,7 +119,7 @@ impl<'a> Inputs<'a> {
         }
         let outputs: Vec<_> = results.iter_mut().map(|result| result.memory.data()).collect();
         // SAFETY: the inputs are borrowed slices of the right lengths, and the outputs are new.
-        unsafe { executor::run(&plan, &arguments.scalars, &inputs, &outputs, || false)? };
+        unsafe { executor::run(&plan, &arguments.scalars, &inputs, &outputs, None, || false)? };
         Ok(results)
     }
 }

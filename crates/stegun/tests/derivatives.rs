@@ -1,102 +1,15 @@
-//! The rules of the primitives: each JVP against differences, and each transpose by the dot-product identity.
+//! Derivatives where a slope is zero, tied or missing. `tests/test_primitives.py` checks each primitive's rules.
 
 mod common;
 
-use std::collections::BTreeSet;
 use std::slice::from_ref;
 
-use common::{Random, assert_close, dot, layout, values};
+use common::{Random, values};
 use stegun::DType;
-use stegun::graph::Reduction::{Max, Min, Sum};
+use stegun::graph::Expr;
+use stegun::graph::Reduction::Max;
 use stegun::graph::functions::*;
-use stegun::graph::{Expr, GraphError};
-use stegun_graph::{Primitive, jvp, pull_back};
-
-type Case = (&'static [&'static [usize]], fn(&[Expr]) -> Result<Expr, GraphError>);
-
-/// The shapes of some arguments, and a function of them that ends in the primitive to check.
-const CASES: &[Case] = &[
-    (&[&[3]], |x| Ok(x[0].variable())),
-    (&[&[3]], |x| Ok(x[0].detached())),
-    (&[&[2, 1], &[3]], |x| Ok(arctan2(&x[0], &x[1]))),
-    (&[&[], &[3]], |x| Ok(&x[0] - &x[1])),
-    (&[&[2, 3], &[3]], |x| Ok(maximum(&x[0], &x[1]))),
-    (&[&[3], &[2, 1]], |x| Ok(chain(&x[0], &x[1]))),
-    (&[&[4], &[]], |x| Ok(select(greater(&x[0], 0.5), -&x[0], &x[1]))),
-    (&[&[3]], |x| Ok(x[0].cast(DType::F32))),
-    (&[&[3, 1]], |x| x[0].broadcast_to(&[2, 3, 4])),
-    (&[&[2, 3, 4]], |x| x[0].reduce(Sum, &[0, 2], false)),
-    (&[&[2, 3]], |x| x[0].reduce(Sum, &[1], true)),
-    (&[&[2, 3]], |x| x[0].reduce(Max, &[1], false)),
-    (&[&[2, 3]], |x| x[0].reduce(Min, &[0], true)),
-    (&[&[4]], |x| x[0].reduce(Min, &[0], false)),
-    (&[&[3, 4]], |x| x[0].view(&[2, 2], layout(9, &[1, -4]))),
-    (&[&[3, 4]], |x| x[0].view(&[4, 3], layout(0, &[1, 4]))),
-    (&[&[2, 2]], |x| x[0].scatter(&[3, 4], layout(9, &[1, -4]))),
-    (&[&[3, 4], &[2, 2]], |x| x[0].update(layout(9, &[1, -4]), &x[1])),
-    (&[&[3], &[]], |x| x[0].update(layout(1, &[]), &x[1])),
-];
-
-/// Checks both modes for a function, in the arguments that `is_varied` picks.
-fn check(
-    function: &dyn Fn(&[Expr]) -> Expr,
-    x: &[Expr],
-    is_varied: &dyn Fn(usize) -> bool,
-    random: &mut Random,
-) {
-    const STEP: f64 = 1e-4;
-    let y = function(x);
-    let varied: Vec<_> = (0..x.len()).filter(|&index| is_varied(index)).collect();
-    let variables: Vec<_> = varied.iter().map(|&index| x[index].clone()).collect();
-    let tangents: Vec<_> = variables.iter().map(|x| random.array(x.shape())).collect();
-    let pushed = jvp(from_ref(&y), &variables, &tangents).unwrap();
-
-    let moved = |step: f64| {
-        let mut x = x.to_vec();
-        varied.iter().zip(&tangents).for_each(|(&index, tangent)| x[index] = &x[index] + tangent * step);
-        function(&x).cast(DType::F64)
-    };
-    let difference = values(&((moved(STEP) - moved(-STEP)) / (2.0 * STEP)));
-    let tolerance = if y.dtype() == DType::F32 { 1e-3 } else { 1e-5 };
-    match (&pushed[0], y.primitive()) {
-        (pushed, Some(Primitive::Detached(_))) => assert!(pushed.is_none()),
-        (None, _) => assert!(difference.iter().all(|&it| it == 0.0)),
-        (Some(pushed), _) => {
-            assert_eq!((pushed.dtype(), pushed.shape()), (y.dtype(), y.shape()));
-            assert_close(&values(pushed), &difference, tolerance);
-        }
-    }
-    for cotangent in [random.array(y.shape()), Expr::scalar(1.0, DType::F64)] {
-        let pulled = pull_back(from_ref(&y), from_ref(&cotangent), &variables).unwrap();
-        assert_close(&[dot(&pulled, &tangents)], &[dot(&pushed, &[cotangent])], tolerance * tolerance);
-    }
-}
-
-#[test]
-fn every_primitive_has_a_right_jvp_and_transpose() {
-    let (random, mut seen) = (&mut Random(1), BTreeSet::new());
-    for (shapes, function) in CASES {
-        let x: Vec<_> = shapes.iter().map(|shape| random.array(shape)).collect();
-        let function = |x: &[Expr]| function(x).unwrap();
-        let primitive = format!("{:?}", function(&x).primitive().unwrap());
-        println!("{primitive}");
-        seen.insert(primitive.split('(').next().unwrap().to_owned());
-        check(&function, &x, &|_| true, random);
-        (0..x.len()).for_each(|only| check(&function, &x, &|index| index == only, random));
-
-        // The rules' own results can be differentiated too.
-        let second = |x: &[Expr]| {
-            let slopes = stegun::graph::gradients(&[sin(function(x))], x).unwrap();
-            slopes
-                .iter()
-                .fold(Expr::scalar(0.0, DType::F64), |total, slope| total + sin(slope).sum().unwrap())
-        };
-        if !primitive.starts_with("Detached") && !primitive.starts_with("Cast") {
-            check(&second, &x, &|_| true, random);
-        }
-    }
-    assert_eq!(seen, Primitive::NAMES.iter().map(|name| name.to_string()).collect());
-}
+use stegun_graph::{jvp, pull_back};
 
 #[test]
 fn zeros_stay_zeros_and_ties_share_in_both_modes() {

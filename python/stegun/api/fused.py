@@ -71,7 +71,7 @@ class Fused(Generic[P, R]):
             values = list(leaves([value for value in (*args, *kwargs.values()) if not is_numbers(value)]))
             standin, runner = first_standin(values), runner_for(values)
         trace = _core.running() if standin is None else standin._trace
-        if trace is not None and (standin is not None or trace.differentiating or trace.joins(runner)):
+        if trace is not None and (standin is not None or trace.holding or trace.joins(runner)):
             with trace.scope(is_strict=options.is_strict):
                 result = function(*args, **kwargs)
             return rebuild(trace.deliver, result) if trace.reads_scalars else result
@@ -88,9 +88,11 @@ class Fused(Generic[P, R]):
         found = reduce(lambda owner, name: getattr(owner, name, None), path, sys.modules.get(self.__module__))
         if found is self and type(self.__wrapped__) is FunctionType:
             return (
-                (Fused, (self._twin, self._is_strict)) if self.__module__ == "__main__" else self.__qualname__
+                (type(self), (self._twin, self._is_strict))
+                if self.__module__ == "__main__"
+                else self.__qualname__
             )
-        return Fused, (self.__wrapped__, self._is_strict)
+        return type(self), (self.__wrapped__, self._is_strict)
 
     @cached_property
     def _twin(self) -> Any:

@@ -28,6 +28,10 @@ class Report:
         self.lines += [graph, *stages]
         self.stages += stages
 
+    def add_hosted(self, name: str) -> None:
+        self.stages.append(f"stage: {name}, by its own library")
+        self.lines.append(self.stages[-1])
+
     def add_break(self, step: str) -> None:
         self.breaks.append(step)
         self.lines.append(f"break: {step}")

@@ -7,7 +7,7 @@ Evaluated: it has `_array`. A view: `_base` and `_phantom`. A selection by a mas
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, NamedTuple
 
 from stegun import _core
 from stegun._core import Expr, StandinBase, Unsupported
@@ -27,16 +27,31 @@ def first_standin(values: Iterable[Any]) -> Any:
     return None
 
 
-def varies(standin: Any) -> bool:
-    """Whether the value depends on what a gradient is being taken in."""
-    owner = views.base_of(standin if standin._full is None else standin._full)
-    return owner._array is None and owner._expr is not None and owner._expr.varies
+def is_held(standin: Any) -> bool:
+    """Whether the value must stay a node: a derivative is taken through it, or it has no data yet."""
+    return _has(standin, "varies") or _has(standin, "is_symbolic")
+
+
+def _has(standin: Any, flag: str) -> bool:
+    if standin._chosen is not None:
+        return _has(standin._full, flag) or _has(standin._chosen, flag)
+    owner = views.base_of(standin)
+    return owner._array is None and owner._expr is not None and getattr(owner._expr, flag)
 
 
 def is_evaluated(standin: Any) -> bool:
     if standin._chosen is not None:
         return is_evaluated(standin._full) and is_evaluated(standin._chosen)
     return views.base_of(standin)._array is not None
+
+
+class Requirement(NamedTuple):
+    """If the flag is true, `object_to` gets the values of the details, and raises if they are at fault."""
+
+    flag: Expr
+    object_to: Callable[..., None]
+    details: Sequence[Expr]
+    step: str
 
 
 class Trace(_core.TraceBase):
@@ -50,6 +65,12 @@ class Trace(_core.TraceBase):
     largest = 0
     # It stays set if an evaluation is interrupted, or runs out of memory.
     is_computing = False
+    # How many derivatives will be taken of what is being traced.
+    derivatives = 0
+    # Whether its plans can index, scan and call a host, as those that run on a CPU can.
+    has_host = False
+    # While a function is recorded for replay, the checks that must wait for its arguments.
+    requirements: list[Requirement] | None = None
     # While code is traced tentatively, how often it has needed a value.
     _needs: int | None = None
 
@@ -97,7 +118,7 @@ class Trace(_core.TraceBase):
                 self.report.add_graph(nodes, orders)
             self.is_computing = True
             self.store(standins, nodes, arrays := self.compute(nodes, orders))
-            if self.differentiating:
+            if self.holding:
                 for array in arrays:
                     self.conceal(self.read(array))
             self.is_computing = False
@@ -111,7 +132,7 @@ class Trace(_core.TraceBase):
 
     def hand_over(self, array: Any) -> None:
         """Lets other code write to an array, after a flush. What a gradient has yet to read is copied."""
-        if self.differentiating:
+        if self.holding:
             for node in self.take_readers(self.read(array)):
                 node.redirect(self.duplicate(node))
 
@@ -131,32 +152,59 @@ class Trace(_core.TraceBase):
         if not self.is_open:
             return
         self._decline_if_tentative()
-        if self.differentiating and any(map(varies, needed)):
+        needed = list(needed)
+        if self.derivatives and any(_has(it, "varies") for it in needed):
             raise self.refuse(f"cannot differentiate through {frames.describe(name, need)}")
+        if self.holding and any(map(is_held, needed)):
+            raise self._refuse_unknown(name, need)
         if self.is_strict:
             raise self.refuse(f"cannot fuse {frames.describe(name, need)}")
         self.flush()
         if self.report is not None:
             self.report.add_break(frames.describe(name, need))
 
+    def _refuse_unknown(self, name: str | None, need: str) -> BreakError:
+        action = "differentiate through" if self.requirements is None else "jit"
+        return self.refuse(f"cannot {action} {frames.describe(name, need)}")
+
     def check(self, standin: Any, need: str) -> Any:
         """The value of a small stand-in, which is read with no break: tracing and gradients go on."""
         if not self.is_open:
             return self.real(standin)
         self._decline_if_tentative()
-        if standin._chosen is not None:
+        if standin._chosen is not None and not self.resolve(standin):
             self.note_break(None, [standin], need)
             return self.real(standin)
         return self.peek(standin, need)
 
+    def resolve(self, selection: Any) -> bool:
+        """Makes a selection by a mask an ordinary pending array, if its host allows. The mask is checked."""
+        return False
+
+    def compute_once(self, node: Expr) -> Any:
+        """The value of a node that stays pending."""
+        return self.compute([node], [None])[0]
+
+    def require(self, flag: Expr, need: str, object_to: Callable[..., None], *details: Expr) -> None:
+        """A handler's check that no element of the flag is true. In a recording it is made at every call."""
+        if not flag.size:
+            return
+        flag = flag.reduce("max", range(len(flag.shape)), False)
+        if flag.is_symbolic and self.requirements is not None:
+            self.requirements.append(Requirement(flag, object_to, details, frames.describe(None, need)))
+        elif self.peek(self.lazy(flag, True), need):
+            object_to(*self.compute(details, [None] * len(details)))
+
     def peek(self, standin: Any, need: str) -> Any:
         """A check that is a handler's own, and so is allowed even while code is traced tentatively."""
+        if _has(standin, "is_symbolic"):
+            raise self._refuse_unknown(None, need)
         # What is computed on the way is kept, unless it is a grid that might never need memory.
         self.flush(max(self.largest, 1))
         if views.memory(standin) is not None:
             value = self.real(standin)
         else:
-            value = self.compute([self.node(standin) or standin._expr], [None])[0]
+            value = self.compute_once(self.node(standin) or standin._expr)
             value = value[()] if standin._is_scalar else value
         if self.report is not None:
             self.report.add_check(frames.describe(None, need))
@@ -200,13 +248,14 @@ class Trace(_core.TraceBase):
             raise Unsupported
 
     @contextmanager
-    def scope(self, *, is_strict: bool = False, is_gradient: bool = False) -> Iterator[None]:
+    def scope(self, *, is_strict: bool = False, holds: bool = False, derivatives: int = 0) -> Iterator[None]:
         """Runs a part of the call in this trace. A `BreakError` in it comes out, even if it was caught."""
         outer, was_strict = _core.set_running(self), self.is_strict
-        if is_gradient and not self.differentiating:
+        if holds and not self.holding:
             self.find_readers()
         self.is_strict |= is_strict
-        self.differentiating += is_gradient
+        self.holding += holds
+        self.derivatives += derivatives
         try:
             yield
         except Exception:
@@ -215,9 +264,10 @@ class Trace(_core.TraceBase):
         finally:
             _core.set_running(outer)
             self.is_strict = was_strict
-            self.differentiating -= is_gradient
+            self.holding -= holds
+            self.derivatives -= derivatives
             refusal = self.refusal
-            if not (self.is_strict or self.differentiating):
+            if not (self.is_strict or self.holding):
                 self.refusal = None
         if refusal is not None:
             raise refusal

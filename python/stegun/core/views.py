@@ -93,7 +93,7 @@ def is_movable(standin: Any) -> bool:
     base, trace = base_of(standin), standin._trace
     if base._array is None:
         return base._chosen is None
-    return bool(trace.differentiating and base._is_own and not trace.is_exposed(trace.read(base._array)))
+    return bool(trace.holding and base._is_own and not trace.is_exposed(trace.read(base._array)))
 
 
 def view(standin: Any, take: Callable[[np.ndarray], np.ndarray]) -> Any:
@@ -101,13 +101,13 @@ def view(standin: Any, take: Callable[[np.ndarray], np.ndarray]) -> Any:
     return standin._trace.view(base_of(standin), take(phantom_of(standin)))
 
 
-def _transposed(node: Expr, axes: Sequence[int]) -> Expr:
+def transposed(node: Expr, axes: Sequence[int]) -> Expr:
     shape, strides = node.shape, dense_strides(node.shape)
     return node.view([shape[axis] for axis in axes], 0, [strides[axis] for axis in axes])
 
 
 def _as_in_memory(base: Any) -> Expr:
-    return _transposed(base._expr, base._order) if base._order else base._expr
+    return transposed(base._expr, base._order) if base._order else base._expr
 
 
 def window(node: Expr, shape: Sequence[int], strides: Sequence[int], offset: int) -> Expr:
@@ -149,7 +149,7 @@ def takes_nodes(target: Any) -> bool:
     trace, place = target._trace, target._phantom
     if place is not None and (is_repeating(place) or not _is_writeable(place)):
         return False
-    return is_movable(target) and (target._base is None or not trace.has_data or bool(trace.differentiating))
+    return is_movable(target) and (target._base is None or not trace.has_data or bool(trace.holding))
 
 
 def write(target: Any, node: Expr) -> None:
@@ -162,5 +162,5 @@ def write(target: Any, node: Expr) -> None:
     if base is not target:
         node = _as_in_memory(base).update(offset_of(target._phantom), target._phantom.strides, node)
         if base._order:
-            node = _transposed(node, sorted(range(len(base._order)), key=base._order.__getitem__))
+            node = transposed(node, sorted(range(len(base._order)), key=base._order.__getitem__))
     base._expr = node

@@ -68,7 +68,7 @@ class _Trace(NumpyTrace):
     """A trace whose stand-ins have CuPy arrays for their memory."""
 
     device: Any
-    memory_type = cupy.ndarray
+    memory_type, has_host = cupy.ndarray, False
 
     def read(self, array: Any) -> Expr:
         if array.device.id != self.device.id:

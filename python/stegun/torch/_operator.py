@@ -47,7 +47,11 @@ def build(name: str, operands: Sequence[Expr], dtype: torch.dtype, path: Sequenc
     arity = len(nodes) - len(path)
     result = _FORMULAS[name](*nodes[:arity]) if name in _FORMULAS else op(name, *nodes[:arity])
     for index, factor in zip(path, nodes[arity:], strict=True):
-        (result,) = _core.gradients([op("multiply", factor, result)], [nodes[index]])
+        if dtype.is_complex:
+            (slope,) = _core.push_forward([result], [nodes[index]], [Expr.number(1, NAMES[wide])])
+            result = op("chain", cast(factor, wide), slope or Expr.number(0, NAMES[wide]))
+        else:
+            (result,) = _core.gradients([op("multiply", factor, result)], [nodes[index]])
     return cast(result, dtype)
 
 
@@ -126,8 +130,6 @@ def _remember(
 
 
 def _times_slope(ctx: Any, tensors: Sequence[Tensor], index: int, factor: Tensor) -> Tensor:
-    if ctx.dtype.is_complex:
-        raise NotImplementedError(f"stegun cannot differentiate {ctx.operation} of a complex argument")
     if torch._C._functorch.is_legacy_batchedtensor(factor):
         # The batching of `is_grads_batched` cannot reach into a list of tensors.
         slope = _times_slope(ctx, tensors, index, torch.ones((), device="cpu"))
@@ -138,8 +140,16 @@ def _times_slope(ctx: Any, tensors: Sequence[Tensor], index: int, factor: Tensor
 def _backward(ctx: Any, cotangent: Tensor | None) -> Any:
     """For a Function whose first argument is not a tensor, and whose others are the operator's."""
     tensors = ctx.saved_tensors
+
+    def share(index: int, cotangent: Tensor) -> Tensor:
+        if not ctx.dtype.is_complex:
+            return _times_slope(ctx, tensors, index, cotangent)
+        # PyTorch's gradient has the conjugate of the slope.
+        product = _times_slope(ctx, tensors, index, cotangent.conj().resolve_conj()).conj()
+        return product if tensors[index].is_complex() else product.real
+
     return None, *(
-        _times_slope(ctx, tensors, index, cotangent).sum_to_size(tensor.shape).to(tensor.dtype)
+        share(index, cotangent).sum_to_size(tensor.shape).to(tensor.dtype)
         if is_needed and cotangent is not None
         else None
         for index, (tensor, is_needed) in enumerate(zip(tensors, ctx.needs_input_grad[1:], strict=True))

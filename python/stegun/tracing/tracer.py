@@ -39,6 +39,8 @@ _KINDS = subclasses(_Methods)
 
 
 class _DeclaredTrace(NumpyTrace):
+    has_host = False
+
     def __init__(self, kinds: Any) -> None:
         self.has_data, self.builder = False, Builder()
         # Why the last handler declined, if that is the fault of an operand.

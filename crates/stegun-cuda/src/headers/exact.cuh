@@ -46,7 +46,14 @@ UNARY(absolute) {
 }
 BINARY(copysign) { return from_bits(bits(op_absolute(a)) | (bits(b) & bits(T(-0.0)))); }
 UNARY(sign) { return x > T(0) ? T(1) : op_signbit(x) && x != T(0) && x == x ? T(-1) : op_absolute(x); }
-BINARY(chain) { return a == 0 ? T(0) : a * b; }
+BINARY(chain) {
+  if constexpr (is_complex<T>) return a.re == 0 && a.im == 0 ? a : op_multiply(a, b);
+  else return a == 0 ? T(0) : a * b;
+}
+BINARY(chain_both) {
+  if constexpr (is_complex<T>) return a.re == 0 && a.im == 0 ? a : b.re == 0 && b.im == 0 ? b : op_multiply(a, b);
+  else return a == 0 || b == 0 ? T(0) : a * b;
+}
 
 BINARY(divide) {
   if constexpr (is_complex<T>) {

@@ -36,6 +36,7 @@ pub(crate) fn of_kernel(kernel: &Kernel) -> String {
             }
             Action::Scalar(index) => format!("scalar<{dtype}>(p.scalars[{index}])"),
             Action::Cast(operand) => format!("cast<{dtype}>(v{operand})"),
+            Action::Gather { .. } | Action::Placed(_) => unreachable!("the plan was checked"),
             Action::Apply { op, dtype, operands } => {
                 let function =
                     formulas::define(op, *dtype, &mut unit).unwrap_or_else(|| format!("op_{}", op.name));

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Derivative, Signed, check_seeds, derivative, varying, zeros_like};
+use crate::expr::is_inexact;
 use crate::{Entry, Expr, GraphError, Listing};
 
 /// `None` is zero. An error counts only if it gets to an output, as in reverse mode.
@@ -39,7 +40,10 @@ fn filled(tangent: &Tangent, node: &Expr) -> Result<Option<Expr>, GraphError> {
 fn push_forward(&Entry { expr: node, ref operands }: &Entry, tangents: &[Tangent]) -> Tangent {
     let given = || operands.iter().map(|&operand| &tangents[operand]);
     let all_filled = || {
-        let or_zeros = |(tangent, operand)| filled(tangent, operand)?.map_or_else(|| zeros_like(operand), Ok);
+        let or_zeros = |(tangent, operand): (_, &Expr)| match is_inexact(operand.dtype()) {
+            true => filled(tangent, operand)?.map_or_else(|| zeros_like(operand), Ok),
+            false => Ok(operand.clone()),
+        };
         given().zip(node.operands()).map(or_zeros)
     };
     let Some(primitive) = node.primitive().filter(|_| given().any(|it| !matches!(it, Ok(None)))) else {
@@ -50,8 +54,20 @@ fn push_forward(&Entry { expr: node, ref operands }: &Entry, tangents: &[Tangent
         Derivative::Linear(_) => {
             Some(Expr::bind_all(primitive.clone(), all_filled().collect::<Result<_, _>>()?)?.into())
         }
-        Derivative::General(rule) => {
-            Some(rule.jvp(node, &all_filled().collect::<Result<Vec<_>, _>>()?)?.into())
+        Derivative::General(rule) | Derivative::LinearFrom(_, rule, _) => {
+            let mut total = None;
+            for (index, (tangent, operand)) in given().zip(node.operands()).enumerate() {
+                match filled(tangent, operand) {
+                    Ok(Some(tangent)) => {
+                        if let Some(term) = rule.jvp(node, index, &tangent)? {
+                            total = Some(Signed::from(term).added_to(total));
+                        }
+                    }
+                    Err(error) if rule.jvp(node, index, operand)?.is_some() => return Err(error),
+                    _ => {}
+                }
+            }
+            total
         }
         Derivative::Diagonal(rule) => {
             let mut total = None;

@@ -1,6 +1,7 @@
 //! Derivatives, as more nodes of the same graph. Both modes follow from the JVP that each primitive states.
 //!
 //! A tangent or cotangent only has to broadcast to its node's shape, so that a uniform one stays a scalar.
+//! A complex cotangent c pairs with a tangent t as the real part of c t, so an analytic rule needs no conjugate.
 
 mod forward;
 mod reverse;
@@ -13,6 +14,7 @@ use rustc_hash::FxHashSet;
 pub(crate) use signed::Signed;
 pub(crate) use total::Share;
 
+use crate::expr::{Operands, is_inexact};
 use crate::{Entry, Expr, GraphError, Reduction, Shape};
 
 /// The JVP of a primitive, in the form that says most about it.
@@ -26,6 +28,8 @@ pub(crate) enum Derivative<'a> {
     Diagonal(&'a dyn Slopes),
     /// The JVP is a graph that is linear in the tangents, and reverse mode transposes that graph.
     General(&'a dyn Jvp),
+    /// The same, but it is linear in each operand from this one on, and states its transpose in those.
+    LinearFrom(usize, &'a dyn Jvp, &'a dyn Transpose),
 }
 
 pub(crate) trait Transpose {
@@ -43,17 +47,24 @@ pub(crate) trait Slopes {
 }
 
 pub(crate) trait Jvp {
-    /// The tangent of `node`, given those of its operands in their full shapes.
-    fn jvp(&self, node: &Expr, tangents: &[Expr]) -> Result<Expr, GraphError>;
+    /// What the tangent of one operand, in its full shape, adds to that of `node`. `None` is zero.
+    fn jvp(&self, node: &Expr, index: usize, tangent: &Expr) -> Result<Option<Expr>, GraphError>;
+}
+
+/// The node's primitive with another operand in one place: the JVP in an operand that it is linear in.
+pub(crate) fn with_operand(node: &Expr, index: usize, operand: &Expr) -> Result<Expr, GraphError> {
+    let mut operands: Operands = node.operands().into();
+    operands[index] = operand.clone();
+    Expr::bind_all(node.primitive().expect("a node with operands has a primitive").clone(), operands)
 }
 
 fn derivative(node: &Expr) -> Derivative<'_> {
     node.primitive().map_or(Derivative::Zero, |primitive| primitive.rules().derivative())
 }
 
-/// For each entry, whether a chain of real floating-point nodes leads to it from one of `variables`.
+/// For each entry, whether a chain of floating-point nodes leads to it from one of `variables`.
 fn varying(entries: &[Entry], variables: &[Expr]) -> Result<Vec<bool>, GraphError> {
-    if let Some(variable) = variables.iter().find(|variable| !variable.dtype().is_float()) {
+    if let Some(variable) = variables.iter().find(|variable| !is_inexact(variable.dtype())) {
         return Err(GraphError::NotDifferentiable(variable.dtype()));
     }
     let variables: FxHashSet<usize> = variables.iter().map(Expr::id).collect();
@@ -62,10 +73,7 @@ fn varying(entries: &[Entry], variables: &[Expr]) -> Result<Vec<bool>, GraphErro
         let is_reached = (operands.iter().any(|&at| varies[at])
             && !matches!(derivative(expr), Derivative::Zero))
             || variables.contains(&expr.id());
-        if is_reached && expr.dtype().is_complex() {
-            return Err(GraphError::NotDifferentiable(expr.dtype()));
-        }
-        varies.push(is_reached && expr.dtype().is_float());
+        varies.push(is_reached && is_inexact(expr.dtype()));
     }
     Ok(varies)
 }

@@ -1,9 +1,12 @@
 //! Reverse mode: the transpose of each node's JVP, from the outputs back.
 
+use std::slice::from_ref;
+
 use rustc_hash::FxHashMap;
 
 use super::total::Total;
 use super::{Derivative, Jvp, Share, Signed, check_seeds, derivative, sum_to, varying, zeros_like};
+use crate::functions::conjugate;
 use crate::{Entry, Expr, GraphError, Listing, Primitive};
 
 /// The gradient of the sum of all the elements of `outputs` in each of `variables`, with its shape and dtype.
@@ -19,6 +22,8 @@ pub fn gradients(outputs: &[Expr], variables: &[Expr]) -> Result<Vec<Expr>, Grap
 
 /// As [`gradients`], with a cotangent for each output, which broadcasts to its shape. A variable that the outputs
 /// do not reach, or reach only through detached nodes and ops that are flat, as comparisons are, gets `None`.
+///
+/// A complex gradient, given or returned, is the slope in the real part plus i times that in the imaginary part.
 pub fn pull_back(
     outputs: &[Expr],
     cotangents: &[Expr],
@@ -26,13 +31,17 @@ pub fn pull_back(
 ) -> Result<Vec<Option<Expr>>, GraphError> {
     check_seeds(outputs, cotangents)?;
     let filled = |(total, variable): (Option<Signed>, &Expr)| {
-        total.map(|total| total.resolve().broadcast_to(variable.shape())).transpose()
+        total.map(|total| conjugated(&total.resolve()).broadcast_to(variable.shape())).transpose()
     };
-    sweep(&Listing::new(outputs), cotangents, variables, false)?
+    sweep(&Listing::new(outputs), &cotangents.iter().map(conjugated).collect::<Vec<_>>(), variables, false)?
         .into_iter()
         .zip(variables)
         .map(filled)
         .collect()
+}
+
+fn conjugated(value: &Expr) -> Expr {
+    if value.dtype().is_complex() { conjugate(value) } else { value.clone() }
 }
 
 /// The cotangent of each variable. With `is_linear`, the listing is a [`Jvp`] and the variables are its tangents.
@@ -87,23 +96,32 @@ fn share(node: &Expr, index: usize, cotangent: &Expr, is_linear: bool) -> Result
                 rule.scale(node, index, cotangent)
             };
             let Some(Signed { value, is_negated }) = scaled? else { return Ok(None) };
-            Some(Signed { value: sum_to(value, node.shape(), node.operands()[index].shape())?, is_negated })
+            let operand = &node.operands()[index];
+            Some(Signed {
+                value: sum_to(value.cast(operand.dtype()), node.shape(), operand.shape())?,
+                is_negated,
+            })
         }
-        Derivative::General(rule) => transposed(rule, node, index, cotangent)?,
+        Derivative::LinearFrom(first, _, rule) if index >= first => {
+            return rule.transpose(node, index, &cotangent.broadcast_to(node.shape())?).map(Some);
+        }
+        Derivative::General(rule) | Derivative::LinearFrom(_, rule, _) => {
+            transposed(rule, node, index, cotangent)?
+        }
     };
     Ok(value.map(|value| Share { value, layout: None }))
 }
 
-/// Builds the JVP on tangents that stand for any, and transposes it in one of them.
+/// Builds the JVP in one operand on a tangent that stands for any, and transposes it.
 fn transposed(
     rule: &dyn Jvp,
     node: &Expr,
     index: usize,
     cotangent: &Expr,
 ) -> Result<Option<Signed>, GraphError> {
-    let unknown = |operand: &Expr| Expr::input("tangent", operand.dtype(), operand.shape());
-    let tangents = node.operands().iter().map(unknown).collect::<Result<Vec<_>, _>>()?;
-    let tangent = [rule.jvp(node, &tangents)?];
-    let listing = Listing::up_to(&tangent, node.operands().iter().chain([node]));
-    Ok(sweep(&listing, std::slice::from_ref(cotangent), &tangents[index..=index], true)?.remove(0))
+    let operand = &node.operands()[index];
+    let tangent = Expr::symbol(operand.dtype(), operand.shape())?;
+    let Some(pushed) = rule.jvp(node, index, &tangent)? else { return Ok(None) };
+    let listing = Listing::up_to(from_ref(&pushed), node.operands().iter().chain([node]));
+    Ok(sweep(&listing, from_ref(cotangent), &[tangent], true)?.remove(0))
 }

@@ -4,10 +4,10 @@ use smallvec::{SmallVec, smallvec};
 
 use super::nodes::{Nodes, Work};
 use super::schedule::Slot;
-use super::{Access, Action, Buffer, Instruction, OutputOrder, Plan, Request, Stage, Store};
+use super::{Access, Action, Buffer, Call, Instruction, OutputOrder, Plan, Request, Stage, Store};
 use crate::layout::{dense_strides, spread};
 use crate::primitives::applied_at;
-use crate::{Layout, Shape, Strides, Type, c_strides};
+use crate::{Layout, Primitive, Shape, Strides, Type, c_strides};
 
 pub(super) fn lower(nodes: &Nodes, slots: &[Slot], request: &Request) -> Plan {
     let places = vec![Place::default(); nodes.list.len()];
@@ -29,6 +29,7 @@ pub(super) fn lower(nodes: &Nodes, slots: &[Slot], request: &Request) -> Plan {
         let shape = nodes.domain(position);
         (
             slots[position].level,
+            matches!(nodes.list[position].work, Work::Call(_)).then_some(position),
             shape.iter().filter(|&&extent| extent != 1).count(),
             shape,
             slots[position].batch,
@@ -37,7 +38,10 @@ pub(super) fn lower(nodes: &Nodes, slots: &[Slot], request: &Request) -> Plan {
     let mut targets: Vec<_> = (0..slots.len()).filter(|&position| slots[position].stored).collect();
     targets.sort_by_cached_key(|&position| loop_of(position));
     for targets in targets.chunk_by(|&a, &b| loop_of(a) == loop_of(b)) {
-        lowering.add_stage(targets);
+        match &nodes.list[targets[0]].work {
+            Work::Call(primitive) => lowering.add_call(targets[0], primitive),
+            _ => lowering.add_stage(targets),
+        }
     }
     let buffer = |&output: &usize| lowering.places[output].buffer.expect("an output is stored");
     Plan { outputs: nodes.outputs.iter().map(buffer).collect(), ..lowering.plan }
@@ -68,11 +72,59 @@ impl Lowering<'_> {
         self.plan.buffers.len() - 1
     }
 
+    fn add_call(&mut self, position: usize, primitive: &Primitive) {
+        let (nodes, node) = (self.nodes, &self.nodes.list[position]);
+        let load = |&operand: &usize| {
+            let source = if self.places[operand].buffer.is_some() { operand } else { nodes.source(operand) };
+            self.access(source, nodes.list[operand].shape()).expect("an operand of a call is in memory")
+        };
+        let loads = node.operands.iter().map(load).collect();
+        let strides = c_strides(node.shape(), node.dtype().size());
+        let buffer = self.add_buffer(&node.value_type, strides.clone());
+        self.places[position].buffer = Some(buffer);
+        let access = Access { buffer, layout: Layout { offset: 0, strides } };
+        let shapes = node.operands.iter().map(|&operand| nodes.list[operand].shape().clone()).collect();
+        self.push(Stage {
+            shape: node.shape().clone(),
+            loads,
+            stores: vec![Store { value: 0, access, reduction: None, is_partial: false }],
+            call: Some(Box::new(Call { primitive: primitive.clone(), shapes })),
+            ..Stage::default()
+        });
+    }
+
+    fn push(&mut self, stage: Stage) {
+        for access in stage.loads.iter().chain(stage.stores.iter().map(|store| &store.access)) {
+            self.plan.buffers[access.buffer].last_stage = self.plan.stages.len();
+        }
+        self.plan.stages.push(stage);
+    }
+
+    /// Where a loop of this shape finds a node's elements, if they are in memory.
+    fn access(&self, position: usize, shape: &[usize]) -> Option<Access> {
+        let node = &self.nodes.list[position];
+        Some(match (self.places[position].buffer, &node.work) {
+            (Some(buffer), _) => {
+                Access { buffer, layout: spread(node.shape(), 0, &self.plan.buffers[buffer].strides, shape) }
+            }
+            (None, Work::View(layout)) => {
+                let buffer = self.places[node.operands[0]].buffer.expect("a view comes after its base");
+                Access { buffer, layout: self.in_bytes(layout, node.shape(), buffer, shape) }
+            }
+            _ => return None,
+        })
+    }
+
     fn add_stage(&mut self, targets: &[usize]) {
         let nodes = self.nodes;
         let shape = nodes.domain(targets[0]);
         let stored_value = |position: usize| nodes.source(nodes.list[position].written().unwrap_or(position));
-        let needed = self.needed(targets.iter().map(|&position| stored_value(position)));
+        let placing = |position: usize| {
+            let node = &nodes.list[position];
+            matches!(node.work, Work::Accumulate(_)).then(|| nodes.source(node.operands[0]))
+        };
+        let needed =
+            self.needed(targets.iter().flat_map(|&at| placing(at).into_iter().chain([stored_value(at)])));
         let mut stage = Stage { instructions: Vec::with_capacity(needed.len()), ..Stage::default() };
         for position in needed {
             self.places[position].value = self.add_value(position, shape, &mut stage);
@@ -80,17 +132,20 @@ impl Lowering<'_> {
         let order = self.axis_order(shape, &stage.loads, targets);
         stage.stores.reserve_exact(targets.len());
         for &position in targets {
-            let store = self.store(position, self.places[stored_value(position)].value, &order);
+            let mut value = self.places[stored_value(position)].value;
+            if let Some(positions) = placing(position) {
+                let action = Action::Placed([self.places[positions].value, value]);
+                value = stage.instructions.len();
+                stage.instructions.push(Instruction { dtype: nodes.list[position].dtype(), action });
+            }
+            let store = self.store(position, value, &order);
             self.places[position].buffer = Some(store.access.buffer);
             stage.stores.push(store);
         }
         stage.stores.sort_by_key(|store| store.value);
         stage.loads.shrink_to_fit();
-        for access in stage.loads.iter().chain(stage.stores.iter().map(|store| &store.access)) {
-            self.plan.buffers[access.buffer].last_stage = self.plan.stages.len();
-        }
         arrange_axes(&mut stage, shape, &order);
-        self.plan.stages.push(stage);
+        self.push(stage);
     }
 
     /// The nodes that the next stage reads or computes to get `values`, operands first.
@@ -102,8 +157,8 @@ impl Lowering<'_> {
             let (place, node) = (&mut self.places[position], &self.nodes.list[position]);
             if std::mem::replace(&mut place.needed_by, stamp) != stamp {
                 needed.push(position);
-                if place.buffer.is_none() && node.is_elementwise() {
-                    stack.extend(node.operands.iter().map(|&operand| self.nodes.source(operand)));
+                if let (None, Some(operands)) = (place.buffer, node.lane_operands()) {
+                    stack.extend(operands.iter().map(|&operand| self.nodes.source(operand)));
                 }
             }
         }
@@ -115,21 +170,20 @@ impl Lowering<'_> {
     fn add_value(&self, position: usize, shape: &[usize], stage: &mut Stage) -> usize {
         let (list, node) = (&self.nodes.list, &self.nodes.list[position]);
         let value = |&operand: &usize| self.places[self.nodes.source(operand)].value;
-        let mut load = |buffer, layout| {
-            stage.loads.push(Access { buffer, layout });
-            Action::Load(stage.loads.len() - 1)
+        let mut load = |access| {
+            stage.loads.push(access);
+            stage.loads.len() - 1
         };
-        let action = match (&node.work, self.places[position].buffer) {
+        let action = match (&node.work, self.access(position, shape)) {
             (Work::Scalar(index), _) => {
                 stage.scalars.push(*index);
                 Action::Scalar(stage.scalars.len() - 1)
             }
-            (_, Some(buffer)) => {
-                load(buffer, spread(node.shape(), 0, &self.plan.buffers[buffer].strides, shape))
-            }
-            (Work::View(layout), None) => {
-                let buffer = self.places[node.operands[0]].buffer.expect("a view comes after its base");
-                load(buffer, self.in_bytes(layout, node.shape(), buffer, shape))
+            (_, Some(access)) => Action::Load(load(access)),
+            (Work::Gather, None) => {
+                let buffer = self.places[node.operands[0]].buffer.expect("a gather comes after its base");
+                let load = load(Access { buffer, layout: spread(&[], 0, &[], shape) });
+                Action::Gather { load, position: value(&node.operands[1]) }
             }
             (Work::Apply(op), None) => {
                 let dtype = applied_at(op, |param| list[node.operands[param]].dtype());
@@ -197,6 +251,7 @@ impl Lowering<'_> {
                 }
                 (spread(&axes.collapse(written), 0, &kept, shape), Some(*reduction))
             }
+            Work::Accumulate(reduction) => (spread(&[], 0, &[], shape), Some(*reduction)),
             Work::Scatter(layout) | Work::Update(layout) => {
                 (self.in_bytes(layout, written, buffer, shape), None)
             }

@@ -15,7 +15,7 @@ pub use request::{OutputOrder, Target, prepare};
 use smallvec::SmallVec;
 use stegun_ops::{DType, Op, ops};
 
-use crate::{Layout, Reduction, Shape, Strides, Type};
+use crate::{Layout, Primitive, Reduction, Shape, Strides, Type};
 
 /// The loops that compute some outputs. They are split at reductions and by shape, so that a subexpression of
 /// scalars, of a row or of a column is computed once, at its own size.
@@ -57,6 +57,23 @@ pub struct Stage {
     pub stores: Vec<Store>,
     /// On a CPU, the instructions that can share a kernel. The bits are the same whether they do or not.
     pub joints: Vec<Joint>,
+    /// What is done in place of a loop. There are then no instructions: each load is an operand, with a stride for
+    /// each of its own axes, and the one store is the result, which is row-major and has the stage's shape.
+    pub call: Option<Box<Call>>,
+}
+
+/// A step that is no loop.
+#[derive(Debug)]
+pub struct Call {
+    /// What it does.
+    pub primitive: Primitive,
+    /// The shape of each operand.
+    pub shapes: Vec<Shape>,
+}
+
+/// Whether the executor does a call by itself, on row-major operands. Its host does the others.
+pub fn is_native(primitive: &Primitive) -> bool {
+    matches!(primitive, Primitive::Iota(_) | Primitive::Scan(_))
 }
 
 /// The place in a buffer of each element of a loop.
@@ -86,6 +103,15 @@ pub enum Action {
     Scalar(usize),
     /// Converts an earlier value.
     Cast(usize),
+    /// Reads a row-major buffer at a position, or gives 0 if that is outside it.
+    Gather {
+        /// The entry of [`Stage::loads`] that has the buffer.
+        load: usize,
+        /// An earlier value.
+        position: usize,
+    },
+    /// Pairs two earlier values for a reduction's store: a row-major position, and what goes there.
+    Placed([usize; 2]),
     /// Applies an op to earlier values.
     Apply {
         /// The op.
@@ -109,7 +135,8 @@ impl Action {
     pub fn operands(&self) -> &[usize] {
         match self {
             Action::Load(_) | Action::Scalar(_) => &[],
-            Action::Cast(operand) => std::slice::from_ref(operand),
+            Action::Cast(operand) | Action::Gather { position: operand, .. } => std::slice::from_ref(operand),
+            Action::Placed(pair) => pair,
             Action::Apply { operands, .. } => operands,
         }
     }
@@ -161,7 +188,7 @@ impl Stage {
     pub fn cost(&self) -> usize {
         let cost =
             |step: &Instruction| if let Action::Apply { op, .. } = step.action { op_cost(op) } else { 1 };
-        self.instructions.iter().map(cost).sum()
+        if self.call.is_some() { FORMULA_COST } else { self.instructions.iter().map(cost).sum() }
     }
 }
 

@@ -26,6 +26,10 @@ pub(super) enum Work {
     /// It takes over the buffer of its first operand, which nothing else reads but through views.
     Update(Layout),
     Reduce(Reduction, Axes),
+    Gather,
+    Accumulate(Reduction),
+    /// A step that is no loop.
+    Call(Primitive),
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -38,6 +42,10 @@ pub(super) struct Node {
 impl Node {
     fn leaf(work: Work, value_type: Type) -> Node {
         Node { work, operands: SmallVec::new(), value_type }
+    }
+
+    pub fn is_leaf(&self) -> bool {
+        matches!(self.work, Work::Input(_) | Work::Scalar(_))
     }
 
     pub fn dtype(&self) -> DType {
@@ -53,9 +61,22 @@ impl Node {
         matches!(self.work, Work::Apply(_) | Work::Cast)
     }
 
+    /// The same, or a gather. Then these are the operands that the loop needs at the same index.
+    pub fn lane_operands(&self) -> Option<&[usize]> {
+        match self.work {
+            Work::Gather => Some(&self.operands[1..]),
+            _ => self.is_elementwise().then_some(&self.operands),
+        }
+    }
+
+    /// Whether no loop can read it until the stage that writes it is over.
+    pub fn is_late(&self) -> bool {
+        self.written().is_some() || matches!(self.work, Work::Call(_))
+    }
+
     /// The operand that its loop runs over and stores, if that is not the node itself.
     pub fn written(&self) -> Option<usize> {
-        matches!(self.work, Work::Reduce(..) | Work::Scatter(_) | Work::Update(_))
+        matches!(self.work, Work::Reduce(..) | Work::Accumulate(_) | Work::Scatter(_) | Work::Update(_))
             .then(|| self.operands[self.operands.len() - 1])
     }
 }
@@ -88,7 +109,7 @@ impl Nodes {
                 |layout: &Layout, shape: &[usize]| spread(shape, layout.offset, &layout.strides, shape);
             let last_shape = || builder.list[operands[operands.len() - 1]].shape();
             let work = match primitive {
-                Primitive::Variable(_) | Primitive::Detached(_) => {
+                marker if marker.is_marker() => {
                     steps.push(operands[0]);
                     continue;
                 }
@@ -99,11 +120,17 @@ impl Nodes {
                 Primitive::View(view) => Work::View(tidy(&view.layout, &view.shape)),
                 Primitive::Scatter(scatter) => Work::Scatter(tidy(&scatter.layout, last_shape())),
                 Primitive::Update(update) => Work::Update(tidy(&update.0, last_shape())),
+                Primitive::Gather(_) => Work::Gather,
+                Primitive::Accumulate(accumulate) => Work::Accumulate(accumulate.reduction),
+                call => Work::Call(call.clone()),
             };
             let types: SmallVec<[_; 4]> = operands.iter().map(|&at| &builder.list[at].value_type).collect();
             let value_type = primitive.rules().result_type(&types).expect("a program is well typed");
             drop(types);
-            steps.push(builder.add(Node { work, operands, value_type }));
+            steps.push(match primitive {
+                Primitive::Concatenate(joining) => builder.concatenate(joining, &operands, value_type),
+                _ => builder.add(Node { work, operands, value_type }),
+            });
         }
         let outputs = code.outputs.iter().map(|&value| place(&mut builder, &steps, value)).collect();
         let mut nodes = Nodes::needed_by(builder.list, outputs).push_views_down();
@@ -172,8 +199,7 @@ impl Nodes {
         for mut node in self.list {
             let updated = matches!(node.work, Work::Update(_)).then(|| node.operands[0]);
             node.operands.iter_mut().for_each(|operand| *operand = moved_to[*operand]);
-            if updated.is_some_and(|base| whole_readers[base] > 1 || list[moved_to[base]].operands.is_empty())
-            {
+            if updated.is_some_and(|base| whole_readers[base] > 1 || list[moved_to[base]].is_leaf()) {
                 node.operands[0] = push_copy(&mut list, node.operands[0]);
             }
             moved_to.push(list.len());
@@ -190,7 +216,11 @@ impl Nodes {
             match node.work {
                 Work::Input(_) | Work::Scalar(_) => is_taken[position] = true,
                 Work::View(_) => is_row_major[node.operands[0]] = true,
-                Work::Scatter(_) | Work::Update(_) => is_row_major[position] = true,
+                Work::Gather => is_row_major[node.operands[0]] = true,
+                Work::Scatter(_) | Work::Update(_) | Work::Accumulate(_) => is_row_major[position] = true,
+                Work::Call(_) => {
+                    node.operands.iter().chain([&position]).for_each(|&at| is_row_major[at] = true);
+                }
                 _ => {}
             }
         }

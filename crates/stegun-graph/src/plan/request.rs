@@ -6,7 +6,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{Plan, cache};
 use crate::program::Step;
-use crate::{Arguments, Axes, Expr, GraphError, Program, Shape, Strides, Type};
+use crate::{Arguments, Axes, Expr, GraphError, Program, ScalarBits, Shape, Strides, Type};
 
 /// How an output lies in memory. It is always dense.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -50,10 +50,8 @@ pub fn prepare(
     orders: &[OutputOrder],
     target: Target,
 ) -> Result<(Arc<Plan>, Arguments), GraphError> {
-    let (program, arguments) = Program::capture(outputs, &[]);
-    let mut firsts = FxHashMap::with_capacity_and_hasher(arguments.scalars.len(), FxBuildHasher);
-    let scalars = arguments.scalars.iter().zip(&program.0.scalars).zip(0..);
-    let equal_scalars = scalars.map(|(scalar, index)| *firsts.entry(scalar).or_insert(index)).collect();
+    let (program, arguments) = Program::remaining(outputs);
+    let equal_scalars = equal_scalars(&program, &arguments.scalars);
     let strides = |input: &Expr| match input_strides(input) {
         strides if strides.len() == input.shape().len() => Ok(strides),
         _ => Err(GraphError::Arguments("an input needs a stride for each axis")),
@@ -62,6 +60,38 @@ pub fn prepare(
     let order = |(index, output): (usize, &Expr)| checked(orders.get(index), output.shape());
     let orders = outputs.iter().enumerate().map(order).collect::<Result<_, _>>()?;
     Ok((cache::find_or_plan(Request { program, equal_scalars, strides, orders, target }), arguments))
+}
+
+fn equal_scalars(program: &Program, scalars: &[ScalarBits]) -> Vec<u32> {
+    let mut firsts = FxHashMap::with_capacity_and_hasher(scalars.len(), FxBuildHasher);
+    let typed = scalars.iter().zip(&program.0.scalars).zip(0..);
+    typed.map(|(scalar, index)| *firsts.entry(scalar).or_insert(index)).collect()
+}
+
+impl Program {
+    /// Its plan for a CPU, from the cache if it is there, given the strides of each input in bytes.
+    pub fn plan(
+        &self,
+        scalars: &[ScalarBits],
+        strides: Vec<Strides>,
+        orders: &[OutputOrder],
+    ) -> Result<Arc<Plan>, GraphError> {
+        if scalars.len() != self.0.scalars.len()
+            || !strides.iter().map(Strides::len).eq(self.inputs().iter().map(|it| it.shape.len()))
+        {
+            return Err(GraphError::Arguments("an input needs a stride for each axis"));
+        }
+        let order = |(index, output): (usize, Type)| checked(orders.get(index), &output.shape);
+        let orders = self.outputs().into_iter().enumerate().map(order).collect::<Result<_, _>>()?;
+        let equal_scalars = equal_scalars(self, scalars);
+        Ok(cache::find_or_plan(Request {
+            program: self.clone(),
+            equal_scalars,
+            strides,
+            orders,
+            target: Target::Cpu,
+        }))
+    }
 }
 
 fn checked(order: Option<&OutputOrder>, shape: &[usize]) -> Result<OutputOrder, GraphError> {

@@ -1,9 +1,9 @@
 //! Which nodes are written to memory, and when.
 
 use super::nodes::{Node, Nodes, Work};
-use super::{FORMULA_COST, Request, Target};
-use crate::Layout;
-use crate::layout::Span;
+use super::{FORMULA_COST, Request, Target, is_native};
+use crate::layout::{Span, spread};
+use crate::{Layout, c_strides};
 
 /// The decisions about one node.
 #[derive(Clone, Copy, Default)]
@@ -56,10 +56,30 @@ pub(super) fn schedule(nodes: &Nodes, request: &Request) -> Vec<Slot> {
             Work::Update(layout) => {
                 let (base, span) = (operands[0], layout.span(nodes.list[operands[1]].shape()));
                 (slots[base].stored, slots[base].row_major) = (true, true);
-                let shares_a_loop =
-                    nodes.domain(base) == nodes.domain(position) && !writes[base].in_level.meets(span);
+                let shares_a_loop = !matches!(nodes.list[base].work, Work::Call(_))
+                    && nodes.domain(base) == nodes.domain(position)
+                    && !writes[base].in_level.meets(span);
                 let wait = if writes[base].has_saved_views { 2 } else { usize::from(!shares_a_loop) };
                 (slots[position].level, operands) = (slots[base].level + wait, &operands[1..]);
+            }
+            Work::Gather => {
+                slots[position].level = make_dense(nodes, &mut slots, operands[0], request);
+                operands = &operands[1..];
+            }
+            Work::Call(primitive) => {
+                for &operand in operands {
+                    let (source, is_native) = (nodes.source(operand), is_native(primitive));
+                    let level = match nodes.list[source].work {
+                        _ if is_native => make_dense(nodes, &mut slots, operand, request),
+                        Work::Input(_) | Work::View(_) => {
+                            slots[source].level + usize::from(slots[source].stored)
+                        }
+                        _ => make_dense(nodes, &mut slots, source, request),
+                    };
+                    slots[position].level = slots[position].level.max(level);
+                }
+                (slots[position].stored, slots[position].row_major) = (true, true);
+                continue;
             }
             _ => {}
         }
@@ -67,11 +87,11 @@ pub(super) fn schedule(nodes: &Nodes, request: &Request) -> Vec<Slot> {
         for &operand in operands {
             let operand = nodes.source(operand);
             let read = &nodes.list[operand];
-            let is_late = read.written().is_some();
+            let is_late = read.is_late();
             slots[position].level = slots[position].level.max(slots[operand].level + usize::from(is_late));
             let is_apart = nodes.domain(operand) != nodes.domain(position)
                 || slots[operand].batch != slots[position].batch;
-            slots[operand].stored |= read.is_elementwise() && is_apart;
+            slots[operand].stored |= read.lane_operands().is_some() && is_apart;
         }
         if let (Work::Update(layout) | Work::Scatter(layout), Some(value)) = (&node.work, node.written())
             && !writes.is_empty()
@@ -91,6 +111,20 @@ pub(super) fn schedule(nodes: &Nodes, request: &Request) -> Vec<Slot> {
         );
     }
     slots
+}
+
+/// Sees to it that a node's elements are in a row-major buffer, and gives the first level that can read them.
+fn make_dense(nodes: &Nodes, slots: &mut [Slot], position: usize, request: &Request) -> usize {
+    let node = &nodes.list[position];
+    if let Work::Input(slot) = node.work {
+        let dense = c_strides(node.shape(), node.dtype().size());
+        let place = |strides| spread(node.shape(), 0, strides, node.shape());
+        if place(&dense) == place(&request.strides[slot]) {
+            return 0;
+        }
+    }
+    (slots[position].stored, slots[position].row_major) = (true, true);
+    slots[position].level + 1
 }
 
 /// Whether a view can read an input where it lies, whatever its strides.
@@ -164,6 +198,7 @@ fn store_costly_repeats(nodes: &Nodes, slots: &mut [Slot], mut cache_bytes: usiz
         let own = match work {
             Work::Apply(op) => super::op_cost(op),
             Work::Cast => 1,
+            Work::Gather => 2,
             Work::Input(_) => {
                 largest_input = largest_input.max(value_type.size());
                 continue;

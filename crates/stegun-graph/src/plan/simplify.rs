@@ -7,6 +7,7 @@ use smallvec::smallvec;
 
 use super::nodes::{Node, Nodes, Work};
 use crate::layout::{Span, spread};
+use crate::primitives::Concatenate;
 use crate::{Layout, Shape, Type, c_strides};
 
 /// How far back a chain of updates is searched for one that wrote the same places.
@@ -36,6 +37,23 @@ impl Builder {
             }
             _ => self.intern(node),
         }
+    }
+
+    /// Writes each piece to its place in one buffer.
+    pub fn concatenate(&mut self, joining: &Concatenate, pieces: &[usize], value_type: Type) -> usize {
+        let (strides, mut whole) = (c_strides(&value_type.shape, 1), None);
+        for (&piece, &start) in pieces.iter().zip(&joining.starts) {
+            let shape = self.list[piece].shape();
+            let layout = spread(shape, start as isize * strides[joining.axis], &strides, shape);
+            let (work, operands) = match whole {
+                _ if *shape == value_type.shape => return piece,
+                _ if shape.contains(&0) && value_type.size() > 0 => continue,
+                None => (Work::Scatter(layout), smallvec![piece]),
+                Some(whole) => (Work::Update(layout), smallvec![whole, piece]),
+            };
+            whole = Some(self.add(Node { work, operands, value_type: value_type.clone() }));
+        }
+        whole.expect("some piece has elements, or none is passed over")
     }
 
     fn intern(&mut self, node: Node) -> usize {

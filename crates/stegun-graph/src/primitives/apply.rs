@@ -6,12 +6,13 @@ use serde::{Deserialize, Serialize};
 use stegun_ops::{DType, Op, Signature, ops};
 
 use super::Rules;
-use crate::derivatives::{Derivative, Signed, Slopes};
+use crate::batching::Batch;
+use crate::derivatives::{Derivative, Share, Signed, Slopes, Transpose, sum_to};
 use crate::expr::Operands;
-use crate::functions::{chain, equal, select};
+use crate::functions::{chain, chain_both, conjugate, select};
 use crate::program::bytes::op_by_name;
 use crate::shape::broadcast_with;
-use crate::slopes::{Term, slope};
+use crate::slopes::{Term, complex, slope};
 use crate::{Expr, GraphError, Shape, Type};
 
 /// An op of the table, on operands that broadcast, in a dtype that it has a kernel for.
@@ -50,23 +51,52 @@ impl Rules for Apply {
     }
 
     fn derivative(&self) -> Derivative<'_> {
-        Derivative::Diagonal(self)
+        let is_real_linear =
+            [&ops::conjugate::OP, &ops::imaginary::OP, &ops::from_parts::OP].contains(&self.0);
+        if is_real_linear { Derivative::Linear(self) } else { Derivative::Diagonal(self) }
+    }
+
+    fn batch(&self, batch: &Batch) -> Result<Expr, GraphError> {
+        batch.elementwise()
+    }
+}
+
+// These are linear, though not analytic.
+impl Transpose for Apply {
+    fn transpose(&self, node: &Expr, index: usize, cotangent: &Expr) -> Result<Share, GraphError> {
+        let operand = &node.operands()[index];
+        let share = match (self.0.name, index) {
+            ("conjugate", _) => conjugate(cotangent),
+            ("imaginary", _) => {
+                Expr::apply(&ops::from_parts::OP, [Expr::scalar(0.0, node.dtype()), -cotangent])?
+            }
+            (_, 0) => cotangent.clone(),
+            _ => -Expr::apply(&ops::imaginary::OP, [cotangent.clone()])?,
+        };
+        Ok(sum_to(share.cast(operand.dtype()), node.shape(), operand.shape())?.into())
     }
 }
 
 impl Slopes for Apply {
     fn scale(&self, node: &Expr, index: usize, factor: &Expr) -> Result<Option<Signed>, GraphError> {
+        let rule = Rule { op: self.0, index, operands: node.operands() };
         let Some(term) = slope(self.0, index) else { return Ok(None) };
-        let mut product = Rule { op: self.0, index, operands: node.operands() }.times(factor, term)?;
-        if *self.0 == ops::chain::OP && index == 1 {
-            // Where the first factor is 0 the product ignores the second, at every order.
-            product.value = select(equal(&node.operands()[0], 0.0), 0.0, product.value);
+        if *self.0 == ops::chain_both::OP || (*self.0 == ops::chain::OP && index == 1) {
+            // Where a factor is 0 the product ignores the other, at every order.
+            let dtype = node.dtype();
+            return Ok(Some(chain_both(factor.cast(dtype), rule.build(term, dtype)?).into()));
         }
-        Ok(Some(product))
+        match node.dtype().is_complex() {
+            true => rule.times_complex(&factor.cast(node.dtype())).map(Some),
+            false => rule.times(factor, term).map(Some),
+        }
     }
 
     fn scale_linear(&self, node: &Expr, index: usize, factor: &Expr) -> Result<Option<Signed>, GraphError> {
-        // Of the ops that are linear in an operand, only `chain` has a slope that reads it.
+        // Of the ops that are linear in an operand, only these have a slope that reads it.
+        if *self.0 == ops::chain_both::OP {
+            return Ok(Some(chain_both(factor, &node.operands()[1 - index]).into()));
+        }
         if *self.0 == ops::chain::OP && index == 0 {
             return Rule { op: self.0, index, operands: node.operands() }
                 .times(factor, Term::Param(1))
@@ -84,6 +114,18 @@ struct Rule<'a> {
 }
 
 impl Rule<'_> {
+    fn refusal(&self) -> GraphError {
+        GraphError::NoDerivative { op: self.op.name, param: self.op.params[self.index] }
+    }
+
+    fn times_complex(&self, factor: &Expr) -> Result<Signed, GraphError> {
+        let product = match complex::slope(self.op, self.index, self.operands) {
+            complex::Slope::Stated(term) => self.times(factor, term),
+            complex::Slope::Own(slope) => Ok(chain(factor, slope).into()),
+        };
+        product.map_err(|_| self.refusal())
+    }
+
     fn times(&self, factor: &Expr, slope: Term) -> Result<Signed, GraphError> {
         let dtype = factor.dtype();
         let product = match slope {
@@ -111,10 +153,22 @@ impl Rule<'_> {
         Ok(product.into())
     }
 
+    fn reads_complex(&self, term: Term) -> bool {
+        match term {
+            Term::Param(index) => self.operands[index].dtype().is_complex(),
+            Term::Call(op, terms) => *op == ops::from_parts::OP || terms.iter().any(|&term| self.reads_complex(term)),
+            Term::Number(_) | Term::NotOffered => false,
+        }
+    }
+
     /// Builds a term as `wanted`: the op's dtype, bool for a mask, or f64 for an order.
     fn build(&self, term: Term, wanted: DType) -> Result<Expr, GraphError> {
         let own = applied_at(self.op, |param| self.operands[param].dtype());
+        // What is made of orders alone may use ops that have no complex kernel.
+        let is_real = own.is_complex() && !self.reads_complex(term);
+        let own = if is_real { own.real() } else { own };
         Ok(match term {
+            Term::Call(..) if is_real && wanted.is_complex() => self.build(term, wanted.real())?.cast(wanted),
             Term::Param(index) => self.operands[index].cast(wanted),
             Term::Number(number) => Expr::scalar(number, wanted),
             Term::Call(op, terms) => {
@@ -127,9 +181,7 @@ impl Rule<'_> {
                 Expr::apply(op, terms.iter().enumerate().map(build).collect::<Result<Vec<_>, _>>()?)?
                     .cast(wanted)
             }
-            Term::NotOffered => {
-                return Err(GraphError::NoDerivative { op: self.op.name, param: self.op.params[self.index] });
-            }
+            Term::NotOffered => return Err(self.refusal()),
         })
     }
 }

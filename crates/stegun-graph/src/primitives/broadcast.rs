@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Primitive, Rules, exactly};
+use crate::batching::Batch;
 use crate::derivatives::{Derivative, Share, Transpose, sum_to};
 use crate::shape::{broadcast_with, check_size};
 use crate::{Expr, GraphError, Shape, Type};
@@ -33,6 +34,10 @@ impl Rules for Broadcast {
 
     fn derivative(&self) -> Derivative<'_> {
         Derivative::Linear(self)
+    }
+
+    fn batch(&self, batch: &Batch) -> Result<Expr, GraphError> {
+        batch.aligned(0)?.broadcast_to(&batch.shape(&self.0))
     }
 }
 

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use stegun_ops::DType;
 
 use super::{Rules, exactly};
+use crate::batching::Batch;
 use crate::derivatives::{Derivative, Share, Transpose};
 use crate::program::bytes::dtype_by_name;
 use crate::{Expr, GraphError, Kind, Type};
@@ -27,6 +28,10 @@ impl Rules for Cast {
 
     fn derivative(&self) -> Derivative<'_> {
         Derivative::Linear(self)
+    }
+
+    fn batch(&self, batch: &Batch) -> Result<Expr, GraphError> {
+        batch.elementwise()
     }
 }
 

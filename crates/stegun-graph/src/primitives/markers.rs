@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Rules, exactly};
+use crate::batching::Batch;
 use crate::derivatives::{Derivative, Signed, Slopes};
 use crate::{Expr, GraphError, Type};
 
@@ -25,6 +26,10 @@ impl Rules for Variable {
 
     fn derivative(&self) -> Derivative<'_> {
         Derivative::Diagonal(self)
+    }
+
+    fn batch(&self, batch: &Batch) -> Result<Expr, GraphError> {
+        batch.elementwise()
     }
 }
 
@@ -58,6 +63,10 @@ impl Rules for Detached {
 
     fn derivative(&self) -> Derivative<'_> {
         Derivative::Zero
+    }
+
+    fn batch(&self, batch: &Batch) -> Result<Expr, GraphError> {
+        batch.elementwise()
     }
 }
 

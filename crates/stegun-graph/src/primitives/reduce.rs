@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use stegun_ops::{DType, ops};
 
 use super::{Rules, exactly};
+use crate::batching::Batch;
 use crate::derivatives::{Derivative, Jvp, Share, Transpose};
 use crate::functions::{chain, equal, select};
 use crate::{Axes, Expr, GraphError, Shape, Type};
@@ -21,7 +22,7 @@ pub enum Reduction {
 
 impl Reduction {
     /// The dtype of the running value: bool, or 64 bits wide.
-    fn running_dtype(self, dtype: DType) -> Result<DType, GraphError> {
+    pub(super) fn running_dtype(self, dtype: DType) -> Result<DType, GraphError> {
         Ok(match dtype {
             DType::Bool if self != Reduction::Sum => DType::Bool,
             DType::U64 => DType::U64,
@@ -75,6 +76,11 @@ impl Rules for Reduce {
     fn derivative(&self) -> Derivative<'_> {
         if self.reduction == Reduction::Sum { Derivative::Linear(self) } else { Derivative::General(self) }
     }
+
+    fn batch(&self, batch: &Batch) -> Result<Expr, GraphError> {
+        let axes: Shape = self.axes.iter().map(|axis| axis + 1).collect();
+        batch.operand(0).reduce(self.reduction, &axes, self.keep_axes)
+    }
 }
 
 impl Transpose for Reduce {
@@ -89,16 +95,17 @@ impl Transpose for Reduce {
 
 impl Jvp for Reduce {
     // Tied extremes have equal weights. A NaN extreme equals nothing, and gives NaN.
-    fn jvp(&self, node: &Expr, tangents: &[Expr]) -> Result<Expr, GraphError> {
+    fn jvp(&self, node: &Expr, _: usize, tangent: &Expr) -> Result<Option<Expr>, GraphError> {
         let (x, axes) = (&node.operands()[0], self.axes.iter().collect::<Shape>());
         let picked = equal(x, node.reshape(&self.axes.collapse(x.shape()))?).cast(node.dtype());
         let weight = &picked / picked.reduce(Reduction::Sum, &axes, true)?;
-        chain(select(equal(&weight, 0.0), 0.0, &tangents[0]), weight).reduce(
-            Reduction::Sum,
-            &axes,
-            self.keep_axes,
-        )
+        weighted(tangent, &weight).reduce(Reduction::Sum, &axes, self.keep_axes).map(Some)
     }
+}
+
+/// A tangent times a weight, and 0 where either is, whatever the other.
+pub(super) fn weighted(tangent: &Expr, weight: &Expr) -> Expr {
+    chain(select(equal(weight, 0.0), 0.0, tangent), weight)
 }
 
 impl Expr {

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Rules, exactly};
+use super::{Primitive, Rules, exactly};
+use crate::batching::Batch;
 use crate::derivatives::{Derivative, Share, Transpose, zeros_like};
 use crate::shape::check_size;
 use crate::{Expr, GraphError, Layout, Shape, Type, c_strides};
@@ -33,6 +34,11 @@ impl Rules for View {
 
     fn derivative(&self) -> Derivative<'_> {
         Derivative::Linear(self)
+    }
+
+    fn batch(&self, batch: &Batch) -> Result<Expr, GraphError> {
+        let layout = batch.layout(&self.layout, batch.node.operands()[0].size());
+        batch.operand(0).view(&batch.shape(&self.shape), layout)
     }
 }
 
@@ -72,6 +78,10 @@ impl Rules for Scatter {
     fn derivative(&self) -> Derivative<'_> {
         Derivative::Linear(self)
     }
+
+    fn batch(&self, batch: &Batch) -> Result<Expr, GraphError> {
+        batch.operand(0).scatter(&batch.shape(&self.shape), batch.layout(&self.layout, batch.node.size()))
+    }
 }
 
 impl Transpose for Scatter {
@@ -105,6 +115,10 @@ impl Rules for Update {
 
     fn derivative(&self) -> Derivative<'_> {
         Derivative::Linear(self)
+    }
+
+    fn batch(&self, batch: &Batch) -> Result<Expr, GraphError> {
+        batch.filled(0)?.update(batch.layout(&self.0, batch.node.size()), &batch.filled(1)?)
     }
 }
 
@@ -142,6 +156,13 @@ fn check_window(window: &[usize], layout: &Layout, of: &[usize]) -> Result<(), G
 impl Expr {
     /// Picks distinct elements by their row-major positions: any slice, transpose or reshape.
     pub fn view(&self, shape: &[usize], layout: Layout) -> Result<Expr, GraphError> {
+        // A loop that reads what it has just written need not depend on the whole array.
+        if let (Some(Primitive::Update(update)), [_, value]) = (self.primitive(), self.operands())
+            && update.0 == layout
+            && value.shape() == shape
+        {
+            return Ok(value.clone());
+        }
         Expr::bind(View { shape: shape.into(), layout }, [self.clone()])
     }
 

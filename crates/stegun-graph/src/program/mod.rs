@@ -1,7 +1,9 @@
 //! A graph with its data taken out, which can be compared, kept, sent and built again.
 
 pub(crate) mod bytes;
+mod partial;
 
+pub use partial::worth_remembering;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use stegun_ops::DType;
@@ -55,20 +57,42 @@ impl Program {
     /// The program that computes `outputs`. The `cuts`, which can be any nodes, are its first inputs whether it
     /// reads them or not, and the input nodes that it reaches come next. A repeated cut is read from its first slot.
     pub fn capture(outputs: &[Expr], cuts: &[Expr]) -> (Program, Arguments) {
+        Program::capture_reading(outputs, cuts, |_| None)
+    }
+
+    /// The program of the work that is left, in which a node whose value is remembered is an input.
+    pub(crate) fn remaining(outputs: &[Expr]) -> (Program, Arguments) {
+        Program::capture_reading(outputs, &[], Expr::known)
+    }
+
+    #[inline]
+    fn capture_reading(
+        outputs: &[Expr],
+        cuts: &[Expr],
+        leaf: impl Fn(&Expr) -> Option<&Expr>,
+    ) -> (Program, Arguments) {
         let mut arguments = Arguments { inputs: cuts.to_vec(), scalars: Vec::with_capacity(16) };
         let (mut steps, mut scalars) = (Vec::with_capacity(TYPICAL_NODES), Vec::with_capacity(16));
         let known = cuts.iter().enumerate().rev().map(|(slot, cut)| (cut, Value::Input(slot as u32)));
-        let outputs = walk(outputs, known, |expr, operands| match expr.kind() {
-            Kind::Input(_) => Value::Input(push(&mut arguments.inputs, expr.clone())),
-            Kind::Scalar(bits) => {
-                scalars.push(ScalarType(expr.dtype()));
-                Value::Scalar(push(&mut arguments.scalars, *bits))
-            }
-            Kind::Primitive(primitive) => {
-                let operands = SmallVec::from_slice(operands);
-                Value::Step(push(&mut steps, Step { primitive: primitive.clone(), operands }))
-            }
-        });
+        let outputs = walk(
+            outputs,
+            known,
+            |expr| leaf(expr).is_some(),
+            |expr, operands| {
+                let expr = leaf(expr).filter(|_| operands.is_empty()).unwrap_or(expr);
+                match expr.kind() {
+                    Kind::Input(_) => Value::Input(push(&mut arguments.inputs, expr.clone())),
+                    Kind::Scalar(bits) => {
+                        scalars.push(ScalarType(expr.dtype()));
+                        Value::Scalar(push(&mut arguments.scalars, *bits))
+                    }
+                    Kind::Primitive(primitive) => {
+                        let operands = SmallVec::from_slice(operands);
+                        Value::Step(push(&mut steps, Step { primitive: primitive.clone(), operands }))
+                    }
+                }
+            },
+        );
         let inputs = arguments.inputs.iter().map(|input| input.value_type().clone()).collect();
         (Program(Code { inputs, scalars, steps, outputs }), arguments)
     }
@@ -78,9 +102,20 @@ impl Program {
         &self.0.inputs
     }
 
+    /// The type of each output.
+    pub(crate) fn outputs(&self) -> Vec<Type> {
+        let types = self.0.types().expect("a program is well typed");
+        self.0.outputs.iter().map(|&at| types[at].clone()).collect()
+    }
+
+    /// The primitive of each step.
+    pub fn primitives(&self) -> impl Iterator<Item = &Primitive> {
+        self.0.steps.iter().map(|step| &step.primitive)
+    }
+
     /// Whether every step works element by element, so that the program can run on blocks of its inputs.
     pub fn is_elementwise(&self) -> bool {
-        self.0.steps.iter().all(|step| step.primitive.rules().is_elementwise())
+        self.primitives().all(|primitive| primitive.rules().is_elementwise())
     }
 
     /// Builds the outputs on other nodes of the same dtypes.

@@ -181,6 +181,7 @@ impl Builder {
             Some(Primitive::Scatter(scatter)) => Operation::Scatter(scatter.layout.clone()),
             Some(Primitive::Update(update)) => Operation::Update(update.0.clone()),
             Some(Primitive::Reduce(it)) => Operation::Reduce(it.reduction, it.axes.iter().collect()),
+            Some(other) => return Err(GraphError::Unsupported(other.name(), value.dtype())),
         };
         Ok(Step { operation, operands: value.operands().to_vec(), number: self.number(value)? })
     }

@@ -44,6 +44,17 @@ loops! {
         float => simd |cotangent, slope| {
             core::hint::select_unpredictable(cotangent == 0.0, 0.0, cotangent * slope)
         },
+        complex => scalar |cotangent, slope| {
+            if cotangent.re == 0.0 && cotangent.im == 0.0 { cotangent } else { cotangent * slope }
+        },
+    }
+    chain_both {
+        float => simd |a, b| core::hint::select_unpredictable((a == 0.0) | (b == 0.0), 0.0, a * b),
+        complex => scalar |a, b| match [a, b].map(|it| it.re == 0.0 && it.im == 0.0) {
+            [true, _] => a,
+            [_, true] => b,
+            _ => a * b,
+        },
     }
     isfinite {
         float => simd |x| x.is_finite(),

@@ -377,6 +377,14 @@ macro_rules! arithmetic_ops {
                     cotangent,
                 ],
             }
+            /// The product of a cotangent and a tangent, but exactly 0 where either is 0.
+            chain_both(a, b) {
+                loops: floating::chain_both,
+                slopes: [
+                    select(logical_or(not_equal(a, 0.0), isfinite(b)), b, 0.0),
+                    select(logical_or(not_equal(b, 0.0), isfinite(a)), a, 0.0),
+                ],
+            }
         }
     };
 }

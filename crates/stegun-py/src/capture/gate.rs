@@ -30,6 +30,9 @@ const VECTORCALL_OFFSET_AT: usize = size_of::<ffi::PyVarObject>() + 4 * size_of:
 /// It means nothing to a function, but with it the interpreter does not bypass a builtin's vectorcall pointer.
 const UNSPECIALISED: c_int = ffi::METH_COEXIST;
 
+/// How deep a list is searched. It may hold itself.
+const LIST_DEPTH: usize = 4;
+
 /// A word of a function object, and what it holds while the gate is closed and while it is open.
 struct Word {
     address: usize,
@@ -50,10 +53,10 @@ pub(super) struct Gate {
     users: AtomicUsize,
 }
 
-/// A compiled function's own vectorcall pointer, if it has one, and its interceptor.
-type Entries = (Option<Vectorcall>, Py<PyAny>);
+/// A compiled function's own vectorcall pointer, if it has one, its interceptor, and whether that is for lists.
+type Entries = (Option<Vectorcall>, Py<PyAny>, bool);
 
-/// They are few, and are kept for good.
+/// They are kept for good.
 static COMPILED: Mutex<FxHashMap<usize, &'static Entries>> =
     Mutex::new(FxHashMap::with_hasher(FxBuildHasher));
 
@@ -73,35 +76,17 @@ impl Gate {
     /// or on a stand-in, and returns `NotImplemented` to let one through.
     #[staticmethod]
     fn on_compiled(function: Bound<'_, PyAny>, interceptor: Py<PyAny>) -> PyResult<Gate> {
-        let object = function.as_ptr();
-        let mut compiled = COMPILED.lock().unwrap_or_else(PoisonError::into_inner);
-        // SAFETY: a type with this flag says where its instances keep the pointer. The first field of a builtin
-        // function is its definition.
-        let words = unsafe {
-            let kind = ffi::Py_TYPE(object);
-            let slot = (ffi::PyType_GetFlags(kind) & HAS_VECTORCALL != 0).then(|| {
-                let offset = kind.byte_add(VECTORCALL_OFFSET_AT).cast::<isize>().read();
-                object.byte_offset(offset).cast::<Option<Vectorcall>>()
-            });
-            let Some(slot) = slot.filter(|_| !compiled.contains_key(&object.addr())) else {
-                return Err(PyTypeError::new_err("this function has a gate already, or cannot have one"));
-            };
-            let own = slot.read();
-            compiled.insert(object.addr(), Box::leak(Box::new((own, interceptor))));
-            let values = [own.map_or(0, |own| own as usize), intercept as Vectorcall as usize];
-            let mut words = vec![Word { address: slot.expose_provenance(), values }];
-            if function.is_exact_instance_of::<PyCFunction>() {
-                let slot = object.add(1).cast::<*mut PyMethodDef>();
-                let mut copy = slot.read().read();
-                copy.ml_flags |= UNSPECIALISED;
-                let values = [slot.read(), Box::into_raw(Box::new(copy))].map(|it| it.expose_provenance());
-                words.push(Word { address: slot.expose_provenance(), values });
-            }
-            words
-        };
-        // The table is keyed by the function's address, which must never be another object's.
-        std::mem::forget(function.clone());
-        Ok(Gate { function: function.unbind(), switch: Switch::Words(words), users: AtomicUsize::new(0) })
+        let switch = Switch::Words(words_of(&function, interceptor, false)?);
+        Ok(Gate { function: function.unbind(), switch, users: AtomicUsize::new(0) })
+    }
+
+    /// One gate on many compiled functions. `interceptor(function, args, kwargs)` sees only the calls that have
+    /// a stand-in inside a list or a tuple.
+    #[staticmethod]
+    fn on_lists(functions: Bound<'_, PyList>, interceptor: Bound<'_, PyAny>) -> PyResult<Gate> {
+        let words = functions.iter().map(|function| words_of(&function, interceptor.clone().unbind(), true));
+        let switch = Switch::Words(words.collect::<PyResult<Vec<_>>>()?.into_iter().flatten().collect());
+        Ok(Gate { function: functions.into_any().unbind(), switch, users: AtomicUsize::new(0) })
     }
 
     /// The one gate on a compiled class method that takes a tuple and a dict. `interceptor(cls, args, kwargs)`
@@ -122,6 +107,47 @@ impl Gate {
         let switch = Switch::Words(vec![Word { address: slot.expose_provenance(), values }]);
         Ok(Gate { function: method.into_any().unbind(), switch, users: AtomicUsize::new(0) })
     }
+}
+
+/// Registers a compiled function, and gives the words that send its calls to [`intercept`].
+fn words_of(function: &Bound<'_, PyAny>, interceptor: Py<PyAny>, is_for_lists: bool) -> PyResult<Vec<Word>> {
+    let object = function.as_ptr();
+    let mut compiled = COMPILED.lock().unwrap_or_else(PoisonError::into_inner);
+    // SAFETY: a type with this flag says where its instances keep the pointer. The first field of a builtin
+    // function is its definition.
+    let words = unsafe {
+        let kind = ffi::Py_TYPE(object);
+        let slot = (ffi::PyType_GetFlags(kind) & HAS_VECTORCALL != 0).then(|| {
+            let offset = kind.byte_add(VECTORCALL_OFFSET_AT).cast::<isize>().read();
+            object.byte_offset(offset).cast::<Option<Vectorcall>>()
+        });
+        let Some(slot) = slot.filter(|_| !compiled.contains_key(&object.addr())) else {
+            return Err(PyTypeError::new_err("this function has a gate already, or cannot have one"));
+        };
+        let own = slot.read();
+        compiled.insert(object.addr(), Box::leak(Box::new((own, interceptor, is_for_lists))));
+        let values = [own.map_or(0, |own| own as usize), intercept as Vectorcall as usize];
+        let mut words = vec![Word { address: slot.expose_provenance(), values }];
+        if function.is_exact_instance_of::<PyCFunction>() {
+            let slot = object.add(1).cast::<*mut PyMethodDef>();
+            let mut copy = slot.read().read();
+            copy.ml_flags |= UNSPECIALISED;
+            let values = [slot.read(), Box::into_raw(Box::new(copy))].map(|it| it.expose_provenance());
+            words.push(Word { address: slot.expose_provenance(), values });
+        }
+        words
+    };
+    // The table is keyed by the function's address, which must never be another object's.
+    std::mem::forget(function.clone());
+    Ok(words)
+}
+
+/// Whether a value is a list or a tuple with a stand-in, at most `depth` levels down.
+fn lists_standin(value: &Bound<'_, PyAny>, depth: usize) -> bool {
+    let is_found = |item: Bound<'_, PyAny>| item.is_instance_of::<Standin>() || lists_standin(&item, depth - 1);
+    depth > 0
+        && (value.cast_exact::<PyList>().is_ok_and(|list| list.iter().any(is_found))
+            || value.cast_exact::<PyTuple>().is_ok_and(|tuple| tuple.iter().any(is_found)))
 }
 
 impl Gate {
@@ -172,7 +198,7 @@ unsafe extern "C" fn intercept(
     flagged_count: usize,
     keywords: *mut PyObject,
 ) -> *mut PyObject {
-    let (own, interceptor) = COMPILED.lock().unwrap_or_else(PoisonError::into_inner)[&function.addr()];
+    let (own, interceptor, is_for_lists) = COMPILED.lock().unwrap_or_else(PoisonError::into_inner)[&function.addr()];
     // SAFETY: the thread is attached. The positional arguments are followed by a value for each keyword.
     unsafe {
         let py = Python::assume_attached();
@@ -192,8 +218,16 @@ unsafe extern "C" fn intercept(
         let guarded = |call: &dyn Fn() -> PyResult<*mut PyObject>| {
             Python::attach(|_| call().map_err(|error| error.restore(py)).unwrap_or(ptr::null_mut()))
         };
-        if is_tracing() || values.clone().any(|value| value.is_instance_of::<Standin>()) {
-            match guarded(&|| Ok(interceptor.call1(py, packed()?)?.into_ptr())) {
+        let is_asked = match is_for_lists {
+            true => is_tracing() && values.clone().any(|value| lists_standin(&value, LIST_DEPTH)),
+            false => is_tracing() || values.clone().any(|value| value.is_instance_of::<Standin>()),
+        };
+        let ask = || match packed()? {
+            (args, kwargs) if *is_for_lists => interceptor.call1(py, (Borrowed::from_ptr(py, function), args, kwargs)),
+            call => interceptor.call1(py, call),
+        };
+        if is_asked {
+            match guarded(&|| Ok(ask()?.into_ptr())) {
                 result if result == ffi::Py_NotImplemented() => ffi::Py_DecRef(result),
                 result => return result,
             }

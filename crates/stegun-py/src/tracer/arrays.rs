@@ -10,7 +10,7 @@ use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyMemoryView, PySlice, PyString, PyTuple};
 use pyo3::{ffi, intern};
 use stegun::executor::Memory;
-use stegun_graph::{Expr, ScalarBits};
+use stegun_graph::{Expr, ScalarBits, Type};
 use stegun_ops::DType;
 
 use super::allocator::with_kept_memory;
@@ -170,21 +170,21 @@ pub(super) fn numpy_scalar(value: &Bound<'_, PyAny>) -> Option<Expr> {
     Some(snapshot(array, dtype).ok()?.0)
 }
 
-/// An uninitialised array for a node, with the given dense strides.
+/// An uninitialised array of a type, with the given dense strides.
 pub(super) fn allocate<'py>(
     py: Python<'py>,
-    expr: &Expr,
+    value_type: &Type,
     strides: &[isize],
 ) -> PyResult<Bound<'py, PyUntypedArray>> {
-    let descr = descriptor(py, expr.dtype())?;
+    let descr = descriptor(py, value_type.dtype)?;
     // SAFETY: a graph's extents fit `npy_intp`, and NumPy only reads the two lists. It takes over `descr`.
     let allocate = || unsafe {
         let array = PY_ARRAY_API.PyArray_NewFromDescr(
             py,
             get_type_object(py, NpyTypes::PyArray_Type),
             descr.clone().into_dtype_ptr(),
-            expr.shape().len() as _,
-            expr.shape().as_ptr().cast_mut().cast(),
+            value_type.shape.len() as _,
+            value_type.shape.as_ptr().cast_mut().cast(),
             strides.as_ptr().cast_mut(),
             ptr::null_mut(),
             0,
@@ -192,9 +192,5 @@ pub(super) fn allocate<'py>(
         );
         Ok(Bound::from_owned_ptr_or_err(py, array)?.cast_into_unchecked())
     };
-    if expr.size() * expr.dtype().size() < Memory::LARGE {
-        allocate()
-    } else {
-        with_kept_memory(py, allocate)
-    }
+    if value_type.bytes() < Memory::LARGE { allocate() } else { with_kept_memory(py, allocate) }
 }

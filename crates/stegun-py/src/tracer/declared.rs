@@ -147,7 +147,7 @@ impl PyGraph {
         let (given, outputs) =
             given.zip(outputs).ok_or_else(|| PyValueError::new_err("the arguments do not fit the graph"))?;
         // SAFETY: each array is dense, has its input's type, and is alive for the call.
-        unsafe { evaluate(py, &outputs, &[], &given) }
+        unsafe { evaluate(py, &outputs, &[], &given, None) }
     }
 
     fn to_dot(&self) -> String {

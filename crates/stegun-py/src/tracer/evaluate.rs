@@ -14,6 +14,7 @@ use stegun_graph::{Arguments, Expr, Listing, ScalarBits, c_strides};
 use super::arrays::{address, allocate};
 use super::cuda;
 use super::expr::{PyExpr, raise, unwrap_all};
+use super::host::Library;
 use super::source::Source;
 
 /// The work, in additions, above which other Python threads may run meanwhile.
@@ -23,15 +24,19 @@ const WORK_WITHOUT_GIL: usize = 1 << 16;
 pub(super) type Order = Option<Vec<usize>>;
 
 /// The address of each input, and then of each output.
-type Addresses = SmallVec<[usize; 16]>;
+pub(super) type Addresses = SmallVec<[usize; 16]>;
 
 pub(super) fn plan(outputs: &[Expr], orders: &[Order], target: Target) -> PyResult<(Arc<Plan>, Arguments)> {
     let strides = |input: &Expr| {
         input.tag::<Source>().map_or_else(|| c_strides(input.shape(), input.dtype().size()), Source::strides)
     };
+    prepare(outputs, strides, &output_orders(orders), target).map_err(raise)
+}
+
+pub(super) fn output_orders(orders: &[Order]) -> SmallVec<[OutputOrder; 4]> {
     let order =
         |axes: &Order| axes.as_deref().map_or(OutputOrder::RowMajor, |axes| OutputOrder::Axes(axes.into()));
-    prepare(outputs, strides, &orders.iter().map(order).collect::<SmallVec<[_; 4]>>(), target).map_err(raise)
+    orders.iter().map(order).collect()
 }
 
 /// `given` has the data of any declared inputs, by [`Expr::id`].
@@ -60,17 +65,32 @@ pub(super) unsafe fn evaluate<'py>(
     outputs: &[Expr],
     orders: &[Order],
     given: &[(usize, *const u8)],
+    host: Option<&Py<PyAny>>,
 ) -> PyResult<Vec<Bound<'py, PyUntypedArray>>> {
     let (plan, arguments) = plan(outputs, orders, Target::Cpu)?;
-    let mut addresses = input_addresses(&arguments, given)?;
-    let mut arrays = Vec::with_capacity(outputs.len());
-    for (output, &buffer) in outputs.iter().zip(&plan.outputs) {
-        let array = allocate(py, output, &plan.buffers[buffer].strides)?;
+    // SAFETY: each input's node keeps its memory alive.
+    unsafe { run_into_new(py, &plan, &arguments.scalars, input_addresses(&arguments, given)?, host) }
+}
+
+/// Runs a plan on the inputs at these addresses, into new NumPy arrays.
+///
+/// # Safety
+/// As for [`run`], on the side of the inputs.
+pub(super) unsafe fn run_into_new<'py>(
+    py: Python<'py>,
+    plan: &Plan,
+    scalars: &[ScalarBits],
+    mut addresses: Addresses,
+    host: Option<&Py<PyAny>>,
+) -> PyResult<Vec<Bound<'py, PyUntypedArray>>> {
+    let mut arrays = Vec::with_capacity(plan.outputs.len());
+    for buffer in plan.output_buffers() {
+        let array = allocate(py, &buffer.value_type, &buffer.strides)?;
         addresses.push(address(&array).expose_provenance());
         arrays.push(array);
     }
-    // SAFETY: each input's node keeps its memory alive, and the outputs are new.
-    unsafe { run(py, &plan, &arguments.scalars, &addresses) }.map(|()| arrays)
+    // SAFETY: the caller's promise, and the outputs are new.
+    unsafe { run(py, plan, scalars, &addresses, host) }.map(|()| arrays)
 }
 
 /// Computes the nodes together, into NumPy arrays. All their inputs are in main memory.
@@ -79,21 +99,24 @@ fn compute<'py>(
     py: Python<'py>,
     outputs: Vec<Bound<'py, PyExpr>>,
     orders: Vec<Order>,
+    host: Py<PyAny>,
 ) -> PyResult<Vec<Bound<'py, PyUntypedArray>>> {
     // SAFETY: no data is given.
-    unsafe { evaluate(py, &unwrap_all(&outputs), &orders, &[]) }
+    unsafe { evaluate(py, &unwrap_all(&outputs), &orders, &[], Some(&host)) }
 }
 
 /// Computes the nodes together, on the CPU or else on a stream of `gpu`, where all their inputs must be.
 ///
 /// `allocate(dtype, shape, strides)` gives the address of each output in turn. Those strides count elements.
 #[pyfunction]
+#[pyo3(signature = (outputs, orders, allocate, gpu, host = None))]
 fn launch(
     py: Python<'_>,
     outputs: Vec<Bound<'_, PyExpr>>,
     orders: Vec<Order>,
     allocate: &Bound<'_, PyAny>,
     gpu: Option<cuda::Gpu>,
+    host: Option<Py<PyAny>>,
 ) -> PyResult<()> {
     let outputs = unwrap_all(&outputs);
     let (plan, arguments) = plan(&outputs, &orders, if gpu.is_some() { Target::Gpu } else { Target::Cpu })?;
@@ -119,7 +142,7 @@ fn launch(
     unsafe {
         match &gpu {
             Some(gpu) => cuda::run(py, &plan, &arguments, &addresses, gpu),
-            None => run(py, &plan, &arguments.scalars, &addresses),
+            None => run(py, &plan, &arguments.scalars, &addresses, host.as_ref()),
         }
     }
 }
@@ -134,8 +157,9 @@ pub(super) unsafe fn run(
     plan: &Plan,
     scalars: &[ScalarBits],
     addresses: &[usize],
+    host: Option<&Py<PyAny>>,
 ) -> PyResult<()> {
-    let mut signal = None;
+    let (mut signal, mut host) = (None, host.map(|methods| Library { methods, error: None }));
     let mut run = || {
         let (inputs, outputs) = addresses.split_at(addresses.len() - plan.outputs.len());
         let inputs: SmallVec<[_; 16]> = inputs.iter().map(|&at| with_exposed_provenance(at)).collect();
@@ -145,10 +169,14 @@ pub(super) unsafe fn run(
             signal.is_some()
         };
         // SAFETY: the caller's promise.
-        unsafe { executor::run(plan, scalars, &inputs, &outputs, should_stop) }
+        unsafe {
+            executor::run(plan, scalars, &inputs, &outputs, host.as_mut().map(|it| it as _), should_stop)
+        }
     };
     let finished = if executor::cost(plan) > WORK_WITHOUT_GIL { py.detach(run) } else { run() };
-    finished.map_err(|error| signal.unwrap_or_else(|| PyMemoryError::new_err(error.to_string())))
+    finished.map_err(|error| {
+        signal.or(host.and_then(|it| it.error)).unwrap_or_else(|| PyMemoryError::new_err(error.to_string()))
+    })
 }
 
 /// The simplified graph of the nodes as text, and a line for each stage of its plan.

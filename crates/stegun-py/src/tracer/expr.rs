@@ -4,7 +4,7 @@ use numpy::{PyArrayDescr, PyUntypedArray};
 use pyo3::exceptions::{PyMemoryError, PyNotImplementedError, PyOverflowError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyComplex, PyInt, PyTuple};
-use stegun_graph::{Expr, GraphError, Layout, Reduction, ScalarBits};
+use stegun_graph::{Expr, GraphError, Layout, Reduction, ScalarBits, worth_remembering};
 use stegun_ops::{DType, Op, ops};
 
 use super::arrays::{address, borrow, descriptor, parse_dtype, plain_array, snapshot};
@@ -90,6 +90,12 @@ impl PyExpr {
     #[staticmethod]
     fn number(value: &Bound<'_, PyAny>, dtype: &Bound<'_, PyAny>) -> PyResult<Self> {
         Ok(Self(exactly(value)?.cast(parse_dtype(dtype)?)))
+    }
+
+    /// An input that stands for any value, and will never have data.
+    #[staticmethod]
+    fn symbol(dtype: &Bound<'_, PyAny>, shape: Vec<usize>) -> PyResult<Self> {
+        wrap(Expr::symbol(parse_dtype(dtype)?, &shape))
     }
 
     /// A node that reads a NumPy array when it is evaluated.
@@ -183,6 +189,34 @@ impl PyExpr {
         self.0.varies()
     }
 
+    /// Whether it depends on a symbol.
+    #[getter]
+    fn is_symbolic(&self) -> bool {
+        self.0.is_symbolic()
+    }
+
+    /// The same number for every handle of one node, while that lives.
+    #[getter]
+    fn id(&self) -> usize {
+        self.0.id()
+    }
+
+    /// The nodes of up to `most` elements that are computed on the way to this one, and that something else holds.
+    fn worth_remembering(&self, most: usize) -> Vec<Self> {
+        worth_remembering(&self.0, most).into_iter().map(Self).collect()
+    }
+
+    /// Has later plans read this array, which has the node's value and is never written to.
+    fn remember(&self, value: &Bound<'_, PyAny>) -> PyResult<()> {
+        let (array, dtype) = plain_array(value).ok_or_else(|| unsupported("not a numeric array"))?;
+        self.0.remember(if self.0.shape().is_empty() {
+            snapshot(array, dtype)?.0
+        } else {
+            borrow(array, dtype)?
+        });
+        Ok(())
+    }
+
     /// The array that it reads, if it is such an input.
     #[getter]
     fn source(&self, py: Python<'_>) -> Option<Py<PyAny>> {
@@ -253,28 +287,7 @@ fn address_of(array: &Bound<'_, PyUntypedArray>) -> usize {
     address(array).addr()
 }
 
-/// The gradient of the sum of all the outputs in each variable.
-#[pyfunction]
-fn gradients(outputs: Vec<Bound<'_, PyExpr>>, variables: Vec<Bound<'_, PyExpr>>) -> PyResult<Vec<PyExpr>> {
-    let gradients = stegun_graph::gradients(&unwrap_all(&outputs), &unwrap_all(&variables)).map_err(raise)?;
-    Ok(gradients.into_iter().map(PyExpr).collect())
-}
-
-/// The cotangent of each variable, given those of the outputs, or None where no slope leads to it.
-#[pyfunction]
-fn pull_back(
-    outputs: Vec<Bound<'_, PyExpr>>,
-    cotangents: Vec<Bound<'_, PyExpr>>,
-    variables: Vec<Bound<'_, PyExpr>>,
-) -> PyResult<Vec<Option<PyExpr>>> {
-    let found =
-        stegun_graph::pull_back(&unwrap_all(&outputs), &unwrap_all(&cotangents), &unwrap_all(&variables));
-    Ok(found.map_err(raise)?.into_iter().map(|node| node.map(PyExpr)).collect())
-}
-
 pub(super) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<PyExpr>()?;
-    module.add_function(wrap_pyfunction!(address_of, module)?)?;
-    module.add_function(wrap_pyfunction!(pull_back, module)?)?;
-    module.add_function(wrap_pyfunction!(gradients, module)?)
+    module.add_function(wrap_pyfunction!(address_of, module)?)
 }

@@ -6,16 +6,20 @@ mod cuda;
 mod declared;
 mod evaluate;
 mod expr;
+mod host;
 mod operands;
 mod program;
 mod registry;
+mod replay;
 mod rules;
 mod selection;
 mod source;
 mod standin;
 mod tensors;
 mod trace;
+mod transforms;
 mod transmute;
+mod whole;
 
 use std::num::NonZero;
 
@@ -58,6 +62,9 @@ pub(crate) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     standin::register(module)?;
     tensors::register(module)?;
     trace::register(module)?;
+    transforms::register(module)?;
+    whole::register(module)?;
+    module.add_class::<replay::Replay>()?;
     module.add("Unsupported", module.py().get_type::<Unsupported>())?;
     module.add_class::<declared::PyBuilder>()?;
     module.add_class::<declared::PyGraph>()?;

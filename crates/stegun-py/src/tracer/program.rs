@@ -36,7 +36,7 @@ type Piece = (PyProgram, Vec<Py<PyAny>>, Vec<bool>);
 /// A computation with no arrays in it. Calling it on nodes builds it again on those.
 #[pyclass(frozen, eq, hash, name = "Program", module = "stegun._core")]
 #[derive(PartialEq, Eq, Hash)]
-pub(super) struct PyProgram(Program, Vec<ScalarBits>);
+pub(super) struct PyProgram(pub Program, pub Vec<ScalarBits>);
 
 #[pymethods]
 impl PyProgram {
@@ -50,6 +50,17 @@ impl PyProgram {
     fn capture(outputs: Vec<Bound<'_, PyExpr>>, cuts: Vec<Bound<'_, PyExpr>>) -> (Self, Vec<PyExpr>) {
         let (program, arguments) = Program::capture(&unwrap_all(&outputs), &unwrap_all(&cuts));
         (Self(program, arguments.scalars.to_vec()), arguments.inputs.into_iter().map(PyExpr).collect())
+    }
+
+    /// The part of a graph that depends on some nodes, and the nodes that it reads of the rest. Its inputs are
+    /// the former and then the latter.
+    #[staticmethod]
+    fn depending_on(outputs: Vec<Bound<'_, PyExpr>>, nodes: Vec<Bound<'_, PyExpr>>) -> (Self, Vec<PyExpr>) {
+        let (program, arguments) = Program::depending_on(&unwrap_all(&outputs), &unwrap_all(&nodes));
+        (
+            Self(program, arguments.scalars),
+            arguments.inputs.into_iter().skip(nodes.len()).map(PyExpr).collect(),
+        )
     }
 
     /// A program for each node, which starts from the others and from inputs. `arrays` stand for the nodes.
@@ -75,6 +86,12 @@ impl PyProgram {
     #[getter]
     fn inputs(&self) -> Vec<(&'static str, Vec<usize>)> {
         self.0.inputs().iter().map(|slot| (slot.dtype.name(), slot.shape.to_vec())).collect()
+    }
+
+    /// The name of each step's primitive.
+    #[getter]
+    fn primitives(&self) -> Vec<&'static str> {
+        self.0.primitives().map(Primitive::name).collect()
     }
 
     #[getter]

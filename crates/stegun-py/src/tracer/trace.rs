@@ -71,9 +71,9 @@ pub(crate) struct Trace {
     /// Whether a scalar is evaluated at once, for the sake of code that takes only real ones.
     #[pyo3(get, set)]
     pub reads_scalars: bool,
-    /// How many gradients are being traced. Values that vary stay unevaluated meanwhile.
+    /// How many derivatives and recordings are being traced. Values that vary or are symbolic stay pending meanwhile.
     #[pyo3(get, set)]
-    differentiating: usize,
+    holding: usize,
 }
 
 impl Trace {
@@ -190,7 +190,7 @@ impl Trace {
     }
 
     fn add_reader(&mut self, node: &Expr) {
-        if self.differentiating > 0 {
+        if self.holding > 0 {
             self.readers.push(node.clone());
         }
     }
@@ -218,7 +218,7 @@ impl Trace {
             is_open: true,
             has_data: true,
             reads_scalars: false,
-            differentiating: 0,
+            holding: 0,
         })
     }
 
@@ -372,9 +372,8 @@ impl Trace {
     fn pending<'py>(slf: &Bound<'py, Self>) -> Vec<Bound<'py, Standin>> {
         let mut this = slf.borrow_mut();
         let mut pending = this.waiting(slf.py());
-        if this.differentiating > 0 {
-            pending.retain(|standin| !standin.borrow().expr.as_ref().is_some_and(Expr::varies));
-        }
+        let is_held = |node: &Expr| node.is_symbolic() || (this.holding > 0 && node.varies());
+        pending.retain(|standin| !standin.borrow().expr.as_ref().is_some_and(is_held));
         this.weight = 0;
         let copies = std::mem::take(&mut this.copies);
         drop((this, copies));
@@ -423,8 +422,9 @@ impl Trace {
             pending.iter().filter_map(|standin| standin.borrow().expr.clone()).collect();
         let orders: SmallVec<[_; 4]> = pending.iter().map(|standin| standin.borrow().order.clone()).collect();
         slf.borrow_mut().is_open = false;
+        let host = slf.getattr(intern!(py, "host"))?.unbind();
         // SAFETY: no data is given.
-        let arrays = unsafe { evaluate(py, &nodes, &orders, &[])? };
+        let arrays = unsafe { evaluate(py, &nodes, &orders, &[], Some(&host))? };
         for ((standin, node), array) in pending.iter().zip(&nodes).zip(arrays) {
             slf.borrow().settle(standin, node, array.into_any().unbind());
         }

@@ -5,6 +5,7 @@ use stegun_graph::{Shape, Strides};
 use stegun_ops::{BLOCK, DType, Operand, Strided, pad};
 
 use super::Memory;
+use super::indexed::Table;
 
 /// A longer row would take too much of the cache, and few of its tiles cross its end.
 const MAX_UNROLLED_ROW: usize = 4096;
@@ -28,6 +29,8 @@ pub(super) struct Array {
     size: usize,
     /// Whether the loop goes through it one element after another.
     is_flat: bool,
+    /// The elements of the whole buffer.
+    buffer_len: usize,
     unrolled: Option<Memory>,
 }
 
@@ -48,7 +51,13 @@ impl Array {
         let data = data[access.buffer].wrapping_offset(access.layout.offset);
         let dtype = plan.buffers[access.buffer].value_type.dtype;
         let (size, is_flat) = (dtype.size(), strides[..] == [dtype.size() as isize]);
-        Array { data, dtype, shape, strides, size, is_flat, unrolled: None }
+        let buffer_len = plan.buffers[access.buffer].value_type.size();
+        Array { data, dtype, shape, strides, size, is_flat, buffer_len, unrolled: None }
+    }
+
+    /// The whole buffer, which starts at `data`, for an access by positions.
+    pub(super) fn table(&self, data: *mut u8) -> Table {
+        Table { data, dtype: self.dtype, len: self.buffer_len }
     }
 
     #[inline]

@@ -12,7 +12,7 @@ use super::array::Tile;
 use super::branches::TRUNK;
 use super::lanes::Lanes;
 use super::routine::{Call, JointCall, Routine, Step, Work};
-use super::{Memory, RunError, reduce};
+use super::{Memory, RunError, indexed, reduce};
 
 /// Kernel calls between two chances to stop.
 const STEPS_A_POLL: usize = 256;
@@ -113,6 +113,22 @@ impl<'a> Machine<'a> {
                 Work::Nothing | Work::Part => {}
                 Work::Joint(call, joint) => self.call_joint(step, call, joint, tile),
                 Work::Load(index) => self.values[step.value] = routine.loads[*index].read(tile, out),
+                &Work::Gather { load, position } => {
+                    let (array, positions) = (&routine.loads[load], self.values[position]);
+                    indexed::gather(array.table(array.data), positions, count, out);
+                    self.values[step.value] = Operand { data: out, uniform: positions.uniform };
+                }
+                Work::Placed(pair) => {
+                    let (store, pair) = (stores.start, pair.map(|value| self.values[value]));
+                    let reduction =
+                        routine.stage.stores[store].reduction.expect("only a reduction has positions");
+                    return indexed::accumulate(
+                        reduction,
+                        routine.stores[store].table(self.targets[store]),
+                        pair,
+                        count,
+                    );
+                }
                 Work::Call(call) if step.branch != TRUNK => {
                     self.values[step.value] = self.call_in_branch(step, call, start, count, out);
                 }

@@ -2,6 +2,8 @@
 
 mod array;
 mod branches;
+mod calls;
+mod indexed;
 mod lanes;
 mod machine;
 mod memory;
@@ -10,6 +12,7 @@ mod reduce;
 mod routine;
 mod tasks;
 
+pub use calls::Host;
 pub use memory::{CACHE_LINE, Memory};
 use smallvec::{SmallVec, smallvec};
 use stegun_graph::ScalarBits;
@@ -26,6 +29,9 @@ pub enum RunError {
     /// The caller asked to stop.
     #[error("interrupted")]
     Interrupted,
+    /// A step needed a host, which failed or was not given.
+    #[error("a step that needs a library of linear algebra failed, or had none")]
+    Host,
 }
 
 /// Runs every stage, given the first element of each input and output. Any other buffer lives only as long as it
@@ -39,10 +45,11 @@ pub unsafe fn run(
     scalars: &[ScalarBits],
     inputs: &[*const u8],
     outputs: &[*mut u8],
+    host: Option<&mut dyn Host>,
     mut should_stop: impl FnMut() -> bool,
 ) -> Result<(), RunError> {
     // SAFETY: the caller's promise.
-    let work = || unsafe { run_stages(plan, scalars, inputs, outputs) };
+    let work = || unsafe { run_stages(plan, scalars, inputs, outputs, host) };
     interruptible(&mut should_stop, work).unwrap_or(Err(RunError::Interrupted))
 }
 
@@ -53,6 +60,7 @@ unsafe fn run_stages(
     scalars: &[ScalarBits],
     inputs: &[*const u8],
     outputs: &[*mut u8],
+    mut host: Option<&mut dyn Host>,
 ) -> Result<(), RunError> {
     let mut data: SmallVec<[*mut u8; 16]> = smallvec![std::ptr::null_mut(); plan.buffers.len()];
     data.iter_mut().zip(inputs).for_each(|(pointer, input)| *pointer = input.cast_mut());
@@ -78,7 +86,12 @@ unsafe fn run_stages(
             }
         }
         // SAFETY: the caller's promise, and the plan's that its accesses stay within their buffers.
-        unsafe { tasks::run_stage(plan, stage, scalars, &data)? };
+        unsafe {
+            match &stage.call {
+                Some(call) => calls::run(plan, stage, call, &data, &mut host)?,
+                None => tasks::run_stage(plan, stage, scalars, &data)?,
+            }
+        }
         for load in stage.loads.iter().filter(|load| plan.buffers[load.buffer].last_stage == index) {
             temporaries.get_mut(load.buffer).map(Option::take);
         }

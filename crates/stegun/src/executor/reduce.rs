@@ -29,6 +29,8 @@ macro_rules! by_reduction {
     };
 }
 
+pub(super) use by_reduction;
+
 /// Sets `count` running values to the identity.
 ///
 /// # Safety

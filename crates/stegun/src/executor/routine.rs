@@ -47,6 +47,12 @@ pub(super) struct JointCall {
 
 pub(super) enum Work {
     Load(usize),
+    Gather {
+        load: usize,
+        position: usize,
+    },
+    /// The positions and the values of its store.
+    Placed([usize; 2]),
     Call(Call),
     /// The first of the instructions of a joint, on the operands of its own call.
     Joint(Call, Box<JointCall>),
@@ -72,6 +78,8 @@ impl Step {
     fn operands(&self) -> &[usize] {
         match &self.work {
             Work::Call(call) | Work::Joint(call, _) => &call.operands[..call.arity],
+            Work::Gather { position, .. } => std::slice::from_ref(position),
+            Work::Placed(pair) => pair,
             _ => &[],
         }
     }
@@ -260,6 +268,8 @@ fn steps(stage: &Stage) -> Vec<Step> {
         let work = match *action {
             Action::Scalar(_) => Work::Nothing,
             Action::Load(index) => Work::Load(index),
+            Action::Gather { load, position } => Work::Gather { load, position },
+            Action::Placed(pair) => Work::Placed(pair),
             Action::Cast(operand) => call(cast_kernel(stage.instructions[operand].dtype, *dtype)),
             Action::Apply { op, dtype, .. } => call((op.kernel)(dtype).expect("the graph checked the dtype")),
         };

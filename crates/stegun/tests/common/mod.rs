@@ -48,7 +48,7 @@ pub fn run((plan, arguments): &(Arc<Plan>, Arguments)) -> Vec<Vec<f64>> {
     let mut results: Vec<_> = plan.output_buffers().map(|it| vec![f64::NAN; it.value_type.size()]).collect();
     let outputs: Vec<_> = results.iter_mut().map(|result| result.as_mut_ptr().cast()).collect();
     // SAFETY: each constant is dense, and each output has room for its elements.
-    unsafe { executor::run(plan, &arguments.scalars, &inputs, &outputs, || false).unwrap() };
+    unsafe { executor::run(plan, &arguments.scalars, &inputs, &outputs, None, || false).unwrap() };
     results
 }
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from stegun import _core
 from stegun._core import Expr, Program, Unsupported
+from stegun.core.host import NUMPY
 from stegun.fronts.numpy.trace import NumpyTrace
 
 
@@ -40,7 +41,7 @@ class RunBlock:
 
     def __call__(self, *blocks: Any) -> np.ndarray:
         outputs = self.program([Expr.reading(np.asarray(block)) for block in blocks])
-        return _core.compute(outputs, [None])[0]
+        return _core.compute(outputs, [None], NUMPY)[0]
 
 
 def fused(node: Expr, plain: Any) -> Any:

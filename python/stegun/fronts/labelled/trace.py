@@ -12,7 +12,7 @@ import numpy as np
 from stegun import _core
 from stegun._core import Reach, StandinBase, Unsupported
 from stegun.core.breaks import Options
-from stegun.core.trace import Handler, is_evaluated, varies
+from stegun.core.trace import Handler, is_evaluated, is_held
 from stegun.core.trees import leaves, rebuild
 from stegun.fronts.labelled import blocks
 from stegun.fronts.labelled.disguise import State, become, disguise, state_of
@@ -103,7 +103,7 @@ class LabelledTrace(NumpyTrace):
         if state is None or state.trace is not self or state.library is None or state_of(state.elements):
             raise Unsupported
         if state.original is None:
-            if self.differentiating and varies(state.elements):
+            if self.holding and is_held(state.elements):
                 raise Unsupported
             self.flush()
             state.original = state.library.build(self.real(state.elements), state.labels, state.sample)
@@ -169,7 +169,7 @@ class LabelledTrace(NumpyTrace):
             raise Unsupported
         if lead.library is None:
             if isinstance(value, StandinBase):
-                if self.differentiating:
+                if self.holding:
                     raise Unsupported
                 value = self.check(value, "needs a value for Dask")
             return value, value

@@ -1,6 +1,18 @@
 """NumPy and SciPy. Importing a module of handlers registers them."""
 
-from stegun.fronts.numpy import complexes, creation, elementwise, reductions, shapes  # noqa: F401
+from stegun.fronts.numpy import (  # noqa: F401
+    complexes,
+    contractions,
+    creation,
+    delegated,
+    elementwise,
+    joins,
+    linalg,
+    ranks,
+    reductions,
+    sequences,
+    shapes,
+)
 from stegun.fronts.numpy.running import run
 
 __all__ = ["run"]

@@ -12,14 +12,22 @@ from stegun.fronts.numpy.handlers import arranging, elementwise, handles
 from stegun.fronts.numpy.trace import NumpyTrace
 
 
+def _no_imaginary_part(trace: NumpyTrace, val: Any) -> Any:
+    """Zeros, which cannot be written to."""
+    if not (val.dtype.isnative and trace.are_row_major([val]) or trace.holding):
+        raise Unsupported
+    zeros = Expr.number(0, val.dtype).broadcast_to(val.shape)
+    if val._is_scalar:
+        return trace.lazy(zeros, True)
+    return shapes.broadcast_to(trace, trace.lazy(zeros), val.shape)
+
+
 def _part(name: str, trace: NumpyTrace, val: Any) -> Any:
     """`.real` or `.imag`, which is a view."""
     if not isinstance(val, StandinBase):
         raise Unsupported
     if val.dtype.kind != "c":
-        if name == "imag":
-            raise Unsupported  # NumPy's zeros are read-only.
-        return val
+        return val if name == "real" else _no_imaginary_part(trace, val)
     if val._is_scalar:
         return trace.lazy(views.parts(trace.expr(val))[name], True)
     return shapes.view(
@@ -51,6 +59,4 @@ def angle(trace: NumpyTrace, z: Any, deg: bool = False) -> Any:
 
 @elementwise
 def conjugate_method(trace: NumpyTrace, a: Any) -> Any:
-    if a.dtype.kind != "c":
-        raise Unsupported  # NumPy gives the array itself.
-    return trace.op(np.conjugate, a)
+    return trace.op(np.conjugate, a) if a.dtype.kind == "c" else a

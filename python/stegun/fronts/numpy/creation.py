@@ -8,7 +8,7 @@ import numpy as np
 from stegun._core import StandinBase, Unsupported
 from stegun.core.trace import Handler
 from stegun.fronts.numpy import layout
-from stegun.fronts.numpy.handlers import arranging, elementwise, handles
+from stegun.fronts.numpy.handlers import HANDLERS, arranging, elementwise, handles
 from stegun.fronts.numpy.shapes import reshape
 from stegun.fronts.numpy.trace import NumpyTrace
 
@@ -67,6 +67,10 @@ handles(np.ones_like)(_filled_like(1))
 
 @elementwise
 def asarray(trace: NumpyTrace, a: Any, dtype: Any = None, order: Any = None, *, copy: Any = None) -> Any:
+    if type(a) in (list, tuple) and copy is not False:
+        a = trace.standin(a)
+        if dtype is not None and np.dtype(dtype).kind not in "fc":
+            raise Unsupported  # NumPy checks that each number fits.
     if not (isinstance(a, StandinBase) and a._trace is trace and (copy is None or type(copy) is bool)):
         raise Unsupported
     arranged = layout.named_order(order, a.ndim)
@@ -114,12 +118,26 @@ def _of_type(kind: type, trace: NumpyTrace, value: Any, /) -> Any:
     )
 
 
+@arranging
+def eye(trace: NumpyTrace, N: int, M: Any = None, k: int = 0, dtype: Any = float) -> Any:
+    if not (trace.holding and trace.has_host):
+        raise Unsupported
+    # Only so that it can be written to. NumPy makes it faster.
+    return trace.lazy(trace.read(np.eye(N, M, k, dtype)))
+
+
 # These bypass `__array_function__`, and are reached through gates.
 CONSTRUCTORS: dict[Any, Handler] = {
     np.zeros: _filled(0),
     np.empty: _filled(0),
     np.ones: _filled(1),
     np.full: full,
+    np.eye: eye,
+    np.identity: lambda trace, n, dtype=None: eye(trace, n, dtype=dtype),
+}
+# These are dispatched only if their argument is a stand-in. With a real one, a derivative needs them too.
+IMITATORS: dict[Any, Handler] = {
+    it: HANDLERS[it] for it in (np.zeros_like, np.empty_like, np.ones_like, np.full_like)
 }
 CONVERTERS: dict[Any, Handler] = {
     np.asarray: asarray,

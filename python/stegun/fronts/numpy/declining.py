@@ -19,20 +19,17 @@ def confirm(
     lost = reduce(
         lambda a, b: Expr.apply("logical_or", a, b), (Expr.apply("isnan", trace.expr(it)) for it in results)
     )
-    if not lost.size or not trace.peek(
-        trace.lazy(lost.reduce("max", range(len(lost.shape)), False), True), "checks a domain"
-    ):
-        return
+
+    def compare(where: np.ndarray, *arrays: np.ndarray) -> None:
+        ours, given = arrays[:count], arrays[count:]
+        picked = (array[where] if it is None else it for it, array in zip(numbers, given, strict=True))
+        with np.errstate(all="ignore"):
+            theirs = function(*picked)
+        for our, their in zip(ours, theirs if type(theirs) is tuple else [theirs], strict=True):
+            if (np.isnan(our[where]) & ~np.isnan(their)).any():
+                raise Unsupported
+
+    # A recording keeps `compare`, which must hold no stand-in.
+    count, numbers = len(results), [it if type(it) in (int, float) else None for it in inputs]
     nodes = [trace.expr(it).broadcast_to(lost.shape) for it in (*results, *inputs)]
-    where, *arrays = trace.compute([lost, *nodes], [None] * (1 + len(nodes)))
-    ours, given = arrays[: len(results)], arrays[len(results) :]
-    with np.errstate(all="ignore"):
-        theirs = function(
-            *(
-                it if type(it) in (int, float) else array[where]
-                for it, array in zip(inputs, given, strict=True)
-            )
-        )
-    for our, their in zip(ours, theirs if type(theirs) is tuple else [theirs], strict=True):
-        if (np.isnan(our[where]) & ~np.isnan(their)).any():
-            raise Unsupported
+    trace.require(lost, "checks a domain", compare, lost, *nodes)

@@ -11,6 +11,7 @@ from stegun.fronts.numpy import layout
 from stegun.fronts.numpy.handlers import elementwise, handles
 from stegun.fronts.numpy.rules import as_op
 from stegun.fronts.numpy.trace import NumpyTrace, promotable
+from stegun.fronts.numpy.writes import write
 from stegun.fronts.numpy.writes import as_assigned, write
 from stegun.ops import elementwise as composites
 
@@ -54,18 +55,21 @@ def clip(
     a: Any,
     a_min: Any = _ABSENT,
     a_max: Any = _ABSENT,
-    out: None = None,
+    out: Any = None,
     *,
     min: Any = _ABSENT,
     max: Any = _ABSENT,
 ) -> Any:
-    if out is not None or (a_min is _ABSENT) != (a_max is _ABSENT):
+    if (a_min is _ABSENT) != (a_max is _ABSENT) or not (out is None or isinstance(out, StandinBase)):
         raise Unsupported
     if a_min is _ABSENT:
         a_min, a_max = (None if it is _ABSENT else it for it in (min, max))
     elif min is not _ABSENT or max is not _ABSENT:
         raise Unsupported
-    return clip_method(trace, a, a_min, a_max)
+    result = clip_method(trace, a, a_min, a_max)
+    if out is not None and (result.shape, result.dtype) != (out.shape, out.dtype):
+        raise Unsupported
+    return result if out is None else write(trace, out, result)
 
 
 @elementwise

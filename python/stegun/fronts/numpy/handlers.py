@@ -11,6 +11,8 @@ HANDLERS: dict[Any, Handler] = {}
 ELEMENTWISE: set[Handler] = set()
 # Those that lay out their result themselves. For the others, NumPy is asked.
 ARRANGING: set[Handler] = set()
+# Those that need a trace with a host.
+WHOLE: set[Handler] = set()
 
 
 def handles(*functions: Any) -> Callable[[Handler], Handler]:
@@ -19,6 +21,15 @@ def handles(*functions: Any) -> Callable[[Handler], Handler]:
         return handler
 
     return register
+
+
+def handles_whole(*functions: Any) -> Callable[[Handler], Handler]:
+    return lambda handler: whole(handles(*functions)(handler))
+
+
+def whole(handler: Handler) -> Handler:
+    WHOLE.add(handler)
+    return handler
 
 
 def elementwise(handler: Handler) -> Handler:

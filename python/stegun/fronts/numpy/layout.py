@@ -107,3 +107,17 @@ def arrange(
     for at, standin in fresh.items():
         sample = samples[at] if type(result) is tuple else samples
         standin._order = views.order_of(sample.shape, sample.strides)
+
+
+def index_order(array: Any, key: Sequence[Any]) -> Order:
+    """The order of `array[key]`, for a key with arrays of integers."""
+
+    def small(part: Any) -> Any:
+        if hasattr(part, "dtype"):
+            return np.zeros_like(_sample(_pattern(part), np.dtype(np.intp)))
+        return slice(None) if type(part) is slice else part
+
+    if not array.size:
+        return None
+    sample = _sample(_pattern(array), np.dtype(bool))[tuple(map(small, key))]
+    return views.order_of(sample.shape, sample.strides)

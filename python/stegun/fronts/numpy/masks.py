@@ -7,19 +7,15 @@ import numpy as np
 
 from stegun._core import Expr, StandinBase, Unsupported
 from stegun.core.trace import Handler
-from stegun.fronts.numpy import reductions
+from stegun.fronts.numpy import indexing, reductions
 from stegun.fronts.numpy.elementwise import where
 from stegun.fronts.numpy.handlers import ELEMENTWISE, arranging
 from stegun.fronts.numpy.trace import NumpyTrace
 from stegun.fronts.numpy.writes import as_assigned, write
 
 
-def _mask_node(trace: NumpyTrace, key: Any) -> Expr:
-    if not (
-        (isinstance(key, StandinBase) or type(key) in (trace.memory_type, np.bool_)) and key.dtype == bool
-    ):
-        raise Unsupported
-    return trace.expr(key)
+def _is_mask(trace: NumpyTrace, key: Any) -> bool:
+    return (isinstance(key, StandinBase) or type(key) in (trace.memory_type, np.bool_)) and key.dtype == bool
 
 
 def _spread(value: Any, mask: Any) -> Any:
@@ -36,14 +32,19 @@ def _spread(value: Any, mask: Any) -> Any:
 
 @arranging
 def get(trace: NumpyTrace, array: Any, key: Any) -> Any:
-    if (mask := _mask_node(trace, key)).shape != array.shape or not mask.shape:
-        raise Unsupported
-    return trace.selection(trace.copy(array), trace.lazy(mask))
+    if not _is_mask(trace, key) or key.shape != array.shape or not key.ndim:
+        return indexing.get(trace, array, key)
+    return trace.selection(trace.copy(array), trace.lazy(trace.expr(key)))
 
 
 @arranging
 def put(trace: NumpyTrace, array: Any, key: Any, value: Any) -> None:
-    old, mask = trace.expr(array), _mask_node(trace, key)
+    if not _is_mask(trace, key) or trace.attempt(_put_by_mask, (array, key, value), {}) is NotImplemented:
+        indexing.put(trace, array, key, value)
+
+
+def _put_by_mask(trace: NumpyTrace, array: Any, key: Any, value: Any) -> None:
+    old, mask = trace.expr(array), trace.expr(key)
     rank = len(mask.shape)
     if mask.shape != old.shape[:rank] or (rank < max(len(old.shape), 1) and not np.isscalar(value)):
         raise Unsupported

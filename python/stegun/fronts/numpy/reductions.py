@@ -1,4 +1,4 @@
-"""Sums, extremes, moments and dot products."""
+"""Sums, products, extremes and moments."""
 
 import math
 from collections.abc import Callable
@@ -10,12 +10,9 @@ from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
 from stegun._core import Expr, Unsupported
 from stegun.core import views
 from stegun.core.trace import Handler
-from stegun.fronts.numpy.handlers import handles
+from stegun.fronts.numpy.handlers import handles, handles_whole
 from stegun.fronts.numpy.trace import NumpyTrace
-from stegun.ops import moments
-
-# A product of matrices is left to BLAS, unless one is this thin or the whole is this small.
-_THIN, _SMALL = 8, 1 << 16
+from stegun.ops import moments, sequences
 
 
 def axes_of(node: Expr, axis: Any, out: Any = None, keepdims: Any = False) -> tuple[int, ...]:
@@ -124,14 +121,6 @@ def _without_nans(trace: NumpyTrace, a: Any) -> tuple[Expr, Expr]:
     return Expr.apply("select", is_number, node, 0.0), is_number
 
 
-@handles(np.nansum)
-def nansum(trace: NumpyTrace, a: Any, axis: Any = None, *args: Any, **kwargs: Any) -> Any:
-    numbers = trace.lazy(_without_nans(trace, a)[0]) if a.dtype.kind == "f" else a
-    if (result := trace.attempt(total, (numbers, axis, *args), kwargs)) is NotImplemented:
-        raise Unsupported
-    return result
-
-
 @handles(np.nanmean)
 def nanmean(trace: NumpyTrace, a: Any, axis: Any = None, *, keepdims: bool = False) -> Any:
     numbers, is_number = _without_nans(trace, a)
@@ -154,19 +143,102 @@ handles(np.nanvar)(_nan_spread(moments.variance))
 handles(np.nanstd)(_nan_spread(moments.deviation))
 
 
-@handles(np.matmul)
-def matmul(trace: NumpyTrace, a: Any, b: Any, /) -> Any:
-    left, right = trace.expr(a), trace.expr(b)
-    if not (left.shape and 0 < len(right.shape) <= 2):
+def _nan_extreme(name: str, far: float) -> Handler:
+    def extreme(trace: NumpyTrace, a: Any, axis: Any = None, out: Any = None, keepdims: bool = False) -> Any:
+        node = trace.expr(a)
+        if node.dtype.kind != "f" or not node.size:
+            return _extreme(name, False)(trace, a, axis, out, keepdims)
+        axes, is_nan = axes_of(node, axis, out, keepdims), Expr.apply("isnan", node)
+        found = Expr.apply("select", is_nan, far, node).reduce(name, axes, bool(keepdims))
+        return trace.lazy(
+            Expr.apply("select", is_nan.reduce("min", axes, bool(keepdims)), math.nan, found), True
+        )
+
+    return extreme
+
+
+handles_whole(np.nanmin)(_nan_extreme("min", math.inf))
+handles_whole(np.nanmax)(_nan_extreme("max", -math.inf))
+
+
+def running_dtype(node: Expr, dtype: Any) -> Expr:
+    """The node in the dtype that NumPy sums or multiplies it in."""
+    if dtype is None:
+        dtype = {"b": np.int_, "i": np.int_, "u": np.uint}.get(node.dtype.kind, node.dtype)
+    if np.dtype(dtype).kind == "b" or (node.dtype.kind == "c" and np.dtype(dtype).kind != "c"):
         raise Unsupported
-    if len(left.shape) > 1 and len(right.shape) == 2 and trace.has_data and not trace.differentiating:
-        sides = (math.prod(left.shape[:-1]), *right.shape)
-        if min(sides) > _THIN and math.prod(sides) > _SMALL:
+    return node.cast(dtype)
+
+
+def with_axes(result: Expr, node: Expr, axes: tuple[int, ...], keepdims: Any) -> Expr:
+    """The result of a reduction, with the axes that it dropped if they are to be kept."""
+    if not keepdims:
+        return result
+    leading = result.shape[: len(result.shape) + len(axes) - len(node.shape)]
+    return result.reshape([*leading, *(1 if at in axes else it for at, it in enumerate(node.shape))])
+
+
+@handles_whole(np.prod)
+def product(
+    trace: NumpyTrace, a: Any, axis: Any = None, dtype: Any = None, out: Any = None, keepdims: bool = False
+) -> Any:
+    node = running_dtype(trace.expr(a), dtype)
+    axes = axes_of(node, axis, out, keepdims)
+    return trace.lazy(with_axes(sequences.product(node, axes), node, axes, keepdims), True)
+
+
+def skipping_nan(handler: Handler, neutral: float) -> Handler:
+    """The handler for an array that has a neutral number in place of each NaN."""
+
+    def skipping(trace: NumpyTrace, a: Any, *args: Any, **kwargs: Any) -> Any:
+        if (node := trace.expr(a)).dtype.kind in "fc":
+            a = trace.lazy(Expr.apply("select", Expr.apply("isnan", node), neutral, node))
+        if (result := trace.attempt(handler, (a, *args), kwargs)) is NotImplemented:
             raise Unsupported
-    return trace.lazy(trace.dot(left, right), True)
+        return result
+
+    return skipping
 
 
-@handles(np.dot)
-def dot(trace: NumpyTrace, a: Any, b: Any) -> Any:
-    a, b = trace.lazy(trace.expr(a)), trace.lazy(trace.expr(b))
-    return matmul(trace, a, b) if a.ndim and b.ndim else trace.op(np.multiply, a, b)
+handles(np.nansum)(skipping_nan(total, 0.0))
+handles_whole(np.nanprod)(skipping_nan(product, 1.0))
+
+
+@handles_whole(np.average)
+def average(
+    trace: NumpyTrace,
+    a: Any,
+    axis: Any = None,
+    weights: Any = None,
+    returned: bool = False,
+    *,
+    keepdims: bool = False,
+) -> Any:
+    if weights is None:
+        result = mean(trace, a, axis, keepdims=keepdims)
+        count = result.dtype.type(np.size(a) / result.size) if result.size else 0
+        return (
+            (result, trace.lazy(trace.expr(count).broadcast_to(result.shape), True)) if returned else result
+        )
+    x, w = trace.exprs(a, weights)
+    if trace.expr(a).dtype.kind in "biu":
+        x, w = (it.cast(np.result_type(x.dtype, float)) for it in (x, w))
+    axes = axes_of(x, axis, None, keepdims)
+    if w.shape != x.shape:
+        if axis is None or w.shape != tuple(x.shape[at] for at in axes):
+            raise Unsupported
+        w = views.transposed(w, np.argsort(axes).tolist()).reshape(
+            [it if at in axes else 1 for at, it in enumerate(x.shape)]
+        )
+    scale = w.reduce("sum", axes, bool(keepdims))
+    trace.require(Expr.apply("equal", scale, 0.0), "checks its weights", _refuse_weights)
+    result = (x * w).reduce("sum", axes, bool(keepdims)) / scale
+    return (
+        (trace.lazy(result, True), trace.lazy(scale.broadcast_to(result.shape), True))
+        if returned
+        else trace.lazy(result, True)
+    )
+
+
+def _refuse_weights() -> None:
+    raise ZeroDivisionError("Weights sum to zero, can't be normalized")

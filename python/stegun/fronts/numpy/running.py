@@ -92,7 +92,7 @@ def _replacing(trace: NumpyTrace, arguments: Arguments | None) -> Callable[[Any]
 def _finish(trace: NumpyTrace, arguments: Arguments | None, result: Any) -> Any:
     """Ends the trace, and gives the result with real arrays in place of stand-ins."""
     selections = [standin for standin in trace.live() if standin._chosen is not None]
-    if selections:
+    if selections and not trace.has_host:
         trace.note_break("a selection by a mask that outlives the call", selections)
     trace.is_open = False
     trace.flush()

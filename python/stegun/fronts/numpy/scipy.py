@@ -47,7 +47,7 @@ def logsumexp(
     x = x.broadcast_to(shape)
     axes = axes_of(x, axis, None, keepdims)
     if b is None and not return_sign:
-        results = [exponentials.logsumexp(x, axes, trace.differentiating)]
+        results = [exponentials.logsumexp(x, axes, trace.derivatives)]
     else:
         magnitude, sign = exponentials.weighted_logsumexp(x, weights.broadcast_to(shape), axes)
         negative = Expr.apply("less", sign, 0.0)

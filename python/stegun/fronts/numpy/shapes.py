@@ -19,6 +19,8 @@ def view(trace: NumpyTrace, a: Any, take: Callable[[np.ndarray], np.ndarray]) ->
         raise Unsupported
     if a._is_scalar:
         a = trace.lazy(trace.expr(a))
+    if a._chosen is not None and not trace.resolve(a):
+        raise Unsupported
     if views.is_movable(a):
         return views.view(a, take)
     array = views.memory(a)
@@ -49,6 +51,11 @@ def _rearranging(function: Callable[..., np.ndarray], keeps_scalars: bool) -> Ha
 
 for _function in (np.transpose, np.swapaxes, np.moveaxis, np.expand_dims):
     HANDLERS[_function] = _rearranging(_function, _function is not np.expand_dims)
+
+
+for _function in (np.flip, np.fliplr, np.flipud, np.rot90, np.diagonal, np.linalg.diagonal, np.rollaxis):
+    HANDLERS[_function] = _rearranging(_function, True)
+handles(np.matrix_transpose, np.linalg.matrix_transpose)(_rearranging(np.matrix_transpose, True))
 
 
 @handles(np.squeeze)

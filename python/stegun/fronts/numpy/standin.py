@@ -15,9 +15,9 @@ from stegun.fronts.numpy import masks, shapes
 from stegun.fronts.numpy.capture.callers import faces_compiled_code
 from stegun.fronts.numpy.complexes import PARTS, conjugate_method
 from stegun.fronts.numpy.elementwise import SELECT, astype, clip_method, copy_method
-from stegun.fronts.numpy.handlers import HANDLERS, arranging
+from stegun.fronts.numpy.handlers import HANDLERS, arranging, whole
 from stegun.fronts.numpy.trace import NumpyTrace
-from stegun.fronts.numpy.ufuncs import handler_of
+from stegun.fronts.numpy.ufuncs import handler_of, method_handler
 from stegun.fronts.numpy.writes import write
 
 ARITHMETIC = {
@@ -51,7 +51,8 @@ _OPERATORS: dict[Any, Callable[..., Any]] = {
 }
 
 # The methods that are traced. Most are NumPy's functions of the same names.
-_SAME_AS_FUNCTIONS = "all any dot max mean min ravel round squeeze std sum swapaxes var"
+_SAME_AS_FUNCTIONS = """all any argmax argmin argsort cumprod cumsum diagonal dot max mean min nonzero prod ravel repeat
+round searchsorted squeeze std sum swapaxes take trace var"""
 _METHODS: dict[str, Handler] = {
     "astype": astype,
     "clip": clip_method,
@@ -94,7 +95,10 @@ class _Common:
 
     def _ufunc(self: Any, ufunc: np.ufunc, how: str, inputs: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         if how != "__call__":
-            return self._trace.fall_back(f"{name_of(ufunc)}.{how}", getattr(ufunc, how), inputs, kwargs)
+            function = getattr(ufunc, how)
+            return self._trace.dispatch(
+                function, method_handler(ufunc, how), inputs, kwargs, f"{name_of(ufunc)}.{how}"
+            )
         return self._trace.dispatch(ufunc, handler_of(ufunc), inputs, kwargs, name_of(ufunc))
 
     def __array_function__(self: Any, function: Any, types: Any, args: Any, kwargs: Any) -> Any:
@@ -102,7 +106,8 @@ class _Common:
             result = self._trace.call(SELECT, *args)
             if result is not None and not result._is_scalar:
                 return result
-        return self._trace.dispatch(function, HANDLERS.get(function), args, kwargs)
+        handler = HANDLERS.get(np.nonzero if function is np.where and len(args) == 1 else function)
+        return self._trace.dispatch(function, handler, args, kwargs)
 
     def __array__(self: Any, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
         self._trace.note_break(None, [self], "needs a real array")
@@ -117,11 +122,7 @@ class _Common:
     def _apparent_class(self: Any) -> type:
         """`__class__`. Code that is about to call compiled code, having asked, gets the real thing."""
         kind, caller = self._real_class(), sys._getframe(1)
-        if (
-            self._trace.differentiating
-            or self._trace.is_tentative
-            or not faces_compiled_code(caller, in_numpy=False)
-        ):
+        if self._trace.holding or self._trace.is_tentative or not faces_compiled_code(caller, in_numpy=False):
             return kind
         self._trace.surrender(self)
         return _Subclass if type(self) is np.ndarray and frames.called(caller) is isinstance else kind
@@ -149,7 +150,7 @@ class _Common:
     def shape(self: Any) -> tuple[int, ...]:
         if self._array is not None:
             return self._array.shape
-        if self._chosen is not None:
+        if self._chosen is not None and not self._trace.resolve(self):
             return self._value("needs the size of a selection by a mask").shape
         return (self._expr or self._phantom).shape
 
@@ -182,6 +183,10 @@ class _Common:
     def T(self: Any) -> Any:
         return self.transpose()
 
+    @property
+    def mT(self: Any) -> Any:
+        return np.matrix_transpose(self)
+
     def transpose(self: Any, *axes: Any) -> Any:
         if self._is_scalar and not axes:
             return self
@@ -200,7 +205,7 @@ class _Common:
         if isinstance(key, StandinBase) and (selection := self._get_selection(key)) is not None:
             return selection
         trace, index = self._trace, shapes.basic_index(key)
-        if index is None or self._chosen is not None or not trace.is_open:
+        if index is None or not trace.is_open or not (self._chosen is None or trace.resolve(self)):
             return self._call("__getitem__", masks.get, key)
         result = shapes.view(trace, self, lambda array: array[index])
         if result.ndim or len(index) == (len(key) if type(key) is tuple else 1):
@@ -254,6 +259,9 @@ class _Array:
     def fill(self: Any, value: Any) -> None:
         self._call("fill", _fill, value)
 
+    def sort(self: Any, *args: Any, **kwargs: Any) -> None:
+        self._call("sort", _sort, *args, **kwargs)
+
     def resize(self: Any, *args: Any, **kwargs: Any) -> None:
         self._trace.note_break("ndarray.resize", [self])
         self._trace.lend(self)
@@ -281,6 +289,12 @@ def _fill(trace: NumpyTrace, array: Any, value: Any) -> None:
     if not np.isscalar(value):
         raise Unsupported
     write(trace, array, value)
+
+
+@whole
+@arranging
+def _sort(trace: NumpyTrace, array: Any, axis: int = -1, *args: Any, **kwargs: Any) -> None:
+    write(trace, array, HANDLERS[np.sort](trace, array, operator.index(axis), *args, **kwargs))
 
 
 def name_of(ufunc: np.ufunc) -> str:

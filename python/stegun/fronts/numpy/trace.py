@@ -11,13 +11,18 @@ from stegun import _core
 from stegun._core import Expr, StandinBase, Unsupported
 from stegun.core import views
 from stegun.core.frames import name_of
-from stegun.core.trace import Handler, Trace, is_evaluated, varies
+from stegun.core.host import NUMPY
+from stegun.core.trace import Handler, Trace, is_evaluated, is_held
 from stegun.core.trees import is_numbers, leaves, rebuild
+from stegun.core.views import Order
 from stegun.fronts.numpy import layout
-from stegun.fronts.numpy.handlers import ARRANGING
+from stegun.fronts.numpy.handlers import ARRANGING, WHOLE
 from stegun.fronts.numpy.rules import find_rule
+from stegun.ops.arranging import stack
 
 _NUMBERS = (int, float, complex)
+# The elements of the largest value that is kept for a later plan. A larger grid may never need memory.
+_MOST_REMEMBERED = 1 << 22
 # Values that cannot hold on to the memory of an array.
 _INERT = (Number, str, bytes, np.number, np.bool_, np.dtype, type, slice, range, type(None), type(...))
 
@@ -25,11 +30,51 @@ _INERT = (Number, str, bytes, np.number, np.bool_, np.dtype, type, slice, range,
 class NumpyTrace(Trace):
     rule = staticmethod(find_rule)
     read = staticmethod(Expr.reading)
-    compute = staticmethod(_core.compute)
+    host, has_host = NUMPY, True
+    # Whether NumPy's own Python code is being traced, on a handler's behalf.
+    is_delegating = False
     order_of = staticmethod(layout.ufunc_order)
     memory_type: Any = np.ndarray
     # By id, each stand-in that became a view of its array while the call ran, with that array.
     _surrendered: Mapping[int, tuple[Any, Any]] = MappingProxyType({})
+
+    def compute(self, nodes: Sequence[Expr], orders: Sequence[Order]) -> list[Any]:
+        return _core.compute(nodes, orders, self.host)
+
+    def compute_once(self, node: Expr, is_kept: bool = False) -> Any:
+        """What is computed on the way and may be needed again is remembered, and with `is_kept` so is this."""
+        others = node.worth_remembering(_MOST_REMEMBERED) if self.has_host else []
+        value, *arrays = self.compute([node, *others], [None] * (1 + len(others)))
+        for known, array in zip([*others, node][: len(others) + is_kept], [*arrays, value], strict=False):
+            known.remember(array)
+        return value
+
+    def at_once(self, node: Expr) -> Expr:
+        """Computes a step that may raise, so that the traced code can catch that where NumPy would raise it."""
+        if not node.is_symbolic:
+            if self.report is not None:
+                self.report.add_graph([node], [None])
+            self.compute_once(node, is_kept=True)
+        return node
+
+    def known(self, value: Any, need: str) -> Any:
+        """An argument that decides a shape or a method, with its stand-ins' values."""
+
+        def read(leaf: Any) -> Any:
+            if isinstance(leaf, StandinBase) and self.derivatives and self.expr(leaf).varies:
+                raise Unsupported
+            return self.check(leaf, need) if isinstance(leaf, StandinBase) else leaf
+
+        return value if is_numbers(value) else rebuild(read, value)
+
+    def resolve(self, selection: Any) -> bool:
+        if not (self.has_host and self.is_open):
+            return False
+        mask = self.check(selection._chosen, "needs the size of a selection by a mask")
+        selection._expr = _core.gather(self.expr(selection._full), self.read(np.flatnonzero(mask)))
+        selection._full, selection._chosen, selection._is_own = None, None, True
+        self.make_pending(selection)
+        return True
 
     def view_memory(self, array: Any, shape: Sequence[int], strides: Sequence[int], offset: int) -> Any:
         steps = None if 0 in shape else [stride * array.itemsize for stride in strides]
@@ -64,12 +109,31 @@ class NumpyTrace(Trace):
     def _as_array(self, value: Any) -> Any:
         """An array for a value that NumPy would simply convert; any other value as it is."""
         if isinstance(value, StandinBase):
-            if value._trace is self or (value._trace.is_open and varies(value)):
+            if value._trace is self and value._chosen is not None:
+                self.resolve(value)
+            if value._trace is self or (value._trace.is_open and is_held(value)):
                 return value
             return value._trace.check(value, "needs a value of an outer call")
         if type(value) in (list, tuple) and not is_numbers(value):
-            return np.asarray(value) if all(issubclass(type(it), _INERT) for it in leaves(value)) else value
+            if all(issubclass(type(it), _INERT) for it in leaves(value)):
+                return np.asarray(value)
+            return self.lazy(self._stacked(value)) if self.has_host else value
         return np.asarray(value) if type(value) in (list, tuple, range, *_NUMBERS) else value
+
+    def _stacked(self, items: Sequence[Any]) -> Expr:
+        nodes = [self.expr(item) for item in items]
+        if len({node.shape for node in nodes}) > 1:
+            raise Unsupported
+        dtype = np.result_type(*{node.dtype for node in nodes})
+        return stack([node.cast(dtype) for node in nodes], 0)
+
+    def exprs(self, *values: Any, dtype: Any = None) -> list[Expr]:
+        """The nodes of some arrays, in this dtype or else in the one that they promote to."""
+        nodes = [self.expr(value) for value in values]
+        dtype = np.result_type(*{node.dtype for node in nodes}) if dtype is None else np.dtype(dtype)
+        if dtype.kind != "c" and any(node.dtype.kind == "c" for node in nodes):
+            raise Unsupported
+        return [node.cast(dtype) for node in nodes]
 
     def op(self, function: Any, *values: Any) -> Any:
         """The stand-in for a ufunc or `AsOp` of the values."""
@@ -117,25 +181,27 @@ class NumpyTrace(Trace):
         self, function: Any, handler: Handler | None, args: Sequence[Any], kwargs: Mapping[str, Any]
     ) -> Any:
         """A call's result as its handler traces it, or `NotImplemented`."""
+        is_whole = handler in WHOLE
+        if is_whole and not self.has_host:
+            return NotImplemented
         for value in args:
             if isinstance(value, StandinBase) and value._chosen is not None:
-                return self.attempt(value._through_mask, (handler, args, kwargs), {})
+                result = self.attempt(value._through_mask, (handler, args, kwargs), {})
+                if result is not NotImplemented or handler is None or not value._trace.resolve(value):
+                    return result
         result = self.attempt(handler, args, kwargs)
-        if result is NotImplemented or handler in ARRANGING or self.are_row_major((*args, *kwargs.values())):
+        if result is NotImplemented or handler in ARRANGING:
             return result
         try:
-            layout.arrange(result, function, args, kwargs)
+            if is_whole or not self.are_row_major((*args, *kwargs.values())):
+                layout.arrange(result, function, args, kwargs)
         except Unsupported:
-            return NotImplemented
+            return result if is_whole else NotImplemented
         return result
 
     def deliver(self, value: Any) -> Any:
         """A result as the traced code gets it, while `reads_scalars` is set."""
-        if (
-            isinstance(value, StandinBase)
-            and value._is_scalar
-            and not (self.differentiating and varies(value))
-        ):
+        if isinstance(value, StandinBase) and value._is_scalar and not (self.holding and is_held(value)):
             return self.check(value, "needs a scalar")
         return value
 

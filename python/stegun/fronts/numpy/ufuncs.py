@@ -9,8 +9,10 @@ from stegun._core import Op, StandinBase, Unsupported
 from stegun.core.trace import Handler
 from stegun.fronts.numpy.declining import confirm
 from stegun.fronts.numpy.elementwise import SELECT, astype
-from stegun.fronts.numpy.handlers import ELEMENTWISE, HANDLERS
+from stegun.fronts.numpy.handlers import ELEMENTWISE, HANDLERS, arranging, whole
+from stegun.fronts.numpy.indexing import add_at
 from stegun.fronts.numpy.rules import as_op, may_decline, op_of, order_guard
+from stegun.fronts.numpy.sequences import scanning
 from stegun.fronts.numpy.trace import NumpyTrace, promotable
 from stegun.fronts.numpy.writes import write
 
@@ -93,3 +95,45 @@ def _handler(ufunc: np.ufunc) -> Handler:
 def handler_of(ufunc: np.ufunc) -> Handler | None:
     """The handler of a call of the ufunc, with `out` as a tuple, as `__array_ufunc__` gets it."""
     return _handler(ufunc) if ufunc in HANDLERS or op_of(ufunc) else None
+
+
+def _folding(handler: Handler) -> Handler:
+    """`reduce` or `accumulate`, which work along the first axis by default."""
+
+    def fold(trace: NumpyTrace, array: Any, axis: Any = 0, **options: Any) -> Any:
+        if options.get("dtype", ...) is None:
+            del options["dtype"]
+        if (result := trace.attempt(handler, (array, axis), options)) is NotImplemented:
+            raise Unsupported
+        return result
+
+    return fold
+
+
+def _outer(ufunc: np.ufunc, trace: NumpyTrace, a: Any, b: Any) -> Any:
+    left, right = trace.expr(a), trace.expr(b)
+    return _plain(
+        trace, ufunc, (trace.lazy(left.reshape((*left.shape, *[1] * len(right.shape)))), trace.lazy(right))
+    )
+
+
+_REDUCTIONS = {
+    np.add: np.sum,
+    np.multiply: np.prod,
+    np.minimum: np.min,
+    np.maximum: np.max,
+    np.logical_and: np.all,
+    np.logical_or: np.any,
+}
+_SCANS = {np.add: "sum", np.multiply: "product", np.minimum: "min", np.maximum: "max"}
+
+
+@cache
+def method_handler(ufunc: np.ufunc, method: str) -> Handler | None:
+    if method == "reduce" and ufunc in _REDUCTIONS:
+        return whole(_folding(HANDLERS[_REDUCTIONS[ufunc]]))
+    if method == "accumulate" and ufunc in _SCANS:
+        return whole(_folding(scanning(_SCANS[ufunc])))
+    if method == "at" and ufunc in (np.add, np.subtract):
+        return whole(arranging(partial(add_at, ufunc)))
+    return whole(partial(_outer, ufunc)) if method == "outer" and op_of(ufunc) else None

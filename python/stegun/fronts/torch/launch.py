@@ -10,6 +10,7 @@ from stegun import _core
 from stegun._core import Expr
 from stegun.core import cuda
 from stegun.core.views import Order, dense_strides
+from stegun.fronts.torch.host import HOST
 
 Number = bool | int | float | complex
 
@@ -50,7 +51,7 @@ def _queue_on(device: torch.device) -> cuda.Queue | None:
 def launch_into(results: Sequence[Tensor], nodes: Sequence[Expr], orders: Sequence[Order]) -> None:
     """Computes the nodes together. Each tensor has its node's type and order, and overlaps no input."""
     remaining = iter(results)
-    _core.launch(nodes, orders, lambda *_: next(remaining).data_ptr(), _queue_on(results[0].device))
+    _core.launch(nodes, orders, lambda *_: next(remaining).data_ptr(), _queue_on(results[0].device), HOST)
 
 
 def launch(nodes: Sequence[Expr], orders: Sequence[Order], device: torch.device) -> list[Tensor]:

@@ -17,7 +17,7 @@ from stegun.core.trees import leaves
 from stegun.fronts.torch import layout
 from stegun.fronts.torch.arguments import documented_keywords
 from stegun.fronts.torch.gates import GATES
-from stegun.fronts.torch.handlers import HANDLERS, METADATA
+from stegun.fronts.torch.handlers import HANDLERS, HOSTED, METADATA
 from stegun.fronts.torch.launch import is_host_scalar
 from stegun.fronts.torch.state import is_intercepted, is_plain, never_compiled
 from stegun.fronts.torch.trace import STANDINS, TorchTrace
@@ -78,7 +78,11 @@ def _traced(trace: TorchTrace, function: Any, handler: Any, args: Any, kwargs: d
 
 def _untraced(trace: TorchTrace, function: Any, args: Any, kwargs: dict[str, Any]) -> Any:
     """Lets PyTorch make a call. One with no tensor, such as `torch.ones(3)`, is no break."""
-    if any(isinstance(value, Tensor) for value in leaves((args, kwargs))):
+    if function in HOSTED and "out" not in kwargs:
+        trace.flush()
+        if trace.report is not None:
+            trace.report.add_hosted(_name_of(function))
+    elif any(isinstance(value, Tensor) for value in leaves((args, kwargs))):
         is_told = trace.is_strict or trace.report is not None
         trace.note_break(_name_of(function) if is_told else "")
     result = function(*args, **kwargs)

@@ -47,7 +47,7 @@ class TorchTrace(Trace):
     largest = sys.maxsize
 
     def __init__(self, kinds: Sequence[type], device: torch.device, roots: Sequence[Any]) -> None:
-        self.device = device
+        self.device, self.has_host = device, device.type == "cpu"
         # The function and its arguments.
         self._roots = roots
         # Whether the traced code is running, and not PyTorch on its behalf.

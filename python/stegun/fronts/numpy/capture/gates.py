@@ -19,10 +19,14 @@ from stegun import _core
 from stegun._core import Gate, Reach, StandinBase
 from stegun.core import frames
 from stegun.core.origins import Owner
-from stegun.core.trace import Handler, varies
-from stegun.fronts.numpy import scipy, stats
+from stegun.core.trace import Handler, is_held
+from stegun.core.trees import is_numbers, leaves
+from stegun.fronts.numpy import linalg, scipy, sequences, stats
 from stegun.fronts.numpy.capture.callers import faces_compiled_code, gets_result, has_standin
-from stegun.fronts.numpy.creation import CONSTRUCTORS, CONVERTERS
+from stegun.fronts.numpy.creation import CONSTRUCTORS, CONVERTERS, IMITATORS
+from stegun.fronts.numpy.handlers import HANDLERS
+from stegun.fronts.numpy.trace import NumpyTrace
+from stegun.fronts.numpy.ufuncs import handler_of
 
 # Given the calling frame and the arguments, it gives the result, or `NotImplemented` to let it through.
 Interceptor = Callable[[FrameType, tuple[Any, ...], dict[str, Any]], Any]
@@ -81,22 +85,37 @@ def _construct(function: Any, handler: Handler, caller: FrameType, args: Any, kw
     trace, owner = _core.running(), frames.owner(caller)
     if owner is Owner.STEGUN or getattr(trace, "memory_type", None) is not np.ndarray:
         return NotImplemented
-    if faces_compiled_code(caller) or frames.called(caller) is not function:
+    if faces_compiled_code(caller, in_numpy=not trace.is_delegating) or frames.called(caller) is not function:
         return NotImplemented
-    if not (has_standin(caller) or (trace.differentiating and owner is Owner.USER)):
+    if not (has_standin(caller) or (trace.holding and owner is Owner.USER)):
         return NotImplemented
     return trace.attempt(handler, args, kwargs)
 
 
+def _imitate(function: Any, handler: Handler, caller: FrameType, args: Any, kwargs: Any) -> Any:
+    trace = _core.running()
+    if not (args and type(args[0]) is np.ndarray and trace is not None and trace.holding):
+        return NotImplemented
+    return _construct(
+        function,
+        lambda _, *args, **kwargs: trace.traced(function, handler, args, kwargs),
+        caller,
+        args,
+        kwargs,
+    )
+
+
 def _convert(function: Any, handler: Handler, caller: FrameType, args: Any, kwargs: Any) -> Any:
     value = args[0] if args else kwargs.get("a", kwargs.get("object"))
-    if (trace := trace_of([value])) is None or trace.memory_type is not np.ndarray:
+    is_nested = type(value) in (list, tuple) and _core.running() is not None and not is_numbers(value)
+    values = list(leaves(value)) if is_nested else [value]
+    if (trace := trace_of(values)) is None or trace.memory_type is not np.ndarray:
         return NotImplemented
     # A break there would end a gradient or a tentative trace for certain, and compiled code only may.
     is_last_chance = trace.is_tentative or (
-        trace.differentiating and isinstance(value, StandinBase) and varies(value)
+        trace.holding and any(isinstance(it, StandinBase) and is_held(it) for it in values)
     )
-    if faces_compiled_code(caller, in_others=not is_last_chance):
+    if faces_compiled_code(caller, in_numpy=not trace.is_delegating, in_others=not is_last_chance):
         if isinstance(value, StandinBase):
             trace.surrender(value)
         return NotImplemented
@@ -106,9 +125,31 @@ def _convert(function: Any, handler: Handler, caller: FrameType, args: Any, kwar
 
 
 def _dispatch(function: Any, handler: Handler | None, caller: FrameType, args: Any, kwargs: Any) -> Any:
-    if (trace := trace_of((*args, *kwargs.values()))) is None:
+    nested = args[0] if args and type(args[0]) in (tuple, list) and len(args[0]) == 2 else ()  # As `cho_solve` has.
+    if (trace := trace_of((*args, *kwargs.values(), *nested))) is None:
         return NotImplemented
     return trace.dispatch(function, handler, args, kwargs)
+
+
+def _on_lists(function: Any, args: Any, kwargs: Any) -> Any:
+    """NumPy's dispatch does not look into a list, as in `np.exp([a, b])` or `np.sum([x, y], axis=0)`."""
+    caller, trace, is_ufunc = sys._getframe(1), _core.running(), type(function) is np.ufunc
+    if type(trace) is not NumpyTrace or frames.owner(caller) is Owner.STEGUN:
+        return NotImplemented
+    is_operator = is_ufunc and len(args) == 2 and not frames.is_at_call(caller)
+    if not (is_operator or gets_result(caller, function)) or (is_ufunc and (kwargs or args[function.nin :])):
+        return NotImplemented
+    if faces_compiled_code(caller, in_numpy=not trace.is_delegating, in_others=not trace.holding):
+        return NotImplemented
+    if function not in _OF_SEQUENCES and args and type(args[0]) in (list, tuple):
+        if (first := trace.attempt(NumpyTrace.standin, args[:1], {})) is NotImplemented:
+            return NotImplemented
+        args = (first, *args[1:])
+    return trace.dispatch(function, handler_of(function) if is_ufunc else HANDLERS[function], args, kwargs)
+
+
+def _ufuncs(module: ModuleType) -> set[np.ufunc]:
+    return {it for it in vars(module).values() if type(it) is np.ufunc and handler_of(it)}
 
 
 def _random_methods(random: ModuleType) -> Iterator[tuple[Any, None]]:
@@ -121,24 +162,32 @@ def _random_methods(random: ModuleType) -> Iterator[tuple[Any, None]]:
 # The functions of each module that get a gate once it has been imported.
 _LATER: dict[str, Callable[[ModuleType], Iterable[tuple[Any, Handler | None]]]] = {
     "numpy.random": _random_methods,
+    "scipy.fft._basic_backend": lambda module: sequences.fourier_handlers(module).items(),
+    "scipy.linalg": linalg.scipy_handlers,
     "scipy.special": scipy.special_handlers,
     "scipy.stats": stats.stats_handlers,
 }
 # Those that cost nothing to open, and all. No list is changed, since a trace closes the one that it opened.
 _cheap: list[Gate] = []
 _all: list[Gate] = []
-for _intercept, _functions in ((_construct, CONSTRUCTORS), (_convert, CONVERTERS)):
+for _intercept, _functions in ((_construct, CONSTRUCTORS), (_imitate, IMITATORS), (_convert, CONVERTERS)):
     for _function, _handler in _functions.items():
         _all.append(_gate(_function, partial(_intercept, _function, _handler)))
         if type(_function) is not FunctionType:
             _cheap.append(_all[-1])
+_dispatchers = {it for it in HANDLERS if type(it) is type(np.sum)} - {*IMITATORS}
+_OF_SEQUENCES = {np.concatenate, np.stack, np.select, np.linalg.multi_dot, np.hstack, np.vstack, np.dstack}
+_OF_SEQUENCES |= {np.column_stack}
+_cheap.append(Gate.on_lists([*_dispatchers, *_ufuncs(np)], _on_lists))
+_all.append(_cheap[-1])
 _adding = threading.Lock()
 
 
 def gates_for(reach: Reach) -> list[Gate]:
     """The gates that a function with this reach may need."""
-    global _all
-    if not (reach.meets_gates or reach.meets_library):
+    global _all, _cheap
+    needs_all = reach.meets_gates or reach.meets_library
+    if not (needs_all or ("scipy.special" in _LATER and "scipy.special" in sys.modules)):
         return _cheap
     if reach.meets_library and "numpy.random" in _LATER:
         import_module("numpy.random")  # NumPy puts that off until its first use.
@@ -149,5 +198,8 @@ def gates_for(reach: Reach) -> list[Gate]:
                 if module is not None and not getattr(module.__spec__, "_initializing", False):
                     found = dict(_LATER[name](module))
                     _all = [*_all, *(_gate(it, partial(_dispatch, it, found[it])) for it in found)]
+                    if name == "scipy.special":
+                        gate = Gate.on_lists(list(_ufuncs(module) - _ufuncs(np)), _on_lists)
+                        _all, _cheap = [*_all, gate], [*_cheap, gate]
                     del _LATER[name]
-    return _all
+    return _all if needs_all else _cheap

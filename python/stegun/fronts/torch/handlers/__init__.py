@@ -2,14 +2,19 @@
 
 from stegun.fronts.torch.handlers import (  # noqa: F401
     activations,
+    contractions,
     conversions,
     elementwise,
+    indexing,
+    joins,
     queries,
     reductions,
+    sequences,
     updates,
     views,
 )
+from stegun.fronts.torch.handlers.contractions import HOSTED
 from stegun.fronts.torch.handlers.queries import METADATA
 from stegun.fronts.torch.handlers.registry import HANDLERS
 
-__all__ = ["HANDLERS", "METADATA"]
+__all__ = ["HANDLERS", "HOSTED", "METADATA"]

@@ -1,4 +1,4 @@
-"""Sums, moments, extremes and normalisations along axes, and products with a vector."""
+"""Sums, products, moments, extremes, norms and normalisations along axes."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -10,11 +10,12 @@ from torch import Tensor
 
 from stegun._core import Expr, Unsupported
 from stegun.fronts.torch.handlers.conversions import name_of, number
-from stegun.fronts.torch.handlers.registry import handles
+from stegun.fronts.torch.handlers.registry import HANDLERS, handles, whole
 from stegun.fronts.torch.launch import cast
 from stegun.fronts.torch.promotion import floating
-from stegun.fronts.torch.trace import TorchTrace, broadcasting
-from stegun.ops import exponentials, moments
+from stegun.fronts.torch.trace import TorchTrace
+from stegun.ops import exponentials, linalg, moments, ranks, sequences
+from stegun.ops.arranging import as_rows
 
 
 def _axes(input: Tensor, dim: Any) -> list[int]:
@@ -126,27 +127,82 @@ handles("softmax")(partial(_normalised, exponentials.softmax))
 handles("log_softmax")(partial(_normalised, partial(exponentials.log_softmax, spares_finite=False)))
 
 
-@handles("matmul __matmul__")
-def _product(trace: TorchTrace, input: Tensor, other: Tensor) -> Expr:
-    """A product with a vector. One of two matrices is quicker in PyTorch."""
-    left, right = trace.expr(input), trace.expr(other)
-    if 1 not in (input.dim(), other.dim()) or input.dtype != other.dtype or input.dtype == torch.bool:
+@handles("prod")
+@whole
+def _product(
+    trace: TorchTrace, input: Tensor, dim: Any = None, keepdim: bool = False, *, dtype: Any = None
+) -> Tensor:
+    if isinstance(dim, Sequence):
         raise Unsupported
-    if torch._C._is_any_autocast_enabled():
+    axes = _axes(input, dim)
+    return _kept(trace, sequences.product(running(trace, input, dtype), axes), input, axes, keepdim)
+
+
+def _kept(trace: TorchTrace, result: Expr, input: Tensor, axes: Sequence[int], keepdim: bool) -> Tensor:
+    return trace.tensor(
+        result.reshape([1 if at in axes else it for at, it in enumerate(input.shape)]) if keepdim else result
+    )
+
+
+def running(trace: TorchTrace, input: Tensor, dtype: Any) -> Expr:
+    """The input in the dtype that PyTorch sums or multiplies it in."""
+    if dtype == torch.bool:
         raise Unsupported
-    product = broadcasting(left.dot, right)
-    for tensor, partner in ((input, right), (other, left)):
-        # A stack of matrices may be copied into one, and the copy saved.
-        if partner.varies and input.dim() <= 2:
-            trace.note_saved(tensor)
-    return product
+    return trace.operand(input, name_of(dtype or (input.dtype if input.is_floating_point() else torch.int64)))
 
 
-def _of_ranks(ranks: tuple[int, int], trace: TorchTrace, input: Tensor, other: Tensor) -> Expr:
-    if (input.dim(), other.dim()) != ranks:
+@handles("nansum")
+def _nansum(trace: TorchTrace, input: Tensor, dim: Any = None, keepdim: bool = False) -> Expr:
+    x = _floats(trace, input)
+    return Expr.apply("select", Expr.apply("isnan", x), 0.0, x).reduce("sum", _axes(input, dim), keepdim)
+
+
+@handles("nanmean")
+def _nanmean(trace: TorchTrace, input: Tensor, dim: Any = None, keepdim: bool = False) -> Expr:
+    is_number = Expr.apply("equal", x := _floats(trace, input), x)
+    return moments.mean(
+        Expr.apply("select", is_number, x, 0.0), _axes(input, dim), keepdim, 0, is_number
+    ).cast(x.dtype_name)
+
+
+def _place_of(name: str, trace: TorchTrace, input: Tensor, dim: Any = None, keepdim: bool = False) -> Tensor:
+    if isinstance(dim, Sequence) or not input.numel() or input.dtype == torch.bool:
         raise Unsupported
-    return _product(trace, input, other)
+    axes = _axes(input, dim)
+    return _kept(trace, ranks.place_of(name, as_rows(trace.expr(input), axes)), input, axes, keepdim)
 
 
-handles("dot")(partial(_of_ranks, (1, 1)))
-handles("mv")(partial(_of_ranks, (2, 1)))
+for _name in ("min", "max"):
+    handles(f"arg{_name}")(whole(partial(_place_of, _name)))
+
+
+def _vector_norm(trace: TorchTrace, x: Tensor, ord: Any = 2, dim: Any = None, keepdim: bool = False) -> Expr:
+    if not x.numel() or (power := number(ord)) < 1:
+        raise Unsupported
+    return cast(linalg.norm(_floats(trace, x), power, _axes(x, dim), keepdim), x.dtype)
+
+
+def _linalg_norm(
+    trace: TorchTrace, input: Tensor, ord: Any = None, dim: Any = None, keepdim: bool = False
+) -> Expr:
+    rank = len(_axes(input, dim))
+    if not ((ord is None and (dim is None or rank <= 2)) or (ord, rank) == ("fro", 2) or rank == 1):
+        raise Unsupported
+    return _vector_norm(trace, input, 2 if ord is None or rank == 2 else ord, dim, keepdim)
+
+
+@handles("norm")
+def _norm(
+    trace: TorchTrace,
+    input: Tensor,
+    p: Any = "fro",
+    dim: Any = None,
+    keepdim: bool = False,
+    dtype: Any = None,
+) -> Expr:
+    if dtype is not None or (p == "fro" and dim is not None and len(_axes(input, dim)) > 2):
+        raise Unsupported
+    return _vector_norm(trace, input, 2 if p in ("fro", None) else p, dim, keepdim)
+
+
+HANDLERS[torch.linalg.vector_norm], HANDLERS[torch.linalg.norm] = _vector_norm, _linalg_norm

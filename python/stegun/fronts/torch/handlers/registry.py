@@ -7,6 +7,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from stegun._core import Unsupported
 from stegun.core.trace import Handler
 
 # A handler that returns a node gets a new tensor for it, laid out as PyTorch's would be.
@@ -27,3 +28,23 @@ def handles(names: str) -> Callable[[Handler], Handler]:
         return handler
 
     return register
+
+
+def whole(handler: Handler) -> Handler:
+    """For a handler that needs a host. If shapes do not fit, PyTorch says so, in its own words."""
+
+    def on_host(trace: Any, *args: Any, **kwargs: Any) -> Any:
+        if not trace.has_host or torch._C._is_any_autocast_enabled():
+            raise Unsupported
+        try:
+            return trace.attempt(handler, args, kwargs)
+        except ValueError as error:
+            raise Unsupported from error
+
+    return on_host
+
+
+def axis_of(rank: int, dim: Any) -> int:
+    if type(dim) is not int or not -rank <= dim < rank:
+        raise Unsupported
+    return dim % rank

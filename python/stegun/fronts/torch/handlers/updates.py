@@ -59,8 +59,10 @@ def _assign(trace: TorchTrace, target: Tensor, index: Any, value: Any) -> None:
         raise Unsupported
 
 
+# These make their results themselves, and so have no node to write.
+_GIVE_TENSORS = ("cumsum", "cumprod", "index_add", "scatter_add", "tril", "triu")
 for _name in dir(Tensor):
     _handler = HANDLERS.get(getattr(Tensor, _name)) if callable(getattr(Tensor, _name)) else None
     _updaters = named(f"__i{_name[2:]}" if _name.startswith("__") else f"{_name}_")
-    if _handler is not None and _name not in VIEWS:
+    if _handler is not None and _name not in (*VIEWS, *_GIVE_TENSORS):
         HANDLERS.update(dict.fromkeys(_updaters, partial(in_place, _handler)))

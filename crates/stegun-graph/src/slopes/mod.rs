@@ -1,5 +1,7 @@
 //! The `slopes` column of the op table, as expression templates.
 
+pub(crate) mod complex;
+
 use std::sync::{LazyLock, OnceLock};
 
 use rustc_hash::FxHashMap;

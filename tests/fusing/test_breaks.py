@@ -20,12 +20,12 @@ TABLE = np.arange(30.0)
 @pytest.mark.parametrize(
     ("function", "name"),
     [
-        (lambda x: np.sort(x), "numpy.sort"),
+        (lambda x: np.unique(x), "numpy.unique"),
         (lambda x: x.tobytes(), "ndarray.tobytes"),
         (lambda x: sc.kelvin(x), "scipy.special.kelvin"),
-        (lambda x: np.add.accumulate(x), "numpy.add.accumulate"),
+        (lambda x: np.hypot.accumulate(x), "numpy.hypot.accumulate"),
         (lambda x: math.exp(x.max()), "`math.exp`"),
-        (lambda x: np.array([x, [0]], object), "`np.array`"),
+        (lambda x: np.array([x, [0]], object), "numpy.array"),
         (lambda x: TABLE[(x > 0).sum()], "`TABLE[(x > 0).sum()]`"),
         (lambda x: scipy.linalg.expm(x[:5]), "inside scipy.linalg.expm"),
         (lambda x: np.random.default_rng(0).shuffle(x), "Generator.shuffle"),

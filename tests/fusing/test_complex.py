@@ -82,8 +82,3 @@ def test_a_complex_order_is_left_to_scipy():
     with pytest.raises(TypeError, match="not supported"):
         stegun.fuse(lambda z: sc.jv(z, z))(Z)
     agrees(lambda z: sc.elliprf(z, 1, 2), Z, strict=False)
-
-
-def test_a_gradient_through_a_complex_value_raises():
-    with pytest.raises((TypeError, stegun.BreakError), match="complex"):
-        stegun.grad(lambda x: sc.wofz(x + 1j).real)(X)

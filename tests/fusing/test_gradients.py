@@ -133,9 +133,9 @@ def overwrite(x, out):
 @pytest.mark.parametrize(
     "function",
     [
-        np.cumsum,
+        np.unique,
         lambda x: float(x.sum()) * x,
-        lambda x: np.array([x, x]),
+        lambda x: np.array(x.tolist()),
         lambda x: sc.ber(x),
         lambda x: overwrite(x, X.copy()),
     ],

@@ -108,7 +108,7 @@ def test_a_failed_call_frees_its_arguments():
     x = X.copy()
     reference = weakref.ref(x)
     with pytest.raises(stegun.BreakError):
-        stegun.fuse(lambda x: np.sort(x * 2), strict=True)(x)
+        stegun.fuse(lambda x: np.unique(x * 2), strict=True)(x)
     del x
     gc.collect()
     assert reference() is None

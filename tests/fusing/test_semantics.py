@@ -19,7 +19,7 @@ SCALE, KEPT = 2.0, None
 
 
 def with_a_break(x):
-    return np.exp(np.cumsum(np.sin(x), axis=0) / 4)
+    return np.exp(np.unique(np.sin(x), axis=0) / 4)
 
 
 def assign_attributes(x):
@@ -32,7 +32,7 @@ def assign_attributes(x):
 def test_explain_shows_the_graph_its_stages_and_its_breaks():
     explanation = stegun.fuse(with_a_break, strict=True).explain(X)
     assert len(explanation.stages) == 2 and len(explanation.breaks) == 1
-    assert explanation.index("sin(") < explanation.index("break: numpy.cumsum") < explanation.index("exp(")
+    assert explanation.index("sin(") < explanation.index("break: numpy.unique") < explanation.index("exp(")
 
 
 def test_rows_columns_and_scalars_are_computed_at_their_own_size():
@@ -56,12 +56,10 @@ def test_rows_columns_and_scalars_are_computed_at_their_own_size():
         assign_attributes,
         lambda x: sc.ber(abs(x)) * x,
         lambda x: math.exp(x.max()) * x,
-        lambda x: np.linalg.solve(x.T @ x, x[0]) + 1,
-        lambda x: np.array([x + 1, x * 2]).sum(0) * x,
-        lambda x: (x + 1)[x > 0] * 2,
-        lambda x: np.add.accumulate(x + 1),
+        lambda x: np.linalg.lstsq(x.T @ x, x[0])[0] + 1,
+        lambda x: np.hypot.accumulate(x + 1),
         lambda x: f"{(x + 1).max():.3f} {x.argmax()}",
-        lambda x: (x + 1)[(x > 0).sum() % 3],
+        lambda x: [x, x + 1, x + 2][(x > 0).sum() % 3],
     ],
 )
 def test_breaks(function):

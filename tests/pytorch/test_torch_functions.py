@@ -102,8 +102,9 @@ def test_complex_input_is_computed_or_refused(op):
     assert_same(function(z.conj()), torch.from_numpy(expected))
     half = z.to(torch.complex32)
     assert_same(function(half).cfloat(), function(half.cfloat()).to(function(half).dtype).cfloat())
-    with pytest.raises(NotImplementedError, match="complex"):
-        function(z.requires_grad_()).abs().sum().backward()
+    if op.name not in ("jve", "yve", "ive"):
+        point = torch.tensor([0.3 + 0.4j, -0.7 - 0.2j], dtype=torch.complex128, requires_grad=True)
+        assert torch.autograd.gradcheck(function, point, check_forward_ad=True)
 
 
 def test_promotion_is_pytorchs():

@@ -59,6 +59,16 @@ def written_through_a_view(x, y):
 
 
 FUSED = [
+    lambda x, y: (x * y).trace() + x.diag().sum() + y.diag(1).triu() + (x * 2).mT @ x,
+    lambda x, y: torch.cat([x * 2, (y + 1)[None]]) @ y.exp(),
+    lambda x, y: torch.stack((x * y).unbind(), 1).cumsum(1) * x.cumprod(0).mT + y.prod(),
+    lambda x, y: (x * y)[[0, -1, 0]] + x[:, torch.tensor([1, 1, 0, 3])] + y.flip(0).roll(1),
+    lambda x, y: x.gather(1, (x * y).argsort(1)) + (x * y).sort(0, True).values + y.take(x.argmax(1))[:, None],
+    lambda x, y: y.index_add(0, torch.tensor([1, 1, 3]), x[:, 0]) + x.index_select(0, torch.tensor([2])),
+    lambda x, y: F.pad(x * y, (1, 0), value=2).diff() + y.tile(3, 1) + torch.trapezoid(x, y)[:, None],
+    lambda x, y: torch.einsum("ij,j->i", x, y) * torch.tensordot(x, y, 1) * x.norm(dim=1) + torch.outer(y, y)[0, 1:],
+    lambda x, y: torch.linalg.solve(x @ x.mT + 1, x * y) + torch.linalg.cholesky(x @ x.mT + 1).logdet(),
+    lambda x, y: torch.linalg.cross(x[:, 1:] * 1, x[:, :3] ** 2) + (x * y).chunk(2, 1)[1].nansum(),
     lambda x, y: (
         2 - x / y + 3 * -x,
         1 / x,
@@ -125,10 +135,9 @@ def writes_to_what_it_has_read(x, y):
 
 
 BROKEN = [
-    lambda x, y: (x * y).cumsum(0).exp(),
+    lambda x, y: (x * y).logcumsumexp(0).exp(),
     lambda x, y: (x * y).sum(np.int64(0)),
-    lambda x, y: (x * y).trace(),
-    lambda x, y: torch.cat([x * 2, (y + 1)[None]]) @ y.exp(),
+    lambda x, y: torch.kron(x * 2, y + 1),
     lambda x, y: (x * y)[x > 0.5] + (x + y).max(0).values.sum(),
     lambda x, y: torch.exp(x.detach() * 2, out=torch.empty(3, 4, dtype=x.dtype)) + y,
     lambda x, y: (x * 1j * y).exp().real,
@@ -235,7 +244,7 @@ def test_kept_values_become_plain_tensors_and_methods_fuse():
 
 def test_explain_shows_stages_and_breaks():
     explanation = stegun.fuse(BROKEN[0]).explain(*inputs())
-    assert len(explanation.stages) == 2 and len(explanation.breaks) == 1 and "cumsum" in explanation.breaks[0]
+    assert len(explanation.stages) == 2 and len(explanation.breaks) == 1 and "logcumsumexp" in explanation.breaks[0]
 
 
 @pytest.mark.filterwarnings("ignore:`torch.jit.script`")
@@ -273,11 +282,11 @@ def test_errors_are_pytorchs_and_leave_stored_values_readable():
 def test_an_except_cannot_swallow_a_break_which_names_the_call_and_the_line():
     def function(x):
         with contextlib.suppress(Exception):
-            return x.exp().cumsum(0)
+            return x.exp().logcumsumexp(0)
         return x
 
     line = function.__code__.co_firstlineno + 2
-    with pytest.raises(stegun.BreakError, match=rf"Tensor\.cumsum at test_torch_fuse\.py, line {line}"):
+    with pytest.raises(stegun.BreakError, match=rf"Tensor\.logcumsumexp at test_torch_fuse\.py, line {line}"):
         stegun.fuse(function, strict=True)(inputs()[0])
 
 

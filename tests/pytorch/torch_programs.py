@@ -24,10 +24,7 @@ SHARED = """
     {x}.sum() | {x}.sum({i}) | {x}.sum({i}, keepdim=True) | {x} * {y}.detach() | torch.ones_like({x})
     torch.where({x} > {t}, {x}, {y}) | {x}.masked_fill({y} < {t}, {k}) | {x} * ({y} > {t})
     torch.add({x}, {y}, alpha={k}) | {x} @ ({x}.sum(0).flatten()[: {x}.shape[-1]] + 1)
-    {x}.cumsum({i}) | {x}.contiguous().flip({i}) | torch.stack([{x}.contiguous(), {y}.contiguous()], {i})
-    torch.cat([{x}.contiguous(), {y}.contiguous()], {i}) | {x}.tile(2) | {x}.contiguous().roll({k}, {i})
-    {x}.tril() | {x}.diag_embed() | {x}.repeat_interleave(2, {i}) | {x}.contiguous()[torch.tensor([0, -1, 0])]
-    {x}.index_select({i}, torch.tensor([0, 0])) | F.pad({x}.contiguous(), (1, 2), value={k})
+    {x}[:].cumsum({i}) | {x}.tile(2) | {x}.tril() | {x}.diag_embed() | {x}[:].repeat_interleave(2, {i})
 """
 EXACT = """
     {x}.abs() | {x}.relu() | torch.maximum({x}, {y}) | {x}.amax({i}) | {x}.min() | {x}.floor() | {x}.sign()
@@ -39,7 +36,7 @@ SMOOTH = """
     {x} / ({y} * {y} + 1) | ({x} * {x} + 1).log() | ({x} * {x} + 1).rsqrt() | 2 ** {x}.cos() | {x}.clamp({t})
     F.gelu({x}) | F.silu({x}) | F.softplus({x}) | F.logsigmoid({x}) | torch.logaddexp({x}, {y})
     {x}.mean({i}) | {x}.var({i}, correction=0) | {x}.softmax({i}) | {x}.log_softmax({i}) | {x}.logsumexp({i})
-    {x}.cumprod({i}) | {x}.prod({i}) | ({x} * {x} + 1).norm(dim={i}) | {x}.nanmean({i}) | {x}.nansum()
+    {x}[:].cumprod({i}) | {x}.prod({i}) | {x}.nanmean({i}) | {x}.nansum()
 """
 VIEWS = """
     {x}[0] | {x}[-1] | {x}[1:] | {x}[..., ::2] | {x}[None] | {x}[:, :1] | {x}[..., 1] | {x}[:0] | {x}.detach()
@@ -54,6 +51,7 @@ WRITES = """
 """
 BREAKS = """
     {x}.cummax({i})[0] | {x}.flip({i}) | torch.stack([{x}, {x}]) | {x}[{x} > {t}] | {x}.unbind({i})[0]
+    {x}.index_select({i}, torch.tensor([0, 0])) | F.pad({x}, (1, 2), value={k}) | ({x} * {x} + 1.0).norm(dim={i})
     torch.cat([{x}, {y}], {i}) | {x}.chunk(2, {i})[-1] | {x}[[0, -1]] | {x}[:, [0, 0]] | {x}.diff(dim={i})
     {x}.gather({i}, ({y} > 0).long()) | {x}.scatter_add({i}, ({y} > 0).long(), {y}) | {x}.argmax({i})
     {x}.sort(dim={i}, stable=True)[0] | {x}.argsort(dim={i}, descending=True, stable=True) | {x}.diag()

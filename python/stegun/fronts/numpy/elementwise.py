@@ -106,6 +106,7 @@ def nan_to_num(
 ) -> Any:
     if (
         not isinstance(x, StandinBase)
+        or (x._is_scalar and not copy)
         or x.dtype.kind not in "biuf"
         or not x.dtype.isnative
         or type(copy) is not bool

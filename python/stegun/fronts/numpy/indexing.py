@@ -119,7 +119,10 @@ def get(trace: NumpyTrace, array: Any, key: Any) -> Any:
         if not any(
             isinstance(it, StandinBase) and is_held(it) for it in leaves([parts, *map(_bounds, parts)])
         ):
-            return array[tuple(_plain(trace, it) for _, it in parsed[: len(parts)])]
+            picked = array[tuple(_plain(trace, it) for _, it in parsed[: len(parts)])]
+            # An array with no axes picks as an integer does, but gives a copy.
+            is_copied = any(map(layout.is_array, parts)) and not np.isscalar(picked)
+            return picked.copy("K") if is_copied else picked
         return trace.lazy(node, not any(it is ... for it in parts))
     order = layout.index_order(array, [it for _, it in parsed]) if len(node.shape) > 1 else None
     return trace.lazy(node, False, order)
@@ -170,8 +173,12 @@ def add_at(ufunc: np.ufunc, trace: NumpyTrace, array: Any, key: Any, value: Any)
     return None
 
 
-def flat_or_axis(node: Expr, axis: Any) -> tuple[Expr, int]:
-    """The array and the axis, where None stands for the one axis of the flattened array."""
+def flat_or_axis(node: Expr, axis: Any, *, widens: bool = False) -> tuple[Expr, int]:
+    """The array and the axis, where None stands for the one axis of the flattened array.
+
+    With `widens`, an array with no axes counts as a vector.
+    """
+    node = node.reshape([1]) if widens and not node.shape else node
     if axis is None:
         return node.reshape([node.size]), 0
     if not (node.shape and issubclass(type(axis), int | np.integer)) or type(axis) is bool:

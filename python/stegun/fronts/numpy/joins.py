@@ -10,7 +10,7 @@ from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
 from stegun import _core
 from stegun._core import Expr, StandinBase, Unsupported
 from stegun.core.trace import Handler
-from stegun.fronts.numpy import reductions
+from stegun.fronts.numpy import layout, reductions
 from stegun.fronts.numpy.handlers import HANDLERS, arranging, handles_whole
 from stegun.fronts.numpy.indexing import flat_or_axis
 from stegun.fronts.numpy.trace import NumpyTrace
@@ -92,16 +92,21 @@ def _picked(trace: NumpyTrace, node: Expr, axis: int, pick: Callable[[np.ndarray
 @handles_whole(np.repeat)
 @arranging
 def repeat(trace: NumpyTrace, a: Any, repeats: Any, axis: Any = None) -> Any:
-    (node, axis), counts = flat_or_axis(trace.expr(a), axis), _integers(trace, repeats)
+    (node, axis), counts = flat_or_axis(trace.expr(a), axis, widens=True), _integers(trace, repeats)
     if len(counts) == 1 and counts[0] >= 0:
         return trace.lazy(moves.repeated(node, axis, counts[0]))
     return trace.lazy(_picked(trace, node, axis, lambda indices: indices.repeat(counts)))
 
 
 @handles_whole(np.delete)
+@arranging
 def delete(trace: NumpyTrace, arr: Any, obj: Any, axis: Any = None) -> Any:
     (node, axis), dropped = flat_or_axis(trace.expr(arr), axis), trace.known(obj, "needs what to delete")
-    return trace.lazy(_picked(trace, node, axis, lambda indices: np.delete(indices, dropped)))
+    kept = _picked(trace, node, axis, lambda indices: np.delete(indices, dropped))
+    if len(node.shape) == 1 or type(dropped) is slice or (np.size(dropped) == 1 and np.asarray(dropped).dtype != bool):
+        return trace.lazy(kept, False, layout.column_major_if_dense(arr) if len(node.shape) > 1 else None)
+    key = [*[slice(None)] * axis, np.zeros(2, np.intp)]
+    return trace.lazy(kept, False, layout.index_order(trace.standin(arr), key))
 
 
 @handles_whole(np.roll)
@@ -115,6 +120,7 @@ def roll(trace: NumpyTrace, a: Any, shift: Any, axis: Any = None) -> Any:
 
 
 @handles_whole(np.pad)
+@arranging
 def pad(trace: NumpyTrace, array: Any, pad_width: Any, mode: str = "constant", **options: Any) -> Any:
     node, widths = trace.expr(array), np.asarray(trace.known(pad_width, "needs a width"))
     fill, pairs = options.pop("constant_values", 0) if mode == "constant" else 0, (len(node.shape), 2)
@@ -122,7 +128,10 @@ def pad(trace: NumpyTrace, array: Any, pad_width: Any, mode: str = "constant", *
         raise Unsupported
     if mode not in ("constant", "edge", "reflect", "symmetric", "wrap"):
         raise Unsupported
-    fills = as_assigned(trace, fill, node.dtype, pairs)
+    try:
+        fills = as_assigned(trace, fill, node.dtype, pairs)
+    except OverflowError:
+        raise Unsupported from None  # NumPy wraps it.
     for axis, pair in enumerate(np.broadcast_to(widths, pairs).tolist()):
         if mode == "constant":
             node = moves.padded(
@@ -130,7 +139,7 @@ def pad(trace: NumpyTrace, array: Any, pad_width: Any, mode: str = "constant", *
             )
         elif any(pair):
             node = _picked(trace, node, axis, lambda indices, pair=pair: np.pad(indices, pair, mode))  # type: ignore[call-overload,misc]
-    return trace.lazy(node)
+    return trace.lazy(node, False, layout.column_major_if_dense(array))
 
 
 @handles_whole(np.meshgrid)

@@ -57,7 +57,7 @@ def _sample(pattern: _Pattern, dtype: np.dtype) -> np.ndarray:
     return dense if held == shape else np.broadcast_to(dense, shape)
 
 
-def _is_array(value: Any) -> bool:
+def is_array(value: Any) -> bool:
     return type(value) is np.ndarray or (isinstance(value, StandinBase) and not value._is_scalar)
 
 
@@ -69,15 +69,15 @@ def _ufunc_order(patterns: tuple[_Pattern, ...]) -> Order:
 
 
 def ufunc_order(operands: Sequence[Any]) -> Order:
-    return _ufunc_order(tuple(_pattern(operand) for operand in operands if _is_array(operand)))
+    return _ufunc_order(tuple(_pattern(operand) for operand in operands if is_array(operand)))
 
 
 def _small(value: Any) -> Any:
-    if _is_array(value):
+    if is_array(value):
         return _sample(_pattern(value), value.dtype)
     if isinstance(value, StandinBase):
         return value.dtype.type(1)
-    if type(value) in (list, range) and not any(map(_is_array, leaves(value))):
+    if type(value) in (list, range) and not any(map(is_array, leaves(value))):
         return _small(np.asarray(rebuild(_small, value) if type(value) is list else value))
     return type(value)(map(_small, value)) if type(value) in (list, tuple) else value
 
@@ -121,3 +121,9 @@ def index_order(array: Any, key: Sequence[Any]) -> Order:
         return None
     sample = _sample(_pattern(array), np.dtype(bool))[tuple(map(small, key))]
     return views.order_of(sample.shape, sample.strides)
+
+
+def column_major_if_dense(value: Any) -> Order:
+    """The order of NumPy's functions that keep only that of an array which is column-major and has no gaps."""
+    is_kept = is_array(value) and is_dense(value, "F") and not is_dense(value, "C")
+    return named_order("F", value.ndim) if is_kept else None

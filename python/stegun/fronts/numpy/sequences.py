@@ -11,6 +11,7 @@ from numpy.lib.array_utils import normalize_axis_index
 from stegun import _core
 from stegun._core import Expr, StandinBase, Unsupported
 from stegun.core.trace import Handler
+from stegun.fronts.numpy import layout
 from stegun.fronts.numpy.delegated import delegating
 from stegun.fronts.numpy.handlers import arranging, handles_whole
 from stegun.fronts.numpy.indexing import flat_or_axis
@@ -25,7 +26,7 @@ _ABSENT: Any = object()
 
 def scanning(name: str) -> Handler:
     def scan(trace: NumpyTrace, a: Any, axis: Any = None, dtype: Any = None, out: None = None) -> Any:
-        node, axis = flat_or_axis(trace.expr(a), axis)
+        node, axis = flat_or_axis(trace.expr(a), axis, widens=True)
         if out is not None or (name in ("min", "max") and dtype is not None):
             raise Unsupported
         return trace.lazy(
@@ -43,6 +44,7 @@ for _name, _neutral, _plain, _skipping in (
 
 
 @handles_whole(np.diff)
+@arranging
 def diff(
     trace: NumpyTrace, a: Any, n: int = 1, axis: int = -1, prepend: Any = _ABSENT, append: Any = _ABSENT
 ) -> Any:
@@ -56,10 +58,8 @@ def diff(
     )
     if len(given) > 1:
         slab = moves.resized(node, axis, 1)
-        node = _core.concatenate(
-            [it if it.shape else it.broadcast_to(slab) for it in trace.exprs(*given)], axis
-        )
-    return trace.lazy(sequences.difference(node, axis, n))
+        a = np.concatenate([it if np.ndim(it) else np.broadcast_to(it, slab) for it in given], axis)
+    return trace.lazy(sequences.difference(trace.expr(a), axis, n), False, layout.ufunc_order([a]))
 
 
 _own_gradient = delegating(np.gradient.__wrapped__)  # type: ignore[attr-defined]

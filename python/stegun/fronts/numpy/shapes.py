@@ -53,7 +53,15 @@ for _function in (np.transpose, np.swapaxes, np.moveaxis, np.expand_dims):
     HANDLERS[_function] = _rearranging(_function, _function is not np.expand_dims)
 
 
-for _function in (np.flip, np.fliplr, np.flipud, np.rot90, np.diagonal, np.linalg.diagonal, np.rollaxis):
+@handles(np.flip)
+@arranging
+def flip(trace: NumpyTrace, m: Any, axis: Any = None) -> Any:
+    if axis is None and not np.ndim(m):
+        return trace.lazy(trace.expr(m), True)
+    return view(trace, m, lambda array: np.flip(array, axis))
+
+
+for _function in (np.fliplr, np.flipud, np.rot90, np.diagonal, np.linalg.diagonal, np.rollaxis):
     HANDLERS[_function] = _rearranging(_function, True)
 handles(np.matrix_transpose, np.linalg.matrix_transpose)(_rearranging(np.matrix_transpose, True))
 

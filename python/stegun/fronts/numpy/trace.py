@@ -182,7 +182,8 @@ class NumpyTrace(Trace):
     ) -> Any:
         """A call's result as its handler traces it, or `NotImplemented`."""
         is_whole = handler in WHOLE
-        if is_whole and not self.has_host:
+        # NumPy's result may keep the other byte order, and no node can.
+        if is_whole and not (self.has_host and (self.holding or all(map(_is_native, args)))):
             return NotImplemented
         for value in args:
             if isinstance(value, StandinBase) and value._chosen is not None:
@@ -307,6 +308,12 @@ class NumpyTrace(Trace):
         _core.transmute(
             standin, lambda: self.real(standin) if standin._is_scalar else self.real(standin).view()
         )
+
+
+def _is_native(value: Any) -> bool:
+    if type(value) in (list, tuple):
+        return is_numbers(value) or all(map(_is_native, value))
+    return not (type(value) is np.ndarray or isinstance(value, StandinBase)) or value.dtype.isnative
 
 
 def promotable(value: Any) -> Any:

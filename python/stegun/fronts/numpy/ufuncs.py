@@ -101,6 +101,8 @@ def _folding(handler: Handler) -> Handler:
     """`reduce` or `accumulate`, which work along the first axis by default."""
 
     def fold(trace: NumpyTrace, array: Any, axis: Any = 0, **options: Any) -> Any:
+        if not np.ndim(array):
+            raise Unsupported
         if options.get("dtype", ...) is None:
             del options["dtype"]
         if (result := trace.attempt(handler, (array, axis), options)) is NotImplemented:

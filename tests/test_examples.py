@@ -9,6 +9,14 @@ import pytest
 EXAMPLES = Path(__file__).parent.parent / "examples"
 
 
+def run(name, *args):
+    done = subprocess.run(
+        [sys.executable, EXAMPLES / f"{name}.py", *args], capture_output=True, text=True, timeout=300
+    )
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
 @pytest.mark.parametrize(
     ("name", "last_line"),
     [
@@ -19,8 +27,9 @@ EXAMPLES = Path(__file__).parent.parent / "examples"
     ],
 )
 def test_example(name, last_line):
-    done = subprocess.run(
-        [sys.executable, EXAMPLES / f"{name}.py"], capture_output=True, text=True, timeout=300
-    )
-    assert done.returncode == 0, done.stderr
-    assert last_line in done.stdout.splitlines()[-1]
+    assert last_line in run(name).splitlines()[-1]
+
+
+def test_the_line_is_fitted_and_plotted(tmp_path):
+    run("voigt_line", tmp_path / "line.png")
+    assert (tmp_path / "line.png").read_bytes().startswith(b"\x89PNG")

@@ -1,5 +1,5 @@
-"""The rules of every primitive: its JVP against differences, its transpose by the dot-product identity, and its
-batching against a loop."""
+"""The rules of every primitive: its JVP against differences, its transpose by the dot-product identity,
+and its batching against a loop."""
 
 import numpy as np
 import pytest
@@ -67,9 +67,16 @@ CASES = [
     ("Concatenate", [(2, 3), (2, 1)], lambda x, y: _core.concatenate([x, y, x], 1)),
     ("Gather", [(2, 2), (3, 2)], lambda x, y: _core.gather(x, places(y, 7) - 1)),
     ("Accumulate", [(6,), (6,)], lambda x, y: _core.accumulate("sum", (2, 2), places(y, 7) - 1, x)),
-    ("Accumulate", [(3,), (6,)], lambda x, y: x * _core.accumulate("max", (3,), places(y, 3), _core.iota(6)).cast("int8").cast(float)),
+    (
+        "Accumulate",
+        [(3,), (6,)],
+        lambda x, y: x * _core.accumulate("max", (3,), places(y, 3), _core.iota(6)).cast("int8").cast(float),
+    ),
     ("Iota", [(2, 3)], lambda x: x * _core.iota(3).cast("float64")),
-    *(("Scan", [(2, 4, 3)], lambda x, it=it: _core.scan(it, x, 1)) for it in ("sum", "product", "min", "max")),
+    *(
+        ("Scan", [(2, 4, 3)], lambda x, it=it: _core.scan(it, x, 1))
+        for it in ("sum", "product", "min", "max")
+    ),
     ("Sort", [(2, 5)], lambda x: hosted("sort", x)),
     ("ArgSort", [(2, 5)], lambda x: hosted("argsort", x).cast("float64") * x),
     ("Search", [(2, 5), (2, 3)], lambda x, y: hosted("search", hosted("sort", x), y).cast("float64") * y),
@@ -78,7 +85,10 @@ CASES = [
     ("MatMul", [(20, 30), (2, 30, 25)], _core.matmul),
     ("MatMul", [(9, 9), (9, 9)], lambda x, y: _core.matmul(complex_of(x, y), complex_of(y * y, x))),
     ("Correlate", [(2, 7), (2, 3)], lambda x, y: hosted("correlate", x, y)),
-    *(("Fourier", [(2, 5), (5,)], lambda x, y, it=it: hosted(it, complex_of(x, y))) for it in ("fft", "ifft")),
+    *(
+        ("Fourier", [(2, 5), (5,)], lambda x, y, it=it: hosted(it, complex_of(x, y)))
+        for it in ("fft", "ifft")
+    ),
     *(("Fourier", [(2, it)], lambda x: hosted("rfft", x)) for it in (5, 6)),
     *(
         ("Fourier", [(2, 4), (4,)], lambda x, y, it=it: hosted("irfft", complex_of(x, y), option=it))
@@ -122,7 +132,9 @@ def check_derivatives(function, arrays, varied, rng):
 
     def moved(step):
         shifts = dict(zip(varied, tangents, strict=True))
-        return value(function(*(Expr.of(np.asarray(it + step * shifts.get(at, 0))) for at, it in enumerate(arrays))))
+        return value(
+            function(*(Expr.of(np.asarray(it + step * shifts.get(at, 0))) for at, it in enumerate(arrays)))
+        )
 
     (pushed,) = _core.push_forward([result], variables, list(map(Expr.of, tangents)))
     slopes = np.zeros(result.shape, result.dtype) if pushed is None else value(pushed)
@@ -170,9 +182,13 @@ def test_batching(name, shapes, function, count):
     rng = np.random.default_rng(2)
     for batched in choices(len(shapes)):
         fixed, stacks = draw(rng, shapes), {at: draw(rng, [(count, *shapes[at])])[0] for at in batched}
-        nodes = [Expr.symbol("float64", it.shape) if at in stacks else Expr.of(it) for at, it in enumerate(fixed)]
+        nodes = [
+            Expr.symbol("float64", it.shape) if at in stacks else Expr.of(it) for at, it in enumerate(fixed)
+        ]
         batches = list(map(Expr.of, stacks.values()))
         (got,) = _core.batch([function(*nodes)], [nodes[at] for at in stacks], batches, count)
         for row, result in enumerate(value(got)):
             given = [stacks[at][row, ...] if at in stacks else it for at, it in enumerate(fixed)]
-            np.testing.assert_allclose(result, value(function(*map(Expr.of, given))), 1e-12, 1e-13, strict=True)
+            np.testing.assert_allclose(
+                result, value(function(*map(Expr.of, given))), 1e-12, 1e-13, strict=True
+            )

@@ -18,12 +18,13 @@ EXPRESSIONS = templates("""
 A + B; A * P; A - P; P * w; A * B / 8; A[I]; A.T; A.T * 2; A.copy(O); A.ravel(); A.reshape(-1); A[None].sum(1)
 A * np.cumsum(P, 0); A * P.max(); A * (2 if P.sum() > 0 else 3); np.where(P > 0, A, B); A * float(P[0, 0])
 np.zeros(P.shape, w.dtype, O); np.ones_like(A); A * np.sort(P, 0); A + P[I]; np.asarray(A); A[P > 0].sum() + B
-A[J]; A[..., J]; A[J, J]; A[P > 0]; A[P[:, 0] > 0]; np.take_along_axis(A, np.argsort(P, 0), 0); np.cumsum(A, N)
-np.concatenate([A, B], N); np.stack([A, B], N); np.array([A, B]); np.split(A, [1], N)[1]; np.tile(A, 2)
-np.repeat(A, 2, N); np.roll(A, 1, N); np.flip(A, N); np.pad(A[None], 1)[1]; np.pad(A[:], 1, "reflect"); np.diag(A); np.tril(A)
-np.trace(A); np.cumprod(A[:3] / 4, 0); np.prod(A[..., :3] / 4, -1); np.diff(A, axis=N); np.trapezoid(A, axis=N)
-A @ P.T / 8; P @ A / 8; A @ B / 8; np.outer(A[0], B[0]); np.einsum("ij,kj->k", A, P); np.gradient(A, axis=N)
-np.convolve(A[0], B[0]) / 8; np.linalg.cross(A, B) / 8; np.linalg.solve(P @ P.T + np.eye(len(P)), A); np.append(A, B)
+A[J]; A[..., J]; A[J, J]; A[P > 0]; A[P[:, 0] > 0]; np.take_along_axis(A, np.argsort(P, 0), 0)
+np.cumsum(A, N); np.concatenate([A, B], N); np.stack([A, B], N); np.array([A, B]); np.split(A, [1], N)[1]
+np.tile(A, 2); np.repeat(A, 2, N); np.roll(A, 1, N); np.flip(A, N); np.pad(A[None], 1)[1]
+np.pad(A[:], 1, "reflect"); np.diag(A); np.tril(A); np.trace(A); np.cumprod(A[:3] / 4, 0)
+np.prod(A[..., :3] / 4, -1); np.diff(A, axis=N); np.trapezoid(A, axis=N); A @ P.T / 8; P @ A / 8; A @ B / 8
+np.outer(A[0], B[0]); np.einsum("ij,kj->k", A, P); np.gradient(A, axis=N); np.convolve(A[0], B[0]) / 8
+np.linalg.cross(A, B) / 8; np.linalg.solve(P @ P.T + np.eye(len(P)), A); np.append(A, B)
 """)
 STATEMENTS = templates("""
 x = A + 0 * w; x = np.zeros(w.shape, w.dtype, O); x[I] = A[I]; x += A; x[I] += A[I]; x *= P; x[P > 0] = 1

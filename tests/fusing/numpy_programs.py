@@ -56,7 +56,8 @@ np.broadcast_to(A, (2, *A.shape)); np.float64(A); np.atleast_3d(A); np.broadcast
 np.concatenate([A, B]); np.stack([A, A * 2], N); np.array([A, A]); np.hstack([A, B]); np.vstack([B, A]); A[J]
 A[..., J]; A[J, I]; A[J, J]; np.tile(A, (2, 1)); np.repeat(A, 2, None); np.roll(A[None], 1, N); np.flip(A)
 np.cumsum(whole(A)); whole(A)[None].cumsum(N); np.sort(A + 0, axis=None); np.sort(A[None] + 0, N); np.triu(A)
-np.diff(A, axis=N); np.append(A, B); np.outer(A[..., None][:2], [1, 2]); np.diag(A); np.array_split(A, 2, N)[1]
+np.diff(A, axis=N); np.append(A, B); np.outer(A[..., None][:2], [1, 2]); np.diag(A)
+np.array_split(A, 2, N)[1]
 """)
 WHOLE_STATEMENTS = templates("""
 A += B; A -= S; A *= B; A /= 2; A |= B; A[I] = S; A[I] = whole(B)[I] * 1.0 if A.dtype.kind == "f" else 1
@@ -82,21 +83,24 @@ np.asarray(memoryview(np.asarray(A))); A + len([0] * (B > 100).sum())
 A + len(json.dumps(whole(B).mean(dtype=float))); A.imag
 A + float(fractions.Fraction(whole(B).sum(dtype=float))); np.vectorize(abs)(A); np.transpose(A)
 np.select([A > 0], [A], 1j).real; scipy.ndimage.maximum_filter1d(A, 2); np.array(A, subok=True); next(iter(A))
-A.item(0) + B; A[whole(B).astype(int).max() * 0]; A[B]; A[B[..., 0] > 0]; A[I, None, J]; A[J, ..., J]; A[J, B > 0]
-np.take(A, J, N); np.take(A, whole(B).astype(int), mode="wrap"); np.take_along_axis(A, np.argsort(B, N, stable=True), N)
+A.item(0) + B; A[whole(B).astype(int).max() * 0]; A[B]; A[B[..., 0] > 0]; A[I, None, J]; A[J, ..., J]
+A[J, B > 0]; np.take(A, J, N); np.take(A, whole(B).astype(int), mode="wrap")
+np.take_along_axis(A, np.argsort(B, N, stable=True), N)
 np.bincount(whole(A).astype(int).ravel(), whole(B).ravel()); np.concatenate([A, B, C], X); np.delete(A, J, N)
-np.concatenate([A, [S]]); np.column_stack([A, B]); np.dstack([A, B]); np.array([A, B]); np.array([A.sum() > 0, S])
-np.stack([A, B], N, dtype=D); np.split(A, [1], N)[0]; np.repeat(A, [1, 0, 2], N); np.roll(A, (1, -2), X)
-np.pad(A, 1); np.pad(A, (0, 2), "edge"); np.pad(A, 1, constant_values=S); np.meshgrid(A[0], B[0])[1]; np.tril(A, -1)
-np.trace(whole(A)); np.diag(A, 1); np.cumprod(whole(A) > 1, N); np.prod(np.sign(whole(A)), X); A.argmax(N)
-np.cumsum(whole(A), N, D); np.maximum.accumulate(A + 0, N); np.diff(A, 2, N); np.diff(A, prepend=S); np.argmin(A)
-np.gradient(whole(A), axis=N); np.trapezoid(whole(A), whole(B), axis=N); np.average(whole(A), X, whole(B) + 1)
+np.concatenate([A, [S]]); np.column_stack([A, B]); np.dstack([A, B]); np.array([A, B])
+np.array([A.sum() > 0, S]); np.stack([A, B], N, dtype=D); np.split(A, [1], N)[0]; np.repeat(A, [1, 0, 2], N)
+np.roll(A, (1, -2), X); np.pad(A, 1); np.pad(A, (0, 2), "edge"); np.pad(A, 1, constant_values=S)
+np.meshgrid(A[0], B[0])[1]; np.tril(A, -1); np.trace(whole(A)); np.diag(A, 1); np.cumprod(whole(A) > 1, N)
+np.prod(np.sign(whole(A)), X); A.argmax(N); np.cumsum(whole(A), N, D); np.maximum.accumulate(A + 0, N)
+np.diff(A, 2, N); np.diff(A, prepend=S); np.argmin(A); np.gradient(whole(A), axis=N)
+np.trapezoid(whole(A), whole(B), axis=N); np.average(whole(A), X, whole(B) + 1)
 np.interp(whole(A), [0, 2, 4], whole(B).ravel()[:3]); np.convolve(whole(A).ravel()[:9], whole(B).ravel()[:4])
-np.median(A + 0, X); np.quantile(whole(A), [0.25, 0.5], X); np.nanmax(A + 0, X); np.ptp(A, X); np.nanmedian(A + 0, N)
-np.searchsorted([0, 1, 2], A); np.inner(whole(A), whole(B)); np.tensordot(whole(A), whole(B), (0, 0))
-np.einsum("...j,...j", whole(A), whole(B)); np.einsum("ij->ji", A); np.einsum("ij,kj->ik", whole(A), whole(B))
-np.cross(whole(A), whole(B)); np.linalg.norm(whole(A), 1, N); np.linalg.norm(whole(A)); np.nonzero(A)[0]
-np.linspace(whole(A), S, 5); np.kron(A[:2, :2], B[:2]); np.add.outer(A[0], B[0]); np.vecdot(whole(A), whole(B))
+np.median(A + 0, X); np.quantile(whole(A), [0.25, 0.5], X); np.nanmax(A + 0, X); np.ptp(A, X)
+np.nanmedian(A + 0, N); np.searchsorted([0, 1, 2], A); np.inner(whole(A), whole(B))
+np.tensordot(whole(A), whole(B), (0, 0)); np.einsum("...j,...j", whole(A), whole(B)); np.einsum("ij->ji", A)
+np.einsum("ij,kj->ik", whole(A), whole(B)); np.cross(whole(A), whole(B)); np.linalg.norm(whole(A), 1, N)
+np.linalg.norm(whole(A)); np.nonzero(A)[0]; np.linspace(whole(A), S, 5); np.kron(A[:2, :2], B[:2])
+np.add.outer(A[0], B[0]); np.vecdot(whole(A), whole(B))
 """)
 OTHER_STATEMENTS = templates("""
 A[I] = B[I]; A[...] = whole(B); A[B > 0] = 2; A[A < 1] = S; m = B > 1; A[m] = whole(C[m]) * 2; A[m] += 1

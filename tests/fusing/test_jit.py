@@ -39,7 +39,16 @@ def test_it_traces_once_for_each_signature():
 
 
 @pytest.mark.parametrize(
-    "x", [X.astype(">f8"), X[:0], np.broadcast_to(X[0], (2, 5)), np.array(2.0), X.tolist(), 2.0, X.astype(np.int8)]
+    "x",
+    [
+        X.astype(">f8"),
+        X[:0],
+        np.broadcast_to(X[0], (2, 5)),
+        np.array(2.0),
+        X.tolist(),
+        2.0,
+        X.astype(np.int8),
+    ],
 )
 def test_it_has_the_bits_of_fuse_on_any_input(x):
     def function(x):

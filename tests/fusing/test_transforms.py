@@ -39,13 +39,21 @@ def test_a_pullback_keeps_the_values_of_its_call_and_does_not_run_the_function_a
     x[:] = 0
     for weight in (1.0, 2.0):
         line, scale = pull({"y": np.full(3, weight), "total": 0.5})
-        assert_allclose([*line.slope, line.level, scale], [*4 * X * weight + 1.5, 3 * weight + 0.75, weight * X @ X])
+        assert_allclose(
+            [*line.slope, line.level, scale], [*4 * X * weight + 1.5, 3 * weight + 0.75, weight * X @ X]
+        )
     assert len(calls) == 1
 
 
 @pytest.mark.parametrize(
     ("tangents", "error"),
-    [((np.ones(2),), ValueError), ((X, X), TypeError), (({"a": X},), TypeError), ((X * 1j,), TypeError), (X, TypeError)],
+    [
+        ((np.ones(2),), ValueError),
+        ((X, X), TypeError),
+        (({"a": X},), TypeError),
+        ((X * 1j,), TypeError),
+        (X, TypeError),
+    ],
 )
 def test_a_tangent_must_fit(tangents, error):
     with pytest.raises(error, match="tangent"):
@@ -126,7 +134,10 @@ def _(primals, tangents):
 def test_a_custom_rule_differentiates_what_cannot_be_traced():
     assert_allclose(stegun.value_and_grad(lambda x: area(2 * x, power=2))(1.5), [9, 18])
     assert_allclose([jvp(root, (8.0,), (2.0,))[1], grad(grad(root))(8.0)], [1 / 6, -1 / 144])
-    assert_allclose(jacobian(lambda x: np.array([root(x[0] * x[1]), x[0]]))(np.array([2.0, 4.0])), [[1 / 3, 1 / 6], [1, 0]])
+    assert_allclose(
+        jacobian(lambda x: np.array([root(x[0] * x[1]), x[0]]))(np.array([2.0, 4.0])),
+        [[1 / 3, 1 / 6], [1, 0]],
+    )
     assert pickle.loads(pickle.dumps(root)) is root
 
 
@@ -174,7 +185,10 @@ COMPLEX = [
 def test_the_slope_of_every_op_at_complex_arguments(op, at):
     rng = np.random.default_rng(0)
     z, direction = rng.uniform(-2, 2, (2, 40)) + 1j * rng.uniform(-2, 2, (2, 40))
-    others = [{"complex": 0.3 + 0.4j, "condition": True, "order": 2}.get(kind, 1.25 + at) for at, kind in enumerate(op.kinds)]
+    others = [
+        {"complex": 0.3 + 0.4j, "condition": True, "order": 2}.get(kind, 1.25 + at)
+        for at, kind in enumerate(op.kinds)
+    ]
 
     def function(z):
         trace = z._trace

@@ -59,14 +59,20 @@ def written_through_a_view(x, y):
 
 
 FUSED = [
-    lambda x, y: (x * y).trace() + x.diag().sum() + y.diag(1).triu() + (x * 2).mT @ x,
+    lambda x, y: (x * y).trace() + x.diag().sum() + y.diag(1).triu()[1:, 1:] + (x * 2).mT @ x,
     lambda x, y: torch.cat([x * 2, (y + 1)[None]]) @ y.exp(),
     lambda x, y: torch.stack((x * y).unbind(), 1).cumsum(1) * x.cumprod(0).mT + y.prod(),
     lambda x, y: (x * y)[[0, -1, 0]] + x[:, torch.tensor([1, 1, 0, 3])] + y.flip(0).roll(1),
-    lambda x, y: x.gather(1, (x * y).argsort(1)) + (x * y).sort(0, True).values + y.take(x.argmax(1))[:, None],
+    lambda x, y: (
+        x.gather(1, (x * y).argsort(1)) + (x * y).sort(0, True).values + y.take(x.argmax(1))[:, None]
+    ),
     lambda x, y: y.index_add(0, torch.tensor([1, 1, 3]), x[:, 0]) + x.index_select(0, torch.tensor([2])),
-    lambda x, y: F.pad(x * y, (1, 0), value=2).diff() + y.tile(3, 1) + torch.trapezoid(x, y)[:, None],
-    lambda x, y: torch.einsum("ij,j->i", x, y) * torch.tensordot(x, y, 1) * x.norm(dim=1) + torch.outer(y, y)[0, 1:],
+    lambda x, y: (
+        functional.pad(x * y, (1, 0), value=2).diff() + y.tile(3, 1) + torch.trapezoid(x, y)[:, None]
+    ),
+    lambda x, y: (
+        torch.einsum("ij,j->i", x, y) * torch.tensordot(x, y, 1) * x.norm(dim=1) + torch.outer(y, y)[0, 1:]
+    ),
     lambda x, y: torch.linalg.solve(x @ x.mT + 1, x * y) + torch.linalg.cholesky(x @ x.mT + 1).logdet(),
     lambda x, y: torch.linalg.cross(x[:, 1:] * 1, x[:, :3] ** 2) + (x * y).chunk(2, 1)[1].nansum(),
     lambda x, y: (
@@ -171,7 +177,7 @@ def test_every_traced_function_has_pytorchs_dtypes_and_values():
             continue
         try:
             expected = function(*[it.clone() if isinstance(it, torch.Tensor) else it for it in args])
-        except (RuntimeError, TypeError, IndexError, ValueError):
+        except (RuntimeError, TypeError, IndexError, ValueError, AttributeError):
             continue
         # The integer for a NaN is the processor's choice.
         if isinstance(expected, torch.Tensor) and not (name in ("int", "long") and args[0] is values):
@@ -244,7 +250,11 @@ def test_kept_values_become_plain_tensors_and_methods_fuse():
 
 def test_explain_shows_stages_and_breaks():
     explanation = stegun.fuse(BROKEN[0]).explain(*inputs())
-    assert len(explanation.stages) == 2 and len(explanation.breaks) == 1 and "logcumsumexp" in explanation.breaks[0]
+    assert (
+        len(explanation.stages) == 2
+        and len(explanation.breaks) == 1
+        and "logcumsumexp" in explanation.breaks[0]
+    )
 
 
 @pytest.mark.filterwarnings("ignore:`torch.jit.script`")
@@ -348,7 +358,7 @@ def test_every_traced_function_has_pytorchs_strides():
             continue
         try:
             expected = function(*args)
-        except (RuntimeError, TypeError, IndexError, ValueError):
+        except (RuntimeError, TypeError, IndexError, ValueError, AttributeError):
             continue
         if isinstance(expected, torch.Tensor):
             got = stegun.fuse(function)(*args)

@@ -51,17 +51,18 @@ WRITES = """
 """
 BREAKS = """
     {x}.cummax({i})[0] | {x}.flip({i}) | torch.stack([{x}, {x}]) | {x}[{x} > {t}] | {x}.unbind({i})[0]
-    {x}.index_select({i}, torch.tensor([0, 0])) | F.pad({x}, (1, 2), value={k}) | ({x} * {x} + 1.0).norm(dim={i})
-    torch.cat([{x}, {y}], {i}) | {x}.chunk(2, {i})[-1] | {x}[[0, -1]] | {x}[:, [0, 0]] | {x}.diff(dim={i})
-    {x}.gather({i}, ({y} > 0).long()) | {x}.scatter_add({i}, ({y} > 0).long(), {y}) | {x}.argmax({i})
-    {x}.sort(dim={i}, stable=True)[0] | {x}.argsort(dim={i}, descending=True, stable=True) | {x}.diag()
+    {x}.index_select({i}, torch.tensor([0, 0])) | F.pad({x}, (1, 2), value={k})
+    ({x} * {x} + 1.0).norm(dim={i}) | torch.cat([{x}, {y}], {i}) | {x}.chunk(2, {i})[-1] | {x}[[0, -1]]
+    {x}[:, [0, 0]] | {x}.diff(dim={i}) | {x}.gather({i}, ({y} > 0).long())
+    {x}.scatter_add({i}, ({y} > 0).long(), {y}) | {x}.argmax({i}) | {x}.sort(dim={i}, stable=True)[0]
+    {x}.argsort(dim={i}, descending=True, stable=True) | {x}.diag()
     {x}.index_add({i}, torch.zeros({y}.shape[{i}], dtype=int), {y}) | {x}.take(({y} > 0).long()) | {x}.trace()
     torch.einsum("...j,...j", {x}, {y}) | torch.tensordot({x}, {y}, 1) | torch.outer({x}, {y}) | {x}.roll({k})
     torch.linalg.cross({x}, {y}) | torch.trapezoid({x}, dim={i}) | {x}.repeat(2, 1, 1) | torch.inner({x}, {y})
     Product.apply({x}, {y}) | product({x} + 1, {y}) | torch.vmap(lambda row: row * row)({x} + 1)
     checkpoint(lambda u, v: (u - v) * u, {x}, {y}, use_reentrant=False)
-    checkpoint(inner, {x}, use_reentrant=False) | {x} @ {y}.mT
-    {x} + {y}.numel() * len({y}.tolist()) | torch.func.grad(lambda u: (u * u).sum())({x}.detach() + 1)
+    checkpoint(inner, {x}, use_reentrant=False) | {x} @ {y}.mT | {x} + {y}.numel() * len({y}.tolist())
+    torch.func.grad(lambda u: (u * u).sum())({x}.detach() + 1)
 """
 EFFECTS = """
     buffer.data.mul_(2) | buffer.add_(1) | buffer[...] = {k} | buffer.numpy()[...] += 1

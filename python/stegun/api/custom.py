@@ -17,7 +17,7 @@ from stegun.fronts.numpy.capture.reach import obstacle, survey
 
 
 def _detached(value: Any) -> Any:
-    if isinstance(value, getattr(sys.modules.get("torch"), "Tensor", ())):
+    if (torch := sys.modules.get("torch")) is not None and isinstance(value, torch.Tensor):
         return value.detach()
     if not (isinstance(value, StandinBase) and value._trace.derivatives):
         return value
@@ -40,8 +40,8 @@ class custom_jvp:
     """Gives a function a rule for its derivatives, as a decorator. The function need not be traceable.
 
     The rule, which `defjvp` takes, maps tuples of the arguments and of their tangents to the result and its
-    tangent. It must be traceable and linear in the tangents; that of an argument which is no float is None. It may
-    call the function, and is then differentiated in turn for a higher derivative.
+    tangent. It must be traceable and linear in the tangents; that of an argument which is no float is None.
+    It may call the function, and is then differentiated in turn for a higher derivative.
     """
 
     __wrapped__: Callable[..., Any]
@@ -132,7 +132,7 @@ class custom_jvp:
     def _linked(
         self, trace: Any, result: Any, nodes: dict[int, Expr], symbols: list[Expr], tangent: Any
     ) -> Any:
-        """A result that depends on the arguments only by way of its tangent, or with no symbols by no rule."""
+        """A result whose only derivative is its tangent. With no symbols, asking for one raises."""
         if not _is_inexact(result):
             return result
         value = trace.expr(result)

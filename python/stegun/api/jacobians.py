@@ -54,7 +54,7 @@ class _Jvp(Derivative):
 
 
 def jvp(f: Callable[..., Any], primals: Sequence[Any], tangents: Sequence[Any]) -> tuple[Any, Any]:
-    """`f(*primals)`, and its derivative along `tangents`, which have the structure and shapes of `primals`."""
+    """`f(*primals)`, and its derivative along `tangents`, which have the same structure and shapes."""
     if not (isinstance(primals, tuple | list) and isinstance(tangents, tuple | list)):
         raise TypeError(
             "the primals and the tangents must be tuples or lists, with an item for each argument"
@@ -168,7 +168,7 @@ class _Jacobian(Derivative):
 def jacobian(f: Callable[..., Any], argnums: int | Sequence[int] = 0) -> Fused[..., Any]:
     """The slope of each element of the result in each element of an argument, with the result's axes first.
 
-    It has the structure of the result, and at each of its arrays that of the argument, or a tuple for several.
+    It has the result's structure, and at each of its arrays the argument's, or a tuple for several.
     """
     return Fused(_Jacobian(f, argnums))
 

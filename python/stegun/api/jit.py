@@ -27,7 +27,7 @@ MAX_SIGNATURES = 64
 _FLOATS = (float, np.inexact)
 
 
-def _signature(value: Any, inputs: list[Any]) -> Hashable:
+def _signature(value: Any, inputs: list[Any]) -> Any:
     """What a recording depends on. The arrays and floats are appended to the inputs."""
     kind = type(value)
     if kind is np.ndarray:
@@ -168,7 +168,7 @@ class Jitted(Fused[P, R]):
 
     def __init__(self, function: Callable[P, R], strict: bool = True) -> None:
         super().__init__(function, strict)
-        # Each use of it is one step for the interpreter, so threads need no lock, and `fork` can leave none held.
+        # Each use is one step for the interpreter, so threads need no lock that `fork` could leave held.
         self._recordings: OrderedDict[Hashable, _Recording] = OrderedDict()
 
     def __call__(self, /, *args: P.args, **kwargs: P.kwargs) -> R:
@@ -196,9 +196,10 @@ class Jitted(Fused[P, R]):
 def jit(f: Callable[P, R]) -> Jitted[P, R]:
     """Traces `f` once for each signature, and then replays its plan with no Python: for many small calls.
 
-    A signature is the structure, dtypes and shapes of the arrays, and the values of the other arguments. Floats are
-    run-time values, as arrays are. What `f` reads from elsewhere is frozen when it is traced, and work on that alone
-    is done once. A break or a Python branch on a run-time value raises `BreakError`. The results are new arrays.
+    A signature is the structure, dtypes and shapes of the arrays, and the values of the other arguments.
+    Floats are run-time values, as arrays are. What `f` reads from elsewhere is frozen when it is traced, and
+    work on that alone is done once. A break or a Python branch on a run-time value raises `BreakError`. The
+    results are new arrays.
     """
     adopt(f, sys._getframe(1).f_code.co_filename)
     return Jitted(f)

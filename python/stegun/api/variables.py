@@ -146,4 +146,4 @@ class Derivative:
         self._positions = [
             operator.index(it) for it in (argnums if isinstance(argnums, Sequence) else [argnums])
         ]
-        update_wrapper(self, function, ("__module__", "__name__", "__doc__"), ())
+        update_wrapper(self, function, ("__module__", "__name__", "__doc__"), ())  # type: ignore[arg-type]

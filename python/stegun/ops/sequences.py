@@ -60,7 +60,7 @@ def convolved(a: Expr, v: Expr, mode: str) -> Expr:
 
 
 def slopes(y: Expr, x: Expr, axis: int, edge_order: int) -> Expr:
-    """At each of the coordinates x, the slope of the parabola through its neighbours, or at an end of a line."""
+    """At each coordinate x, the slope of the parabola through its neighbours; at an end, of a line."""
     steps = along(difference(x, 0), axis, len(y.shape))
     a, b = sliced(steps, 0, 0, -1), sliced(steps, 0, 1)
     before, own, after = (sliced(y, axis, at, at - 2 or None) for at in range(3))

@@ -14,7 +14,7 @@ from stegun.fronts.numpy.trace import NumpyTrace
 
 def _no_imaginary_part(trace: NumpyTrace, val: Any) -> Any:
     """Zeros, which cannot be written to."""
-    if not (val.dtype.isnative and trace.are_row_major([val]) or trace.holding):
+    if not ((val.dtype.isnative and trace.are_row_major([val])) or trace.holding):
         raise Unsupported
     zeros = Expr.number(0, val.dtype).broadcast_to(val.shape)
     if val._is_scalar:

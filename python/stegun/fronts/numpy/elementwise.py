@@ -11,7 +11,6 @@ from stegun.fronts.numpy import layout
 from stegun.fronts.numpy.handlers import elementwise, handles
 from stegun.fronts.numpy.rules import as_op
 from stegun.fronts.numpy.trace import NumpyTrace, promotable
-from stegun.fronts.numpy.writes import write
 from stegun.fronts.numpy.writes import as_assigned, write
 from stegun.ops import elementwise as composites
 

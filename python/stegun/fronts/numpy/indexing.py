@@ -65,7 +65,7 @@ def checked(trace: NumpyTrace, index: Any, length: int, axis: int) -> Expr:
 
 def _parsed(trace: NumpyTrace, shape: tuple[int, ...], key: Any) -> list[Any]:
     """The key with slices of plain integers, and with arrays of integers in place of its masks."""
-    parts = [
+    parts: list[Any] = [
         it if it is None or it is ... or type(it) is slice else _as_index(trace, it)
         for it in (key if type(key) is tuple else (key,))
     ]
@@ -75,7 +75,7 @@ def _parsed(trace: NumpyTrace, shape: tuple[int, ...], key: Any) -> list[Any]:
         0 if it is None or it is ... else it.ndim if getattr(it, "dtype", 0) == np.bool_ else 1
         for it in parts
     ]
-    spare, axis, parsed = len(shape) - sum(widths), 0, []
+    spare, axis, parsed = len(shape) - sum(widths), 0, list[tuple[int, Any]]()
     if spare < 0 or sum(it is ... for it in parts) > 1:
         raise Unsupported
     for part, width in zip(parts, widths, strict=True):

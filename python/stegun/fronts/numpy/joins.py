@@ -103,7 +103,11 @@ def repeat(trace: NumpyTrace, a: Any, repeats: Any, axis: Any = None) -> Any:
 def delete(trace: NumpyTrace, arr: Any, obj: Any, axis: Any = None) -> Any:
     (node, axis), dropped = flat_or_axis(trace.expr(arr), axis), trace.known(obj, "needs what to delete")
     kept = _picked(trace, node, axis, lambda indices: np.delete(indices, dropped))
-    if len(node.shape) == 1 or type(dropped) is slice or (np.size(dropped) == 1 and np.asarray(dropped).dtype != bool):
+    if (
+        len(node.shape) == 1
+        or type(dropped) is slice
+        or (np.size(dropped) == 1 and np.asarray(dropped).dtype != bool)
+    ):
         return trace.lazy(kept, False, layout.column_major_if_dense(arr) if len(node.shape) > 1 else None)
     key = [*[slice(None)] * axis, np.zeros(2, np.intp)]
     return trace.lazy(kept, False, layout.index_order(trace.standin(arr), key))
@@ -144,7 +148,9 @@ def pad(trace: NumpyTrace, array: Any, pad_width: Any, mode: str = "constant", *
 
 @handles_whole(np.meshgrid)
 @arranging
-def meshgrid(trace: NumpyTrace, *xi: Any, copy: bool = True, sparse: bool = False, indexing: str = "xy") -> Any:
+def meshgrid(
+    trace: NumpyTrace, *xi: Any, copy: bool = True, sparse: bool = False, indexing: str = "xy"
+) -> Any:
     if not copy or indexing not in ("xy", "ij"):
         raise Unsupported
     axes = [1, 0, *range(2, len(xi))] if indexing == "xy" and len(xi) > 1 else range(len(xi))

@@ -124,6 +124,6 @@ def index_order(array: Any, key: Sequence[Any]) -> Order:
 
 
 def column_major_if_dense(value: Any) -> Order:
-    """The order of NumPy's functions that keep only that of an array which is column-major and has no gaps."""
+    """The order of NumPy's functions that keep only that of a column-major array with no gaps."""
     is_kept = is_array(value) and is_dense(value, "F") and not is_dense(value, "C")
     return named_order("F", value.ndim) if is_kept else None

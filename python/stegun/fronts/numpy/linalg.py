@@ -206,7 +206,7 @@ def _scipy_solve(
 
 
 def _scipy_inv(trace: NumpyTrace, a: Any, overwrite_a: bool = False, check_finite: bool = True) -> Any:
-    return inv(trace, trace.lazy(*_checked(trace, check_finite, a)))
+    return inv(trace, trace.lazy(_checked(trace, check_finite, a)[0]))
 
 
 def _scipy_det(trace: NumpyTrace, a: Any, overwrite_a: bool = False, check_finite: bool = True) -> Any:

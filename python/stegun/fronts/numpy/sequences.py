@@ -141,7 +141,8 @@ def _convolution(trace: NumpyTrace, a: Expr, v: Expr, mode: str) -> Any:
 
 @handles_whole(np.convolve)
 def convolve(trace: NumpyTrace, a: Any, v: Any, mode: str = "full") -> Any:
-    return _convolution(trace, *trace.exprs(a, v), mode)  # type: ignore[call-arg]
+    signal, kernel = trace.exprs(a, v)
+    return _convolution(trace, signal, kernel, mode)
 
 
 @handles_whole(np.correlate)

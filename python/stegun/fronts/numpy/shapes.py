@@ -61,8 +61,8 @@ def flip(trace: NumpyTrace, m: Any, axis: Any = None) -> Any:
     return view(trace, m, lambda array: np.flip(array, axis))
 
 
-for _function in (np.fliplr, np.flipud, np.rot90, np.diagonal, np.linalg.diagonal, np.rollaxis):
-    HANDLERS[_function] = _rearranging(_function, True)
+for _viewing in (np.fliplr, np.flipud, np.rot90, np.diagonal, np.linalg.diagonal, np.rollaxis):
+    HANDLERS[_viewing] = _rearranging(_viewing, True)
 handles(np.matrix_transpose, np.linalg.matrix_transpose)(_rearranging(np.matrix_transpose, True))
 
 

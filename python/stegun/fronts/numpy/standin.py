@@ -51,8 +51,8 @@ _OPERATORS: dict[Any, Callable[..., Any]] = {
 }
 
 # The methods that are traced. Most are NumPy's functions of the same names.
-_SAME_AS_FUNCTIONS = """all any argmax argmin argsort cumprod cumsum diagonal dot max mean min nonzero prod ravel repeat
-round searchsorted squeeze std sum swapaxes take trace var"""
+_SAME_AS_FUNCTIONS = """all any argmax argmin argsort cumprod cumsum diagonal dot max mean min nonzero prod
+ravel repeat round searchsorted squeeze std sum swapaxes take trace var"""
 _METHODS: dict[str, Handler] = {
     "astype": astype,
     "clip": clip_method,

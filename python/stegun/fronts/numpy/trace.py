@@ -42,7 +42,7 @@ class NumpyTrace(Trace):
         return _core.compute(nodes, orders, self.host)
 
     def compute_once(self, node: Expr, is_kept: bool = False) -> Any:
-        """What is computed on the way and may be needed again is remembered, and with `is_kept` so is this."""
+        """What is computed on the way and may be needed again is remembered; with `is_kept`, this too."""
         others = node.worth_remembering(_MOST_REMEMBERED) if self.has_host else []
         value, *arrays = self.compute([node, *others], [None] * (1 + len(others)))
         for known, array in zip([*others, node][: len(others) + is_kept], [*arrays, value], strict=False):
@@ -50,7 +50,7 @@ class NumpyTrace(Trace):
         return value
 
     def at_once(self, node: Expr) -> Expr:
-        """Computes a step that may raise, so that the traced code can catch that where NumPy would raise it."""
+        """Computes a step that may raise, so that the traced code can catch that where it would."""
         if not node.is_symbolic:
             if self.report is not None:
                 self.report.add_graph([node], [None])

@@ -125,7 +125,9 @@ def _convert(function: Any, handler: Handler, caller: FrameType, args: Any, kwar
 
 
 def _dispatch(function: Any, handler: Handler | None, caller: FrameType, args: Any, kwargs: Any) -> Any:
-    nested = args[0] if args and type(args[0]) in (tuple, list) and len(args[0]) == 2 else ()  # As `cho_solve` has.
+    nested = (
+        args[0] if args and type(args[0]) in (tuple, list) and len(args[0]) == 2 else ()
+    )  # As `cho_solve` has.
     if (trace := trace_of((*args, *kwargs.values(), *nested))) is None:
         return NotImplemented
     return trace.dispatch(function, handler, args, kwargs)

@@ -16,15 +16,12 @@ from stegun.ops.arranging import along, moved
 # Backward would compute a larger product of matrices again, where PyTorch saves it.
 _MOST_MULTIPLICATIONS = 1 << 16
 
-# Their operands are computed, and PyTorch makes the call, with its own errors and derivatives. That is no break.
+_OF_LINALG = "cholesky det eigh eigvalsh inv matmul slogdet solve solve_triangular"
+# PyTorch makes these calls on computed operands, with its own errors and derivatives. That is no break.
 HOSTED = {
-    *named(
-        "matmul __matmul__ mm bmm einsum tensordot cholesky_solve cholesky_inverse inverse det logdet slogdet"
-    ),
-    *(
-        getattr(torch.linalg, name)
-        for name in "cholesky det eigh eigvalsh inv matmul slogdet solve solve_triangular".split()
-    ),
+    *named("matmul __matmul__ mm bmm einsum tensordot"),
+    *named("cholesky_solve cholesky_inverse inverse det logdet slogdet"),
+    *(getattr(torch.linalg, name) for name in _OF_LINALG.split()),
     *(getattr(torch.fft, name + end) for name in ("fft", "ifft", "rfft", "irfft") for end in ("", "2", "n")),
 }
 
@@ -64,7 +61,8 @@ def _product(trace: TorchTrace, input: Tensor, other: Tensor) -> Any:
 
 
 def _of_ranks(ranks: tuple[int, int], trace: TorchTrace, input: Tensor, other: Tensor) -> Any:
-    if (input.dim(), other.dim()) != ranks or input.shape[:-2] != other.shape[:-2]:
+    left, right = alike(trace, input, other)
+    if (len(left.shape), len(right.shape)) != ranks or left.shape[:-2] != right.shape[:-2]:
         raise Unsupported
     return _product(trace, input, other)
 
@@ -120,12 +118,10 @@ def _einsum(trace: TorchTrace, equation: Any, *operands: Any) -> Tensor:
 
 
 def _cross(trace: TorchTrace, input: Tensor, other: Tensor, dim: int = -1) -> Tensor:
-    axis, last = axis_of(input.dim(), dim), input.dim() - 1
+    nodes, axis, last = alike(trace, input, other), axis_of(input.dim(), dim), input.dim() - 1
     if input.shape != other.shape or not (input.is_contiguous() and other.is_contiguous()):
         raise Unsupported
-    return trace.tensor(
-        moved(contractions.cross(*(moved(it, axis, last) for it in alike(trace, input, other))), last, axis)
-    )
+    return trace.tensor(moved(contractions.cross(*(moved(it, axis, last) for it in nodes)), last, axis))
 
 
 HANDLERS[torch.linalg.cross] = whole(_cross)

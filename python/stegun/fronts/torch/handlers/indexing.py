@@ -20,7 +20,7 @@ _view = HANDLERS[Tensor.__getitem__]
 
 
 def _checked(trace: TorchTrace, indices: list[Any], lengths: list[int], *, may_wrap: bool) -> list[Expr]:
-    """The nodes of some indices. Those that are pending are computed, so this comes before any other operand."""
+    """The nodes of some indices. Pending ones are computed, so this comes before any other operand."""
     if not all(isinstance(it, Tensor) and it.dtype == torch.int64 and is_row_major(it) for it in indices):
         raise Unsupported
     if any(type(it) is Pending for it in indices):

@@ -52,7 +52,7 @@ def _stack(trace: TorchTrace, tensors: Any, dim: int = 0) -> Tensor:
     return trace.tensor(arranging.stack(nodes, axis_of(len(nodes[0].shape) + 1, dim)))
 
 
-def _parts(function: Callable[..., Any], trace: TorchTrace, input: Tensor, *args: Any, **kwargs: Any) -> Any:
+def _parts(function: Callable[..., Any], trace: TorchTrace, input: Any, *args: Any, **kwargs: Any) -> Any:
     """Views of a pending tensor are taken one at a time."""
     if any(isinstance(it, Tensor) for it in (*args, *kwargs.values())):
         raise Unsupported
@@ -60,9 +60,11 @@ def _parts(function: Callable[..., Any], trace: TorchTrace, input: Tensor, *args
         return function(input, *args, **kwargs)
     trace.expr(input)
     count = len(function(torch.empty(input.shape, device="meta"), *args, **kwargs))
-    return tuple(
-        trace.take_view(input, lambda it, at=at: function(it, *args, **kwargs)[at]) for at in range(count)
-    )  # type: ignore[arg-type,misc]
+
+    def part(at: int, whole: Tensor) -> Tensor:
+        return function(whole, *args, **kwargs)[at]
+
+    return tuple(trace.take_view(input, partial(part, at)) for at in range(count))
 
 
 for _function in named("chunk split unbind tensor_split"):

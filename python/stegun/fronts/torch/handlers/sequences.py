@@ -36,7 +36,7 @@ def _diff(trace: TorchTrace, input: Tensor, n: int = 1, dim: int = -1) -> Tensor
 @whole
 def _trapezoid(trace: TorchTrace, y: Tensor, x: Any = None, *, dx: Any = None, dim: int = -1) -> Tensor:
     heights, axis = row_major(trace, y), axis_of(y.dim(), dim)
-    if y.dtype not in (torch.float32, torch.float64) or not (x is None or dx is None):
+    if y.dtype not in (torch.float32, torch.float64) or not (x is None or dx is None) or not y.numel():
         raise Unsupported
     widths = arranging.like(heights, 1 if dx is None else number(dx))
     if x is not None:
@@ -72,4 +72,4 @@ def _sort(
     order = _order(node, axis, descending)
     return torch.return_types.sort(
         (trace.tensor(indexing.take_along(node, order, axis)), trace.tensor(order))
-    )  # type: ignore[call-arg,arg-type]
+    )

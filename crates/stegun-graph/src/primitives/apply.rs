@@ -156,7 +156,9 @@ impl Rule<'_> {
     fn reads_complex(&self, term: Term) -> bool {
         match term {
             Term::Param(index) => self.operands[index].dtype().is_complex(),
-            Term::Call(op, terms) => *op == ops::from_parts::OP || terms.iter().any(|&term| self.reads_complex(term)),
+            Term::Call(op, terms) => {
+                *op == ops::from_parts::OP || terms.iter().any(|&term| self.reads_complex(term))
+            }
             Term::Number(_) | Term::NotOffered => false,
         }
     }

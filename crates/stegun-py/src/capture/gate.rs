@@ -144,7 +144,8 @@ fn words_of(function: &Bound<'_, PyAny>, interceptor: Py<PyAny>, is_for_lists: b
 
 /// Whether a value is a list or a tuple with a stand-in, at most `depth` levels down.
 fn lists_standin(value: &Bound<'_, PyAny>, depth: usize) -> bool {
-    let is_found = |item: Bound<'_, PyAny>| item.is_instance_of::<Standin>() || lists_standin(&item, depth - 1);
+    let is_found =
+        |item: Bound<'_, PyAny>| item.is_instance_of::<Standin>() || lists_standin(&item, depth - 1);
     depth > 0
         && (value.cast_exact::<PyList>().is_ok_and(|list| list.iter().any(is_found))
             || value.cast_exact::<PyTuple>().is_ok_and(|tuple| tuple.iter().any(is_found)))
@@ -198,7 +199,8 @@ unsafe extern "C" fn intercept(
     flagged_count: usize,
     keywords: *mut PyObject,
 ) -> *mut PyObject {
-    let (own, interceptor, is_for_lists) = COMPILED.lock().unwrap_or_else(PoisonError::into_inner)[&function.addr()];
+    let (own, interceptor, is_for_lists) =
+        COMPILED.lock().unwrap_or_else(PoisonError::into_inner)[&function.addr()];
     // SAFETY: the thread is attached. The positional arguments are followed by a value for each keyword.
     unsafe {
         let py = Python::assume_attached();
@@ -223,7 +225,9 @@ unsafe extern "C" fn intercept(
             false => is_tracing() || values.clone().any(|value| value.is_instance_of::<Standin>()),
         };
         let ask = || match packed()? {
-            (args, kwargs) if *is_for_lists => interceptor.call1(py, (Borrowed::from_ptr(py, function), args, kwargs)),
+            (args, kwargs) if *is_for_lists => {
+                interceptor.call1(py, (Borrowed::from_ptr(py, function), args, kwargs))
+            }
             call => interceptor.call1(py, call),
         };
         if is_asked {

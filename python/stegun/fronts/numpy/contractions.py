@@ -56,8 +56,11 @@ def tensordot(trace: NumpyTrace, a: Any, b: Any, axes: Any = 2) -> Any:
 @arranging
 def inner(trace: NumpyTrace, a: Any, b: Any, /) -> Any:
     left, right = trace.exprs(a, b)
-    axes = [[len(it.shape) - 1] if left.shape and right.shape else [] for it in (left, right)]
-    return trace.lazy(contractions.tensordot(left, right, *axes), True)
+    if not (left.shape and right.shape):
+        return trace.op(np.multiply, trace.standin(a), trace.standin(b))
+    return trace.lazy(
+        contractions.tensordot(left, right, [len(left.shape) - 1], [len(right.shape) - 1]), True
+    )
 
 
 @handles_whole(np.outer)

@@ -10,7 +10,7 @@ from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
 from stegun import _core
 from stegun._core import Expr, StandinBase, Unsupported
 from stegun.core.trace import Handler
-from stegun.fronts.numpy import layout, reductions
+from stegun.fronts.numpy import layout, reductions, shapes
 from stegun.fronts.numpy.handlers import HANDLERS, arranging, handles_whole
 from stegun.fronts.numpy.indexing import flat_or_axis
 from stegun.fronts.numpy.trace import NumpyTrace
@@ -81,6 +81,8 @@ def _integers(trace: NumpyTrace, value: Any) -> list[int]:
 def tile(trace: NumpyTrace, A: Any, reps: Any) -> Any:
     if min(counts := _integers(trace, reps), default=0) < 0:
         raise Unsupported
+    if isinstance(A, StandinBase) and not A.size and set(counts) - {1}:
+        return shapes.view(trace, A, lambda it: np.tile(it, counts))
     return trace.lazy(moves.tiled(trace.expr(A), counts))
 
 
@@ -134,8 +136,8 @@ def pad(trace: NumpyTrace, array: Any, pad_width: Any, mode: str = "constant", *
         raise Unsupported
     try:
         fills = as_assigned(trace, fill, node.dtype, pairs)
-    except OverflowError:
-        raise Unsupported from None  # NumPy wraps it.
+    except (OverflowError, ValueError):
+        raise Unsupported from None  # NumPy casts a number that does not fit.
     for axis, pair in enumerate(np.broadcast_to(widths, pairs).tolist()):
         if mode == "constant":
             node = moves.padded(

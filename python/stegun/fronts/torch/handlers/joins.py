@@ -112,7 +112,12 @@ def _repeat(trace: TorchTrace, input: Tensor, repeats: int, dim: Any = None) -> 
     if type(repeats) is not int or repeats < 0:
         raise Unsupported
     node = trace.expr(input).reshape(input.shape if dim is not None else [input.numel()])
-    return trace.tensor(arranging.repeated(node, axis_of(len(node.shape), dim or 0), repeats))
+    axis = axis_of(len(node.shape), dim or 0)
+    copies = arranging.expanded(node, axis + 1).broadcast_to(
+        arranging.resized(node, axis, node.shape[axis], repeats)
+    )
+    # PyTorch's result is a view, which autograd can tell.
+    return trace.take_view(trace.tensor(copies), lambda it: it.flatten(axis, axis + 1))
 
 
 @handles("pad")

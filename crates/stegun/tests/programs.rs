@@ -2,13 +2,14 @@
 
 mod common;
 
-use common::{Random, all_values, layout, values};
+use common::{Random, all_values, layout, plan, run, values};
 use stegun::DType;
 use stegun::graph::functions::{erf, exp};
 use stegun::graph::{Expr, GraphError, Reduction, gradients};
 use stegun_graph::Program;
+use stegun_graph::plan::{Target, is_native};
 
-/// Uses every primitive.
+/// Uses views, updates, casts, markers and a reduction.
 fn model(x: &Expr, scale: f64) -> Expr {
     let tail = x.view(&[2, 2], layout(1, &[3, 1])).unwrap();
     let patched = x.variable().update(layout(0, &[3, 1]), &erf(&tail * scale)).unwrap();
@@ -78,8 +79,10 @@ fn bytes_give_the_program_back_and_damage_is_harmless() {
         damaged[random.below(bytes.len())] = random.next() as u8 >> random.below(8);
         let Ok((program, scalars)) = Program::from_bytes(&damaged) else { continue };
         assert_eq!(damaged[..4], bytes[..4]);
-        if let Ok(outputs) = program.instantiate(&arguments.inputs, &scalars) {
-            runs += all_values(&outputs).len();
+        let Ok(outputs) = program.instantiate(&arguments.inputs, &scalars) else { continue };
+        let planned = plan(&[outputs[0].cast(DType::F64)], Target::Cpu);
+        if planned.0.stages.iter().all(|it| it.call.as_ref().is_none_or(|call| is_native(&call.primitive))) {
+            runs += run(&planned).len();
         }
     }
     assert!(runs > 100);

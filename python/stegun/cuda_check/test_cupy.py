@@ -40,8 +40,8 @@ def test_gradients(transfer):
 def test_a_captured_array_and_a_break(transfer):
     there, back = transfer
     weights = there(X[1])
-    fused = stegun.fuse(lambda x: np.flipud(weights * x) + x)
-    np.testing.assert_array_equal(back(fused(there(X))), np.flipud(X[1] * X) + X, strict=True)
+    fused = stegun.fuse(lambda x: np.split(weights * x, 1)[0] + x)
+    np.testing.assert_array_equal(back(fused(there(X))), X[1] * X + X, strict=True)
     assert len(fused.explain(there(X)).breaks) == 1
 
 

@@ -9,6 +9,8 @@ use stegun_ops::{Category, DType, Op, SimdLevel, all_ops};
 const COUNT: usize = 1000;
 /// A routine is slow, and the same code serves every dtype.
 const ROUTINE_COUNT: usize = 96;
+/// The second derivatives of a routine share one body.
+const CURVATURE_COUNT: usize = 16;
 
 /// Values of everyday size, of any size, and at the edges. A degree stays small.
 fn samples(op: &Op, param: usize) -> Vec<f64> {
@@ -27,7 +29,8 @@ fn samples(op: &Op, param: usize) -> Vec<f64> {
             _ => 20.0 * unit - 10.0,
         }
     };
-    (0..if op.is_routine { ROUTINE_COUNT } else { COUNT }).map(sample).collect()
+    let count = if op.name.contains("_curvature_") { CURVATURE_COUNT } else { ROUTINE_COUNT };
+    (0..if op.is_routine { count } else { COUNT }).map(sample).collect()
 }
 
 fn main() {

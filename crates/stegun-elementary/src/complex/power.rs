@@ -34,7 +34,9 @@ pub fn power<W: Lanes>(z: [W; 2], w: [W; 2]) -> [W; 2] {
         Scaled { factor: Complex::half_turns(turns * u + ln.re * v / pi).times(factor), exponent }.value();
     let value = [value.re.rounded() + 0.0, value.im.rounded() + 0.0];
     let value = patch!(value, value[0].is_nan() | is_zero(z), {
-        is_zero(z).choose([u.gt(0.0).select(0.0, NAN); 2], exp(product(w, log(z))))
+        // A zero would take the sign of a NaN, which is the processor's choice.
+        let [re, im] = exp(product(w, log(z)));
+        is_zero(z).choose([u.gt(0.0).select(0.0, NAN); 2], [re + 0.0, im + 0.0])
     });
     is_zero(w).choose([1.0.into(), 0.0.into()], value)
 }

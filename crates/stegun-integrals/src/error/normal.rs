@@ -62,11 +62,11 @@ pub fn owen<F: Real>(first: F, second: F) -> F {
         let (near, far) = (ndtr(-h), ndtr(-inner));
         near.fma(0.5, far.fma(-near + 0.5, -t))
     });
-    let (h, product) = (h.min(UNDERFLOWS), h.eq(0.0).select(0.0, h * a));
+    let (h, product) = (h.min(UNDERFLOWS), (h.eq(0.0) | a.eq(0.0)).select(0.0, h * a));
     sloped!(t.copysign(second.lead()), [
         first => {
             let bell = density(Fine::of(h) * h) * Scaled::of(Fine::of(erf(product * FRAC_1_SQRT_2)));
-            (bell * Fine::constant(&SQRT_PI)).value().rounded().times_sign(first.lead() * second.lead()) * -FRAC_1_SQRT_2
+            (bell * Fine::constant(&SQRT_PI)).value().rounded().times_sign(first.lead()).times_sign(second.lead()) * -FRAC_1_SQRT_2
         },
         second => {
             let across = product.lt(UNDERFLOWS).choose(Fine::of(h) * a.min(F::Lanes::MAX), UNDERFLOWS.into());

@@ -35,9 +35,12 @@ fn out_kernels_allocate_nothing() {
     let x = Tensor::strided(&values, 0, &[3, 1000], &[1, 6]);
     let before = ALLOCATIONS.get();
     for op in all_ops().filter(|op| op.compute_dtype(stegun_ops::DType::F32).is_some()) {
+        // An emulator takes long over a routine.
+        let (x, len) =
+            if op.is_routine { (Tensor::strided(&values, 0, &[3, 7], &[1, 6]), 21) } else { (x, 3000) };
         let args = &[x.into(); MAX_PARAMS][..op.params.len()];
         apply(op, args, Out::bounded(&mut out)).unwrap();
-        assert!(apply(op, args, Out::bounded(&mut out[1..])).is_err());
+        assert!(apply(op, args, Out::bounded(&mut out[1..len])).is_err());
     }
     let [ai, ai_prime, bi, bi_prime] = out.as_chunks_mut::<750>().0 else { unreachable!() };
     airy(&values[..750], ai, ai_prime, bi, bi_prime).unwrap();

@@ -271,12 +271,16 @@ TRUTHS = {
         [SHAPE, CHANCE],
         _mapped(_REAL_PAIRS, lambda a, b, p: (a - 1, a + b - 1, p)),
     ),
-    "chndtr": distribution(
-        lambda x, df, nc: _noncentral(df / 2, None, nc / 2, x / 2),
-        [SHAPE] * 3,
-        _about_noncentral_mean,
-        apart(spread(1e-8, 300), spread(0.1, 30), spread(0.1, 150)),
-    ),
+    **{
+        name: distribution(
+            lambda x, df, nc: _noncentral(df / 2, None, nc / 2, x / 2),
+            [SHAPE] * 3,
+            _about_noncentral_mean,
+            apart(spread(1e-8, 300), spread(0.1, 30), spread(0.1, 150)),
+            upper=name.endswith("c"),
+        )
+        for name in ("chndtr", "chndtrc")
+    },
     "chndtrix": inverse(
         lambda df, nc, u: _noncentral(df / 2, None, nc / 2, u.exp() / 2),
         arb.exp,
@@ -285,13 +289,17 @@ TRUTHS = {
         apart(CHANCES, spread(0.1, 1000), _NC),
         position=0,
     ),
-    "ncfdtr": distribution(
-        _noncentral_f,
-        [SHAPE] * 4,
-        apart(_DF, _DF, _NC, spread(0.05, 50)),
-        apart(spread(0.1, 1000), spread(0.01, 1000), _NC, spread(1e-6, 1e6)),
-        freedoms=2,
-    ),
+    **{
+        name: distribution(
+            _noncentral_f,
+            [SHAPE] * 4,
+            apart(_DF, _DF, _NC, spread(0.05, 50)),
+            apart(spread(0.1, 1000), spread(0.01, 1000), _NC, spread(1e-6, 1e6)),
+            upper=name.endswith("c"),
+            freedoms=2,
+        )
+        for name in ("ncfdtr", "ncfdtrc")
+    },
     "ncfdtri": inverse(
         _of_logarithm(_noncentral_f),
         arb.exp,

@@ -182,6 +182,7 @@ TRUTHS = {
     "betainc": distribution(share_tails, [SHAPE, SHAPE, CHANCE], *_BETA),
     "betaincc": distribution(share_tails, [SHAPE, SHAPE, CHANCE], *_BETA, upper=True),
     "log_betainc": distribution(share_tails, [SHAPE, SHAPE, CHANCE], *_BETA, log=True),
+    "log_betaincc": distribution(share_tails, [SHAPE, SHAPE, CHANCE], *_BETA, upper=True, log=True),
     "log_gammainc": distribution(positive_tails, [SHAPE, SHAPE], *_GAMMA, log=True),
     "log_gammaincc": distribution(positive_tails, [SHAPE, SHAPE], *_GAMMA, upper=True, log=True),
     "betaincinv": _beta_quantile(upper=False),

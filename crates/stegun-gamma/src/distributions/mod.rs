@@ -112,7 +112,12 @@ routines! {
     chndtr(x, df, nc) -> F {
         derivatives: 2,
         region: length_key(nc.lead() * 0.5, x.lead().lt(df.lead() + nc.lead())),
-        value: noncentral_chi_squared(x, df, nc),
+        value: noncentral_chi_squared(x, df, nc, LOWER),
+    }
+    chndtrc(x, df, nc) -> F {
+        derivatives: 2,
+        region: length_key(nc.lead() * 0.5, x.lead().lt(df.lead() + nc.lead())),
+        value: noncentral_chi_squared(x, df, nc, UPPER),
     }
     chndtrix(p, df, nc) -> F {
         derivatives: 2,
@@ -122,7 +127,12 @@ routines! {
     ncfdtr(dfn, dfd, nc, f) -> F {
         derivatives: 2,
         region: length_key(nc.lead() * 0.5, (f.lead() * dfn.lead()).lt(dfn.lead() + nc.lead())),
-        value: noncentral_f(dfn, dfd, nc, f),
+        value: noncentral_f(dfn, dfd, nc, f, LOWER),
+    }
+    ncfdtrc(dfn, dfd, nc, f) -> F {
+        derivatives: 2,
+        region: length_key(nc.lead() * 0.5, (f.lead() * dfn.lead()).lt(dfn.lead() + nc.lead())),
+        value: noncentral_f(dfn, dfd, nc, f, UPPER),
     }
     ncfdtri(dfn, dfd, nc, p) -> F {
         derivatives: 2,

@@ -40,12 +40,12 @@ fn mixed_tail<F: Real>(law: Law<F>, mean: F, load: Scaled<F>) -> Tail<F> {
 
 /// As in SciPy, df may be 0 or infinite only where nc is.
 #[inline(always)]
-pub fn noncentral_chi_squared<F: Real>(x: F, df: F, nc: F) -> F {
+pub fn noncentral_chi_squared<F: Real>(x: F, df: F, nc: F, side: f64) -> F {
     let [v, shift] = [df.lead(), nc.lead()];
     let is_valid =
         (is_positive(df) & shift.ge(0.0)) | (v.ge(0.0) & shift.eq(0.0)) | (v.eq(INF) & shift.eq(INF));
     let law = Law::gamma(is_valid.keep(df.scaled(0.5)));
-    is_valid.keep(mixed_tail(law, nc.scaled(0.5), half_product(x, 1.0.into())).probability(LOWER))
+    is_valid.keep(mixed_tail(law, nc.scaled(0.5), half_product(x, 1.0.into())).probability(side))
 }
 
 #[inline(always)]
@@ -54,9 +54,9 @@ fn is_valid<F: Real>(dfn: F, dfd: F, nc: F) -> Mask<F::Lanes> {
 }
 
 #[inline(always)]
-pub fn noncentral_f<F: Real>(dfn: F, dfd: F, nc: F, f: F) -> F {
+pub fn noncentral_f<F: Real>(dfn: F, dfd: F, nc: F, f: F, side: f64) -> F {
     let (law, is_valid) = (Law { a: dfn.scaled(0.5), b: dfd.scaled(0.5) }, is_valid(dfn, dfd, nc));
-    is_valid.keep(mixed_tail(is_valid.keep(law), nc.scaled(0.5), half_product(dfn, f)).probability(LOWER))
+    is_valid.keep(mixed_tail(is_valid.keep(law), nc.scaled(0.5), half_product(dfn, f)).probability(side))
 }
 
 /// The unknown is the logarithm of the load, and the parameters are the shapes and the weights' mean.

@@ -32,6 +32,11 @@ routines! {
         region: beta_key(a.lead(), b.lead(), x.lead()),
         value: beta_tail(a, b, x).ln_probability(LOWER),
     }
+    log_betaincc(a, b, x) -> F {
+        derivatives: 2,
+        region: beta_key(a.lead(), b.lead(), x.lead()),
+        value: beta_tail(a, b, x).ln_probability(UPPER),
+    }
     log_gammainc(a, x) -> F {
         derivatives: 2,
         region: gamma_key(a.lead(), x.lead()),

@@ -133,6 +133,14 @@ macro_rules! beta_ops {
                 special: &[(&[2.0, 3.0, 0.0], 1.0), (&[2.0, 3.0, 1.0], 0.0), (&[2.0, 3.0, -0.5], NAN)],
             }
         }
+        $crate::section! { $then, beta_family, Internal { bounds: [2.0, 64.0] }:
+            /// The logarithm of `betaincc(a, b, x)`.
+            log_betaincc(a, b, x) {
+                dual_twice: stegun_gamma::incomplete::log_betaincc,
+                slopes: [none(), none(), -exp($crate::beta_density!(ln a, b, x) - log_betaincc(a, b, x))],
+                special: &[(&[2.0, 3.0, 0.0], 0.0), (&[2.0, 3.0, 1.0], -INF), (&[2.0, 3.0, 1.5], NAN)],
+            }
+        }
         $crate::section! { $then, gamma_family, Special { scipy: &[NAME], bounds: [2.0, 64.0] }:
             /// The logarithm of `gammainc(a, x)`, which keeps its digits where that underflows or is near 1.
             log_gammainc(a, x) {

@@ -351,5 +351,19 @@ macro_rules! distributions_ops {
                 ],
             }
         }
+        $crate::section! { $then, distributions, Internal { bounds: [2.0, 256.0], declines: true }:
+            /// 1 - `chndtr(x, df, nc)`.
+            chndtrc(x, df, nc) {
+                dual_twice: stegun_gamma::distributions::chndtrc,
+                slopes: [none(), none(), 0.5 * (chndtrc(x, df + 2.0, nc) - chndtrc(x, df, nc))],
+                special: &[(&[0.0, 2.0, 1.0], 1.0), (&[INF, 2.0, 1.0], 0.0), (&[-1.0, 2.0, 1.0], NAN)],
+            }
+            /// 1 - `ncfdtr(dfn, dfd, nc, f)`.
+            ncfdtrc(dfn, dfd, nc, f) {
+                dual_twice: stegun_gamma::distributions::ncfdtrc,
+                slopes: [none(), none(), none(), none()],
+                special: &[(&[2.0, 3.0, 1.0, 0.0], 1.0), (&[2.0, 3.0, 1.0, INF], 0.0), (&[2.0, 3.0, -1.0, 1.0], NAN)],
+            }
+        }
     };
 }

@@ -33,6 +33,6 @@ pub use expr::{Expr, Kind};
 pub use layout::{Layout, Strides, c_strides};
 pub use listing::{Entry, Listing};
 pub use primitives::{Primitive, Reduction};
-pub use program::{Arguments, Program, worth_remembering};
+pub use program::{Arguments, Program, is_slight, worth_remembering};
 pub use scalar::ScalarBits;
 pub use shape::{Axes, Shape, Type};

@@ -8,6 +8,9 @@ mod request;
 mod schedule;
 mod simplify;
 
+use std::any::Any;
+use std::sync::OnceLock;
+
 pub use cache::{CacheCounts, MAX_CACHED_BYTES, MAX_CACHED_PLANS, cache_counts};
 pub use joints::Joint;
 use request::Request;
@@ -60,6 +63,8 @@ pub struct Stage {
     /// What is done in place of a loop. There are then no instructions: each load is an operand, with a stride for
     /// each of its own axes, and the one store is the result, which is row-major and has the stage's shape.
     pub call: Option<Box<Call>>,
+    /// What an executor has worked out about it, to use at the next run.
+    pub prepared: OnceLock<Box<dyn Any + Send + Sync>>,
 }
 
 /// A step that is no loop.
@@ -177,7 +182,12 @@ impl Plan {
             list.capacity() * size_of::<T>()
         }
         let stage = |it: &Stage| {
-            held(&it.loads) + held(&it.scalars) + held(&it.instructions) + held(&it.stores) + held(&it.joints)
+            // An executor keeps about twice as much for an instruction.
+            held(&it.loads)
+                + held(&it.scalars)
+                + 3 * held(&it.instructions)
+                + held(&it.stores)
+                + held(&it.joints)
         };
         held(&self.buffers) + held(&self.stages) + self.stages.iter().map(stage).sum::<usize>()
     }
@@ -197,7 +207,7 @@ const FORMULA_COST: usize = 12;
 const ROUTINE_COST: usize = 200;
 
 #[inline]
-fn op_cost(op: &Op) -> usize {
+pub(crate) fn op_cost(op: &Op) -> usize {
     match op.is_routine {
         true => ROUTINE_COST,
         false if op.family == ops::add::OP.family => 1,

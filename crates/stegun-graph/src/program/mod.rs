@@ -3,7 +3,7 @@
 pub(crate) mod bytes;
 mod partial;
 
-pub use partial::worth_remembering;
+pub use partial::{is_slight, worth_remembering};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use stegun_ops::DType;

@@ -58,3 +58,21 @@ pub fn worth_remembering(node: &Expr, most: usize) -> Vec<Expr> {
     };
     computed.into_iter().filter(is_worth).cloned().collect()
 }
+
+/// Whether a node takes so few cheap steps that computing it again costs less than storing and loading it.
+pub fn is_slight(node: &Expr) -> bool {
+    fn fits(node: &Expr, steps: &mut usize) -> bool {
+        let cost = match node.primitive().filter(|_| node.known().is_none()) {
+            None => return true,
+            Some(Primitive::Broadcast(_)) => 0,
+            Some(Primitive::Cast(_)) => 1,
+            Some(Primitive::Apply(apply)) if crate::plan::op_cost(apply.0) == 1 => 1,
+            _ => return false,
+        };
+        // Counting a little for each node keeps the search short.
+        let Some(left) = steps.checked_sub(1 + 3 * cost) else { return false };
+        *steps = left;
+        node.operands().iter().all(|operand| fits(operand, steps))
+    }
+    fits(node, &mut 11)
+}

@@ -35,7 +35,7 @@ pub(super) struct Array {
 }
 
 impl Array {
-    pub(super) fn new(plan: &Plan, stage: &Stage, data: &[*mut u8], access: &Access) -> Array {
+    pub(super) fn new(plan: &Plan, stage: &Stage, buffer: *mut u8, access: &Access) -> Array {
         let (mut shape, mut strides) = (Shape::new(), Strides::new());
         for (&extent, &stride) in stage.shape.iter().zip(&access.layout.strides) {
             match (shape.last_mut(), strides.last_mut()) {
@@ -48,7 +48,7 @@ impl Array {
                 }
             }
         }
-        let data = data[access.buffer].wrapping_offset(access.layout.offset);
+        let data = buffer.wrapping_offset(access.layout.offset);
         let dtype = plan.buffers[access.buffer].value_type.dtype;
         let (size, is_flat) = (dtype.size(), strides[..] == [dtype.size() as isize]);
         let buffer_len = plan.buffers[access.buffer].value_type.size();
@@ -82,9 +82,9 @@ impl Array {
         }
     }
 
-    /// Its first element and the size of each, if the loop goes through them one after another.
-    pub(super) fn as_flat(&self) -> Option<(*const u8, usize)> {
-        self.is_flat.then_some((self.data, self.size))
+    /// The size of an element, if the loop goes through them one after another.
+    pub(super) fn flat_size(&self) -> Option<usize> {
+        self.is_flat.then_some(self.size)
     }
 
     /// Whether a tile that ends with its row is cheaper to read or write than one that crosses into the next.

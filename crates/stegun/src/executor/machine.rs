@@ -10,8 +10,11 @@ use stegun_ops::{BLOCK, DType, MAX_PARAMS, MAX_RESULTS, Operand, Strided, cast_k
 
 use super::array::Tile;
 use super::branches::TRUNK;
+use super::compiler::MAX_STREAMS;
 use super::lanes::Lanes;
-use super::routine::{Call, JointCall, Routine, Step, Work};
+use super::routine::Routine;
+use super::runs::Run;
+use super::schedule::{Call, JointCall, Schedule, Step, Work};
 use super::{Memory, RunError, indexed, reduce};
 
 /// Kernel calls between two chances to stop.
@@ -39,23 +42,23 @@ pub(super) struct Machine<'a> {
     routine: &'a Routine<'a>,
     scratch: Memory,
     /// Where each instruction's value is for the current tile.
-    values: Vec<Operand>,
+    values: SmallVec<[Operand; 16]>,
     /// The address that each store writes to.
     targets: SmallVec<[*mut u8; 4]>,
-    needs: Vec<Need>,
+    needs: SmallVec<[Need; 1]>,
     steps_since_poll: usize,
 }
 
 impl<'a> Machine<'a> {
     pub(super) fn new(routine: &'a Routine<'a>, scalars: &[ScalarBits]) -> Result<Self, RunError> {
-        let mut scratch = Memory::new(routine.scratch_bytes)?;
+        let mut scratch = Memory::new(routine.schedule.scratch_bytes)?;
         let values = routine.stage.instructions.iter().map(|instruction| {
             let Action::Scalar(index) = instruction.action else {
                 return Operand { data: ptr::null(), uniform: false };
             };
             // SAFETY: the scratch memory starts with a block for each scalar, which is longer than its bits.
             unsafe {
-                let block = scratch.data().add(index * routine.block_bytes);
+                let block = scratch.data().add(index * routine.schedule.block_bytes);
                 block.cast::<[u8; 16]>().write(scalars[routine.stage.scalars[index]].0);
                 pad(instruction.dtype, block, 1);
                 Operand { data: block, uniform: true }
@@ -63,7 +66,7 @@ impl<'a> Machine<'a> {
         });
         let (values, targets) = (values.collect(), routine.stores.iter().map(|store| store.data).collect());
         let unknown = |_| Need { start: usize::MAX, lanes: Lanes::default(), count: 0 };
-        let needs = routine.branches.iter().map(unknown).collect();
+        let needs = routine.schedule.branches.iter().map(unknown).collect();
         Ok(Machine { routine, scratch, values, targets, needs, steps_since_poll: 0 })
     }
 
@@ -77,14 +80,14 @@ impl<'a> Machine<'a> {
     /// # Safety
     /// The routine's buffers are valid, and no other thread uses the places that this range writes.
     pub(super) unsafe fn run(&mut self, range: Range<usize>) -> bool {
-        let Routine { steps, tile, rows, .. } = self.routine;
+        let Routine { schedule: Schedule { steps, tile, .. }, rows, .. } = self.routine;
         let mut start = range.start;
         while start < range.end {
             let in_rows = rows.map_or(usize::MAX, |rows| rows.span - start % rows.width);
             let count = (range.end - start).min(*tile).min(in_rows);
             let tile = Tile { start, count, has_room: start + count.next_multiple_of(BLOCK) <= range.end };
             for step in steps {
-                step.ahead.iter().for_each(|line| line.request(start));
+                step.ahead.iter().for_each(|lines| lines.request(self.routine, start));
                 // SAFETY: the caller's promise.
                 unsafe { self.run_step(step, &tile) };
             }
@@ -111,6 +114,7 @@ impl<'a> Machine<'a> {
             let mut stores = step.stores.clone();
             match &step.work {
                 Work::Nothing | Work::Part => {}
+                Work::Run(run) => return self.call_run(step, run, tile),
                 Work::Joint(call, joint) => self.call_joint(step, call, joint, tile),
                 Work::Load(index) => self.values[step.value] = routine.loads[*index].read(tile, out),
                 &Work::Gather { load, position } => {
@@ -134,12 +138,8 @@ impl<'a> Machine<'a> {
                 }
                 Work::Call(call) => {
                     let (operands, uniform) = self.operands(call);
-                    if !stores.is_empty()
-                        && !uniform
-                        && routine.stage.stores[stores.start].reduction.is_none()
-                        && let Some(place) = routine.stores[stores.start].in_place(tile)
-                    {
-                        (out, stores.start) = (place, stores.start + 1);
+                    if !uniform && let Some(place) = self.take_place(&mut stores, tile) {
+                        out = place;
                     }
                     (call.kernel)(
                         &operands[..call.arity],
@@ -149,14 +149,64 @@ impl<'a> Machine<'a> {
                     self.values[step.value] = Operand { data: out, uniform };
                 }
             }
-            for index in stores {
-                let array = routine.stores[index].at(self.targets[index]);
-                let values = aligned_tile(self.values[step.value], array.dtype, count, self.spare(0));
+            self.store(step.value, stores, tile);
+        }
+    }
+
+    /// The place of the first of some stores, which is then done, if a kernel can write the tile there.
+    #[inline(always)]
+    fn take_place(&self, stores: &mut Range<usize>, tile: &Tile) -> Option<*mut u8> {
+        let first = stores.clone().next().filter(|&it| self.routine.stage.stores[it].reduction.is_none())?;
+        self.routine.stores[first].in_place(tile).inspect(|_| stores.start += 1)
+    }
+
+    /// # Safety
+    /// As for `run_step`, and these are stores of the value, which has been made.
+    #[inline(always)]
+    unsafe fn store(&mut self, value: usize, stores: Range<usize>, &Tile { start, count, .. }: &Tile) {
+        let routine = self.routine;
+        for index in stores {
+            let array = routine.stores[index].at(self.targets[index]);
+            // SAFETY: the caller's promise.
+            unsafe {
+                let values = aligned_tile(self.values[value], array.dtype, count, self.spare(0));
                 match routine.stage.stores[index].reduction {
                     Some(reduction) => reduce::fold(reduction, &array, start, count, values),
                     None => array.store(start, count, array.dtype, values),
                 }
             }
+        }
+    }
+
+    /// # Safety
+    /// As for `run_step`.
+    #[inline(never)]
+    unsafe fn call_run(&mut self, step: &Step, run: &Run, tile: &Tile) {
+        let (instructions, scratch) = (&self.routine.stage.instructions, self.scratch.data());
+        // SAFETY: the caller's promise. Each result has a register of its own, and the scalars come before those.
+        unsafe {
+            if step.branch != TRUNK {
+                self.find_need(step.branch, tile.start, tile.count);
+                if self.needs[step.branch].count == 0 {
+                    return run.results.iter().for_each(|result| self.values[result.value] = UNNEEDED);
+                }
+            }
+            let mut stores = SmallVec::<[_; MAX_STREAMS]>::new();
+            for result in &run.results {
+                let mut own = result.stores.clone();
+                let data = self.take_place(&mut own, tile).unwrap_or(scratch.add(result.register));
+                self.values[result.value] = Operand { data, uniform: false };
+                stores.push(own);
+            }
+            let values = run.results.iter().map(|result| result.value).chain(run.inputs.iter().copied());
+            let streams: SmallVec<[_; MAX_STREAMS]> = values
+                .map(|value| run.code.stream(self.values[value], instructions[value].dtype.size()))
+                .collect();
+            run.code.run(&streams, scratch, tile.count.div_ceil(BLOCK));
+            run.results
+                .iter()
+                .zip(stores)
+                .for_each(|(result, stores)| self.store(result.value, stores, tile));
         }
     }
 
@@ -169,7 +219,9 @@ impl<'a> Machine<'a> {
     }
 
     fn spare(&mut self, index: usize) -> *mut u8 {
-        self.scratch.data().wrapping_add(self.routine.spares + index * self.routine.tile_bytes)
+        self.scratch
+            .data()
+            .wrapping_add(self.routine.schedule.spares + index * self.routine.schedule.tile_bytes)
     }
 
     /// Runs a call on no lanes, on the few that need it, or on all. The lanes that are left out become zeros.
@@ -277,21 +329,26 @@ impl<'a> Machine<'a> {
         }
         let mut lanes = Lanes::all(count);
         if index != TRUNK {
-            let branch = self.routine.branches[index];
-            let (dtype, blocks) =
-                (self.routine.stage.instructions[branch.condition].dtype, count.div_ceil(BLOCK));
+            let branch = self.routine.schedule.branches[index];
+            let dtype = self.routine.stage.instructions[branch.condition].dtype;
+            // SAFETY: the caller's promise.
+            unsafe { self.find_need(branch.parent, start, count) };
+            let mut condition = self.values[branch.condition];
+            let blocks = if condition.uniform { 1 } else { count.div_ceil(BLOCK) };
             // SAFETY: the caller's promise. A value has whole blocks, and so does a spare register.
             let flags = unsafe {
-                self.find_need(branch.parent, start, count);
-                let mut condition = self.values[branch.condition];
-                if dtype != DType::Bool || condition.uniform {
+                if dtype != DType::Bool {
                     cast_kernel(dtype, DType::Bool)(&[condition], self.spare(0), blocks);
                     condition.data = self.spare(0);
                 }
                 slice::from_raw_parts(condition.data, blocks * BLOCK)
             };
             lanes = self.needs[branch.parent].lanes;
-            lanes.keep(flags, branch.is_nonzero);
+            if !condition.uniform {
+                lanes.keep(flags, branch.is_nonzero);
+            } else if (flags[0] != 0) != branch.is_nonzero {
+                lanes = Lanes::default();
+            }
         }
         self.needs[index] = Need { start, lanes, count: lanes.count() };
     }

@@ -3,6 +3,7 @@
 mod array;
 mod branches;
 mod calls;
+mod compiler;
 mod indexed;
 mod lanes;
 mod machine;
@@ -10,6 +11,8 @@ mod memory;
 mod prefetch;
 mod reduce;
 mod routine;
+mod runs;
+mod schedule;
 mod tasks;
 
 pub use calls::Host;

@@ -2,50 +2,67 @@
 //!
 //! Left alone, the first kernel to touch an array waits for memory, and the others leave memory idle.
 
+use std::ops::Range;
+
+use stegun_graph::plan::{Plan, Stage};
+
 use super::array::Array;
 use super::memory::CACHE_LINE;
-use super::routine::{Step, Work};
+use super::routine::Routine;
+use super::schedule::{Step, Work};
 
-/// A shorter loop's arrays are likely to be in the L2 cache already.
-const MIN_LEN: usize = 1 << 15;
+/// Fewer bytes than this are likely to be in the L2 cache already.
+const MIN_BYTES: usize = 1 << 20;
 
-/// One cache line of an array, a tile ahead of the loop.
-pub(super) struct Line {
-    /// Its address at the start of the loop.
-    first: *const u8,
+/// Some cache lines of an array, a tile ahead of the loop.
+pub(super) struct Lines {
+    /// As [`Routine::array`] numbers them.
+    array: usize,
+    /// Their bytes in the array at the start of the loop.
+    bytes: Range<usize>,
     /// Bytes an element.
     size: usize,
 }
 
-impl Line {
+impl Lines {
     #[inline(always)]
-    pub(super) fn request(&self, start: usize) {
-        let _address = self.first.wrapping_add(start * self.size);
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: every x86-64 processor has this hint, which takes any address.
-        unsafe {
-            use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
-            _mm_prefetch::<_MM_HINT_T1>(_address.cast());
+    pub(super) fn request(&self, routine: &Routine, start: usize) {
+        let first = routine.array(self.array).data.wrapping_add(self.bytes.start + start * self.size);
+        for _line in (0..self.bytes.len() / CACHE_LINE).map(|line| first.wrapping_add(line * CACHE_LINE)) {
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: every x86-64 processor has this hint, which takes any address.
+            unsafe {
+                use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+                _mm_prefetch::<_MM_HINT_T1>(_line.cast());
+            }
         }
     }
 }
 
 /// Shares the lines of a tile among the kernel calls, since a processor can wait for only about ten at once.
-pub(super) fn share<'a>(
-    steps: &mut [Step],
-    arrays: impl Iterator<Item = &'a Array>,
-    len: usize,
-    tile: usize,
-) {
-    if len < MIN_LEN {
+///
+/// A loop that is one pass over each tile needs none of this.
+pub(super) fn share(steps: &mut [Step], plan: &Plan, stage: &Stage, tile: usize) {
+    let accesses = stage.loads.iter().chain(stage.stores.iter().map(|store| &store.access));
+    let size = |access| Array::new(plan, stage, std::ptr::null_mut(), access).flat_size().unwrap_or(0);
+    let sizes: Vec<_> = accesses.map(size).collect();
+    let is_pass = |step: &&mut Step| matches!(step.work, Work::Call(_) | Work::Joint(..) | Work::Run(_));
+    let (passes, bytes) = (steps.iter_mut().filter(is_pass).count(), sizes.iter().sum::<usize>());
+    if passes < 2 || bytes.saturating_mul(stage.shape.iter().product()) < MIN_BYTES {
         return;
     }
-    let lines = |(data, size): (*const u8, usize)| {
-        let offsets = (tile * size..2 * tile * size).step_by(CACHE_LINE);
-        offsets.map(move |offset| Line { first: data.wrapping_add(offset), size })
-    };
-    let mut lines = arrays.filter_map(Array::as_flat).flat_map(lines).collect::<Vec<_>>().into_iter();
-    let is_call = |step: &&mut Step| matches!(step.work, Work::Call(_) | Work::Joint(..));
-    let each = lines.len().div_ceil(steps.iter_mut().filter(is_call).count().max(1));
-    steps.iter_mut().filter(is_call).for_each(|step| step.ahead = lines.by_ref().take(each).collect());
+    let each = (bytes * tile).div_ceil(passes).next_multiple_of(CACHE_LINE);
+    let mut passes = steps.iter_mut().filter(is_pass);
+    let (mut pass, mut room) = (passes.next(), each);
+    for (array, size) in sizes.into_iter().enumerate() {
+        let mut left = tile * size..2 * tile * size;
+        while let Some(step) = pass.as_mut().filter(|_| !left.is_empty()) {
+            let taken = left.len().min(room);
+            step.ahead.push(Lines { array, bytes: left.start..left.start + taken, size });
+            (left.start, room) = (left.start + taken, room - taken);
+            if room == 0 {
+                (pass, room) = (passes.next(), each);
+            }
+        }
+    }
 }

@@ -5,10 +5,11 @@ use std::sync::atomic::{AtomicBool, AtomicUsize};
 
 use stegun_graph::plan::{Plan, Stage, Store};
 use stegun_graph::{Reduction, ScalarBits};
-use stegun_ops::{DType, Strided};
+use stegun_ops::{DType, SimdLevel, Strided};
 
 use super::machine::Machine;
 use super::routine::Routine;
+use super::schedule::Schedule;
 use super::{Memory, RunError, reduce};
 use crate::threads::{MAX_TASKS, share};
 
@@ -101,8 +102,21 @@ pub(super) unsafe fn run_stage(
     if len == 0 {
         return Ok(());
     }
+    // This is not `get_or_init`, which `fork` could leave waiting.
+    if stage.prepared.get().is_none() {
+        _ = stage.prepared.set(Box::new(Schedule::new(plan, stage)));
+    }
+    let kept = stage.prepared.get().and_then(|it| it.downcast_ref::<Schedule>());
+    let other;
+    let schedule = match kept.filter(|schedule| schedule.level == SimdLevel::current()) {
+        Some(schedule) => schedule,
+        None => {
+            other = Schedule::new(plan, stage);
+            &other
+        }
+    };
     // SAFETY: the caller's promise.
-    let routine = unsafe { Routine::new(plan, stage, data) };
+    let routine = unsafe { Routine::new(plan, stage, schedule, data) };
     let mut lead = Machine::new(&routine, scalars)?;
     let (task_len, shared) = split(plan, &routine, len);
     let tasks = len.div_ceil(task_len);

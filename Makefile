@@ -5,7 +5,7 @@ CRATES := --workspace --exclude stegun-py
 export VIRTUAL_ENV := $(CURDIR)/.venv
 export PATH := $(VIRTUAL_ENV)/bin:$(PATH)
 
-.PHONY: demo test lint edge cuda accuracy bench extension
+.PHONY: demo test lint edge cuda newest accuracy bench extension
 
 demo: extension
 	$(PYTHON) examples/black_scholes.py
@@ -22,6 +22,14 @@ lint: .venv/lint.installed .venv/test.installed
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	PYTHONPATH=python $(BIN)/lint-imports --no-cache
+
+# The newest SciPy needs a newer Python than the oldest that is supported.
+NEWEST := target/newest/bin/python
+newest: extension
+	test -x $(NEWEST) || micromamba create -y -q -p $(CURDIR)/target/newest -c conda-forge python=3.13
+	$(BIN)/uv pip install --quiet --python $(NEWEST) --upgrade scipy mpmath pytest pytest-xdist
+	PYTHONPATH=python $(NEWEST) -m pytest --quiet --numprocesses=2 --noconftest \
+		tests/fusing/test_stats.py tests/fusing/test_whole_arrays.py
 
 edge: $(BIN)/uv
 	edge/check

@@ -1,5 +1,7 @@
 """Tiles, branches and memory, at every SIMD level."""
 
+import random
+
 import numpy as np
 import pytest
 
@@ -8,6 +10,7 @@ from stegun import special
 
 pytestmark = pytest.mark.usefixtures("each_level")
 NOISE = np.random.default_rng(0).normal(size=40_000)
+WIDE = NOISE.reshape(200, 200).T.copy()
 
 
 def on_rows(x, column, row):
@@ -61,3 +64,78 @@ def test_a_large_result_owns_its_memory():
     np.testing.assert_array_equal(first, np.append(-NOISE, 0 * NOISE))
     np.testing.assert_array_equal(second, NOISE)
     assert np._core.multiarray.get_handler_name() == "default_allocator"
+
+
+EDGES = [0.0, -0.0, 1.0, -1.0, 0.3, 2.5, 1e-40, 1e-310, 1e38, -1e308, np.inf, -np.inf, np.nan]
+OF_FLOATS = [np.add, np.subtract, np.multiply, np.divide, np.minimum, np.maximum, np.negative, np.positive]
+OF_FLOATS += [
+    np.abs,
+    np.sqrt,
+    np.square,
+    np.reciprocal,
+    np._core.umath.clip,
+    stegun._core.ufunc("chain"),
+    special.erf,
+]
+TESTS = [np.less, np.less_equal, np.greater, np.greater_equal, np.equal, np.not_equal]
+TESTS += [np.isnan, np.isinf, np.isfinite]
+OF_BOOLS = [np.logical_and, np.logical_or, np.logical_xor, np.logical_not, np.bitwise_and, np.invert]
+
+
+def cheap_program(seed, x, y, flags):
+    rng, floats, bools = random.Random(seed), [x, y], [flags]
+    for _ in range(rng.choice([3, 12, 60, 400])):
+        reach, kind = rng.choice([2, 4, 40]), rng.random()
+        a, b, c = (rng.choice(floats[-reach:] + floats[:2]) for _ in range(3))
+        p, q = (rng.choice(bools[-reach:]) for _ in range(2))
+        if kind < 0.2:
+            a, b = rng.sample([a, x.dtype.type(rng.choice(EDGES[:6]))], 2)
+        function = rng.choice(OF_FLOATS if kind < 0.6 else TESTS if kind < 0.75 else OF_BOOLS)
+        if kind < 0.6:
+            floats.append(function(*(a, b, c)[: function.nin]))
+        elif kind < 0.85:
+            bools.append(function(*((a, b) if kind < 0.75 else (p, q))[: function.nin]))
+        else:
+            floats.append(np.where(p, a, b) if kind < 0.95 else p.astype(x.dtype))
+    return floats[-1], bools[-1], *rng.choices(floats + bools, k=rng.choice([0, 2, 20]))
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_runs_of_cheap_ops_have_the_bits_of_their_kernels(dtype):
+    """A short loop runs each op's own kernel."""
+    fused = stegun.fuse(cheap_program, strict=True)
+    for seed in range(120):
+        rng = np.random.default_rng(seed)
+        with np.errstate(all="ignore"):
+            x, y = np.where(rng.random((2, 47)) < 0.4, rng.choice(EDGES, (2, 47)), NOISE[:47]).astype(dtype)
+        flags = rng.choice(np.array([0, 0, 1, 200], np.uint8), 47).view(bool)
+        long = [np.tile(it.view(f"u{it.itemsize}"), 23).view(it.dtype) for it in (x, y, flags)]
+        for short, got in zip(fused(seed, x, y, flags), fused(seed, *long), strict=True):
+            expected = np.tile(short, 23) if np.ndim(short) else short
+            np.testing.assert_array_equal(got, expected, f"seed {seed}", strict=True)
+            assert (np.isnan(got) | (np.signbit(got) == np.signbit(expected))).all()
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        np.max,
+        np.min,
+        np.any,
+        lambda x: x @ x[0],
+        lambda x: np.dot(np.exp(x[:, 0]), x),
+        lambda x: WIDE @ (x[0] * 2),
+    ],
+)
+def test_a_step_on_a_large_array_is_numpys_own(function):
+    x = NOISE.reshape(200, 200)
+    fused = stegun.fuse(function, strict=True)
+    np.testing.assert_allclose(fused(x), function(x), 1e-13, 1e-11, strict=True)
+    assert any("by its own library" in it for it in fused.explain(x).stages)
+
+
+def test_many_zeros_are_an_ordinary_array():
+    first, zeros, last = stegun.fuse(lambda x: (x + 1, np.zeros((1 << 10, 1 << 11), np.int16), -x))(NOISE)
+    np.testing.assert_array_equal(zeros, np.zeros((1 << 10, 1 << 11), np.int16), strict=True)
+    assert zeros.flags.owndata and zeros.flags.writeable
+    np.testing.assert_array_equal([first, last], [NOISE + 1, -NOISE])

@@ -6,16 +6,19 @@ import decimal
 import json
 import numbers
 import statistics
+from functools import partial
 
 import numpy as np
 import pandas as pd
 import pytest
+import scipy.integrate
 import scipy.interpolate
 import scipy.linalg
 import scipy.optimize
 import scipy.signal
 import scipy.sparse
 import scipy.spatial
+import scipy.stats
 import xarray as xr
 from agreement import P, agrees, assert_same
 
@@ -62,6 +65,10 @@ class Wrapper:
         lambda x: scipy.linalg.solve(x @ x.T + np.eye(5), x[0] * 2),
         lambda x: scipy.signal.lfilter([1, 0.5], [1, 0.2], x * 2),
         lambda x: scipy.interpolate.CubicSpline(np.arange(5.0), x * 2)(x[0] + 1),
+        lambda x: scipy.signal.resample_poly(x * 2, 2, 1, padtype="mean"),
+        lambda x: scipy.interpolate.splrep(np.arange(5.0), x[0] * 2),
+        lambda x: scipy.signal.find_peaks(x[0] * 2, prominence=x[1] / 9),
+        lambda x: scipy.stats.wilcoxon(x * 2, x.T, method="asymptotic").zstatistic,
         lambda x: scipy.spatial.cKDTree(x * 2).query(x + 1)[0],
         lambda x: scipy.sparse.csr_array(x * 2) @ (x[0] * 2),
         lambda x: scipy.optimize.brentq(lambda t: t - x.mean(), -5, 5),
@@ -108,3 +115,41 @@ def test_errors_are_numpys(function, error):
     for call in (function, stegun.fuse(function)):
         with pytest.raises(error):
             call(P)
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        lambda x: scipy.stats.zscore(x * 2),
+        lambda x: scipy.stats.entropy(x, x[::-1]),
+        lambda x: scipy.integrate.simpson(np.exp(x)),
+        lambda x: scipy.spatial.distance.jensenshannon(x[0], x[1]),
+    ],
+)
+def test_python_beside_compiled_code_is_traced(function):
+    agrees(function, P)
+
+
+def test_compiled_code_refuses_a_gradient_by_name():
+    with pytest.raises(stegun.BreakError, match=r"inside scipy\.signal\.upfirdn"):
+        stegun.grad(lambda x: scipy.signal.upfirdn([1.0, 2.0], x))(P)
+
+
+def test_a_result_keeps_the_attributes_of_its_tuple():
+    test = partial(scipy.stats.wilcoxon, method="asymptotic")
+    assert_same(stegun.fuse(test)(P, P[::-1] * 2).zstatistic, test(P, P[::-1] * 2).zstatistic)
+
+
+def test_the_array_api_finds_one_namespace():
+    compat = pytest.importorskip("scipy._lib.array_api_compat")
+    assert stegun.fuse(lambda x: compat.array_namespace(x * 2, P))(P) is compat.array_namespace(P)
+
+
+@pytest.mark.parametrize("transform", [stegun.fuse(strict=True), stegun.grad])
+def test_a_complaint_may_show_a_value(transform):
+    def checked(x):
+        if x.min() < 9:
+            raise ValueError(f"{x.min():.1f} of {x!r} is small")
+
+    with pytest.raises(ValueError, match=r"1\.0 of array\(\[1\., 2\.\]\) is small"):
+        transform(checked)(np.array([1.0, 2.0]))

@@ -58,7 +58,6 @@ def test_rows_columns_and_scalars_are_computed_at_their_own_size():
         lambda x: math.exp(x.max()) * x,
         lambda x: np.linalg.lstsq(x.T @ x, x[0])[0] + 1,
         lambda x: np.hypot.accumulate(x + 1),
-        lambda x: f"{(x + 1).max():.3f} {x.argmax()}",
         lambda x: [x, x + 1, x + 2][(x > 0).sum() % 3],
     ],
 )
@@ -261,3 +260,7 @@ def test_errors_are_numpys():
 def test_an_empty_mask_of_a_real_array_stays_a_mask():
     table = np.zeros((0, 3))
     assert stegun.fuse(lambda x: table[x < 1])(np.zeros((0, 3))).shape == (0,)
+
+
+def test_text_is_a_check():
+    agrees(lambda x: f"{(x + 1).max():.3f} {x.argmax()} {x[0] * 2!r}", X)

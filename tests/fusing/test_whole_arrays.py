@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 import scipy.fft
 import scipy.linalg
+import scipy.spatial.distance
 import scipy.special
 from agreement import agrees, assert_same
 from programs import templates
@@ -32,6 +33,12 @@ def at(ufunc, array, key, value):
     return array
 
 
+def changed(function, array, *args):
+    array = array * 1
+    function(array, *args)
+    return array
+
+
 def in_order(array, axis):
     array = array * 1
     array.sort(axis)
@@ -48,25 +55,34 @@ SCOPE = {
     "la": np.linalg,
     "sl": scipy.linalg,
     "sf": scipy.fft,
+    "sd": scipy.spatial.distance,
     "sp": scipy.special,
     "U": ARGUMENTS["u"],
     "__name__": "case",
 }
-SCOPE |= {"assigned": assigned, "at": at, "in_order": in_order, "rebuilt": rebuilt}
+SCOPE |= {"assigned": assigned, "changed": changed, "at": at, "in_order": in_order, "rebuilt": rebuilt}
 SCOPE |= {"I": np.array([3, 0, 3, -1, 1]), "J": np.array([[0, 2], [2, -3]]), "GRID": np.linspace(-1, 1, 7)}
 SCOPE |= {"BINS": np.array([0, 3, 3, 1, 0, 3, 5]), "ROWS": np.array([True, False, True, True])}
 SCOPE |= {"GAPS": np.where(np.arange(20).reshape(4, 5) % 3 == 1, np.nan, 0).astype(np.float32)}
 
 CASES = templates("""
-v[I]; v[J]; v[[1, 1, -2]]; v[I[:0]]; m[I]; m[:, J]; m[I, I]; m[J, 1:]; t[..., I]; t[1, :, I]
-t[[0, 1], :, [3, 2]]; t[None, :, J, ::-2]; m[ROWS]; m[ROWS, 2]; t[:, :, ROWS]; v[np.argsort(w)]
+changed(np.putmask, v, w > 0, w); changed(np.putmask, m, m > 0, k); changed(np.place, v, GRID > 0, u[:2])
+changed(np.place, m, m < 0, 2); changed(np.copyto, m, v[:5]); changed(np.copyto, v, w, "safe", v > 0)
+changed(np.fill_diagonal, m, k); changed(np.fill_diagonal, s, u); np.compress(ROWS, m, 0)
+np.extract(GRID > 0, v); np.heaviside(v, 0.5) * w; np.count_nonzero(m > 0, 0) * k; np.isclose(v, w, 0.5) * k
+np.isposinf(v) + v; np.piecewise(v, [GRID < 0], [np.sin, 2])
+np.cumulative_sum(m, axis=0); np.fix(v) * w
+changed(np.put_along_axis, m, J[[0, 1, 0, 0], :1], k, 1); m.view() * k; np.isreal(v) * w
+np.asarray(v * w, copy=np._CopyMode.IF_NEEDED); np.broadcast_arrays(v, 2.5, k); np.zeros(7, device="cpu") + v
+sd.cdist(m, n.T); sd.cdist(m, m[:2], "sqeuclidean"); sd.pdist(m, metric="cityblock")
+sd.squareform(sd.pdist(m)); v[I]; v[J]; v[[1, 1, -2]]; v[I[:0]]; m[I]; m[:, J]; m[I, I]; m[J, 1:]; t[..., I]
+t[1, :, I]; t[[0, 1], :, [3, 2]]; t[None, :, J, ::-2]; m[ROWS]; m[ROWS, 2]; t[:, :, ROWS]; v[np.argsort(w)]
 v[np.argmax(w)]; m.T[I]; v[v.argmin()]; assigned(v, I, w[:5]); assigned(v, J, k); assigned(m, (I, I), k * 2)
 assigned(m, ROWS, v[:5]); assigned(m, (slice(None), [0, 2]), u[:, None]); assigned(v, np.argsort(w), w)
 assigned(v, I[:0], k); at(np.add, v, I, w[:5]); at(np.subtract, m, (I, I), k); at(np.add, m, I, v[:5])
 np.take(m, J); m.take(J, 1); np.take(v, [9, -9], mode="clip"); np.take(v, [9, -9], mode="wrap"); np.take(v, 2)
 np.take_along_axis(m, np.argsort(m, 0), 0); np.take_along_axis(m, I, None); np.take_along_axis(m, I[None], 1)
 np.bincount(BINS, v); np.bincount(BINS, v, 9); np.bincount(BINS) * k; np.delete(m, [0, 2], 1)
-
 np.concatenate([v, w, u]); np.concatenate([m, m * k], -1); np.concatenate([m, v], None); np.concatenate(t)
 np.concatenate([[1.0], v, v[:0]]); np.stack([v, w], 1); np.stack([k, k * k]); np.hstack([m, u[:, None]])
 np.hstack([k, v]); np.vstack([v, w]); np.dstack([v, w]); np.column_stack([u, m]); np.append(v, k)
@@ -178,8 +194,8 @@ def test_replay(case):
     for given in (arguments, [it * 1.01 + 0.01 for it in arguments]):
         got = jitted(*given)
         assert_same(got, function(*given))
-        # LAPACK rounds by the layout of an operand, which a check may have computed.
-        if not any(it in case for it in ("eigh", '"C"')):
+        # LAPACK rounds by an operand's layout, which a check may change. Distances are SciPy's own.
+        if not any(it in case for it in ("eigh", '"C"', "sd.")):
             np.testing.assert_array_equal(numbers(got), numbers(stegun.fuse(function)(*given)))
 
 

@@ -59,6 +59,14 @@ def written_through_a_view(x, y):
 
 
 FUSED = [
+    lambda x, y: functional.mse_loss(x * y, x) + functional.l1_loss(x[0], y, reduction="none"),
+    lambda x, y: functional.binary_cross_entropy(x.sigmoid(), (x * y).sigmoid(), WEIGHT, reduction="sum"),
+    lambda x, y: functional.binary_cross_entropy(y - y.detach() + (WEIGHT > 0), WEIGHT.sigmoid()) * 1e-12,
+    lambda x, y: functional.binary_cross_entropy_with_logits(x * y, x.sigmoid(), pos_weight=WEIGHT),
+    lambda x, y: functional.layer_norm(x.mT * 2, (3,)).mT + functional.layer_norm(x, [4], y, y * 2, 0.1),
+    lambda x, y: functional.elu(x - y, 0.7) * functional.leaky_relu(y - x, 0.2, inplace=True),
+    lambda x, y: x.lerp(y, 0.3) + torch.lerp(x, y, x * y) + x.isclose(y, 0.5) + (x * y).new_ones(4),
+    lambda x, y: (*(x * y).max(1), *x.floor().min(0, keepdim=True), (x > y).max(-1).values, x.long() % 2),
     lambda x, y: (x * y).trace() + x.diag().sum() + y.diag(1).triu()[1:, 1:] + (x * 2).mT @ x,
     lambda x, y: torch.cat([x * 2, (y + 1)[None]]) @ y.exp(),
     lambda x, y: torch.stack((x * y).unbind(), 1).cumsum(1) * x.cumprod(0).mT + y.prod(),

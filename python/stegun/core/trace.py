@@ -73,6 +73,7 @@ class Trace(_core.TraceBase):
     requirements: list[Requirement] | None = None
     # While code is traced tentatively, how often it has needed a value.
     _needs: int | None = None
+    _may_check = True
 
     def read(self, array: Any, /) -> Expr:
         """A node that reads an array's memory when it is evaluated."""
@@ -110,8 +111,15 @@ class Trace(_core.TraceBase):
         return array[()] if standin._is_scalar else array
 
     def flush(self, most: float = math.inf) -> None:
-        """Evaluates the pending values together, but for those that vary or have over `most` elements."""
-        standins = [it for it in self.pending() if it._expr.size <= most]
+        """Evaluates the pending values together, but for those that vary.
+
+        With `most`, those with more elements stay pending too, and so do those not worth storing.
+        """
+        standins = self.pending()
+        if most < math.inf:
+            standins = [
+                it for it in standins if it._expr.size <= most and (it._is_scalar or not it._expr.is_slight)
+            ]
         if standins:
             nodes, orders = [it._expr for it in standins], [it._order for it in standins]
             if self.report is not None:
@@ -171,7 +179,8 @@ class Trace(_core.TraceBase):
         """The value of a small stand-in, which is read with no break: tracing and gradients go on."""
         if not self.is_open:
             return self.real(standin)
-        self._decline_if_tentative()
+        if not self._may_check:
+            self._decline_if_tentative()
         if standin._chosen is not None and not self.resolve(standin):
             self.note_break(None, [standin], need)
             return self.real(standin)
@@ -225,10 +234,10 @@ class Trace(_core.TraceBase):
             raise
 
     @contextmanager
-    def tentatively(self) -> Iterator[None]:
+    def tentatively(self, *, may_check: bool = False) -> Iterator[None]:
         """Traces a library's code for a handler, which declines if that code needs a value or raises."""
-        outer, reads_scalars = self._needs, self.reads_scalars
-        self._needs, self.reads_scalars = 0, False
+        outer = self._needs, self.reads_scalars, self._may_check
+        self._needs, self.reads_scalars, self._may_check = 0, False, may_check and self._may_check
         try:
             yield
             if self._needs:
@@ -236,7 +245,7 @@ class Trace(_core.TraceBase):
         except Exception:
             raise Unsupported from None
         finally:
-            self._needs, self.reads_scalars = outer, reads_scalars
+            self._needs, self.reads_scalars, self._may_check = outer
 
     @property
     def is_tentative(self) -> bool:

@@ -5,12 +5,19 @@ from collections.abc import Callable, Iterator
 from dataclasses import fields, is_dataclass
 from typing import Any
 
+import numpy as np
+
+from stegun._core import ArrayStandin, ScalarStandin
+
 _NUMBERS = frozenset((bool, int, float, complex))
+# Asking a class for an attribute that it lacks is slow.
+_LEAVES = frozenset((*_NUMBERS, str, type(None), np.ndarray, np.float64, ArrayStandin, ScalarStandin))
+_PLAIN = (tuple, list, dict)
 
 
 def is_container(value: Any) -> bool:
     kind = type(value)
-    return issubclass(kind, tuple | list | dict) or hasattr(kind, "__dataclass_fields__")
+    return kind not in _LEAVES and (issubclass(kind, _PLAIN) or hasattr(kind, "__dataclass_fields__"))
 
 
 def is_numbers(value: Any) -> bool:
@@ -41,7 +48,9 @@ def with_branches(container: Any, changed: dict[Any, Any]) -> Any:
     """A copy of a container, with some of its branches changed."""
     if isinstance(container, tuple):
         items = [changed.get(index, item) for index, item in enumerate(container)]
-        return tuple(items) if type(container) is tuple else tuple.__new__(type(container), items)
+        result = tuple.__new__(type(container), items)
+        getattr(result, "__dict__", {}).update(getattr(container, "__dict__", {}))
+        return result
     result = copy.copy(container)
     for key, value in changed.items():
         put(result, key, value)

@@ -93,7 +93,13 @@ def is_movable(standin: Any) -> bool:
     base, trace = base_of(standin), standin._trace
     if base._array is None:
         return base._chosen is None
-    return bool(trace.holding and base._is_own and not trace.is_exposed(trace.read(base._array)))
+    return bool(trace.holding and is_private(base))
+
+
+def is_private(standin: Any) -> bool:
+    """Whether an evaluated stand-in is all that refers to its memory."""
+    trace = standin._trace
+    return standin._is_own and not trace.is_exposed(trace.read(standin._array))
 
 
 def view(standin: Any, take: Callable[[np.ndarray], np.ndarray]) -> Any:

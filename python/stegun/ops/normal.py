@@ -10,6 +10,11 @@ op = Expr.apply
 _LOG_ROOT_TAU = 0.9189385332046728
 _ROOT_TAU = math.sqrt(math.tau)
 
+
+def ln_density(z: Expr) -> Expr:
+    return -0.5 * op("square", z) - _LOG_ROOT_TAU
+
+
 # Each of the standard score and the scale.
 _OF_SCORE: dict[str, Callable[[Expr, Expr], Expr]] = {
     "pdf": lambda z, scale: op("exp", -0.5 * op("square", z)) / (_ROOT_TAU * scale),

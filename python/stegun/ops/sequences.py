@@ -11,6 +11,8 @@ op = Expr.apply
 
 def product(x: Expr, axes: Sequence[int]) -> Expr:
     """The last running product, whose derivatives hold at zeros. The axes are dropped."""
+    if len(axes) == 1 and x.shape[axes[0]]:
+        return entry(_core.scan("product", x, axes[0]), axes[0], -1)
     rows = as_rows(x, axes)
     last = len(rows.shape) - 1
     if not rows.shape[last]:

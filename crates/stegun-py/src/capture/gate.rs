@@ -2,7 +2,8 @@
 //!
 //! A gate changes the function object in place, so every name for it is covered and none is rebound. A Python
 //! function has its `__code__` exchanged. A compiled one has its vectorcall pointer (PEP 590) exchanged. A
-//! compiled class method is a new object at each access, so the entry point in its definition is exchanged.
+//! compiled class method is a new object at each access, so the entry point in its definition is exchanged. For a
+//! function with no such pointer, as f2py makes, the `tp_call` of its type is exchanged.
 
 use std::ffi::{c_int, c_ulong, c_void};
 use std::sync::atomic::AtomicUsize;
@@ -14,7 +15,7 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::ffi::{self, PyMethodDef, PyObject};
 use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::types::{PyCFunction, PyDict, PyList, PyTuple};
+use pyo3::types::{PyCFunction, PyDict, PyList, PyTuple, PyType};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::tracer::{Standin, is_tracing};
@@ -27,6 +28,8 @@ const HAS_VECTORCALL: c_ulong = 1 << 11;
 const COUNT_MASK: usize = usize::MAX >> 1;
 /// `tp_vectorcall_offset` follows the header of a type, its name, two sizes and its destructor.
 const VECTORCALL_OFFSET_AT: usize = size_of::<ffi::PyVarObject>() + 4 * size_of::<usize>();
+/// `tp_call` is the ninth field after that.
+const CALL_AT: usize = VECTORCALL_OFFSET_AT + 9 * size_of::<usize>();
 /// It means nothing to a function, but with it the interpreter does not bypass a builtin's vectorcall pointer.
 const UNSPECIALISED: c_int = ffi::METH_COEXIST;
 
@@ -41,8 +44,13 @@ struct Word {
 
 enum Switch {
     Words(Vec<Word>),
-    /// The function's code, closed and open, and its signature, which the open code does not show.
-    Code([Py<PyAny>; 2], Py<PyAny>),
+    Code {
+        /// While it is closed, and while it is open.
+        codes: [Py<PyAny>; 2],
+        attributes: Py<PyDict>,
+        /// The open code does not show it.
+        signature: Py<PyAny>,
+    },
 }
 
 #[pyclass(frozen, module = "stegun._core")]
@@ -60,6 +68,10 @@ type Entries = (Option<Vectorcall>, Py<PyAny>, bool);
 static COMPILED: Mutex<FxHashMap<usize, &'static Entries>> =
     Mutex::new(FxHashMap::with_hasher(FxBuildHasher));
 
+/// The same for the types whose instances are called through `tp_call`.
+static CALLABLE_TYPES: Mutex<FxHashMap<usize, &'static (ffi::ternaryfunc, Py<PyAny>)>> =
+    Mutex::new(FxHashMap::with_hasher(FxBuildHasher));
+
 /// The same for a class method. There is only one, since its entry point is not told which it is.
 static CLASS_METHOD: OnceLock<(ffi::PyCFunctionWithKeywords, Py<PyAny>)> = OnceLock::new();
 
@@ -68,7 +80,9 @@ impl Gate {
     /// A gate on a Python function, which runs `code` while it is open.
     #[staticmethod]
     fn on_code(function: Bound<'_, PyAny>, code: Py<PyAny>, signature: Py<PyAny>) -> PyResult<Gate> {
-        let switch = Switch::Code([function.getattr("__code__")?.unbind(), code], signature);
+        let (codes, attributes) =
+            ([function.getattr("__code__")?.unbind(), code], function.getattr("__dict__")?.extract()?);
+        let switch = Switch::Code { codes, attributes, signature };
         Ok(Gate { function: function.unbind(), switch, users: AtomicUsize::new(0) })
     }
 
@@ -87,6 +101,28 @@ impl Gate {
         let words = functions.iter().map(|function| words_of(&function, interceptor.clone().unbind(), true));
         let switch = Switch::Words(words.collect::<PyResult<Vec<_>>>()?.into_iter().flatten().collect());
         Ok(Gate { function: functions.into_any().unbind(), switch, users: AtomicUsize::new(0) })
+    }
+
+    /// The one gate on all the instances of a compiled type that has no subclasses, which have no vectorcall
+    /// pointer. `interceptor(args, kwargs)` is told of the calls that are made in a trace, before they are made.
+    #[staticmethod]
+    fn on_instances(kind: Bound<'_, PyType>, interceptor: Py<PyAny>) -> PyResult<Gate> {
+        let mut types = CALLABLE_TYPES.lock().unwrap_or_else(PoisonError::into_inner);
+        // SAFETY: every type has this field, and its place is checked against the slot's own value.
+        let (slot, own) = unsafe {
+            let slot = kind.as_ptr().byte_add(CALL_AT).cast::<Option<ffi::ternaryfunc>>();
+            let stated = ffi::PyType_GetSlot(kind.as_type_ptr(), ffi::Py_tp_call);
+            let is_final = ffi::PyType_GetFlags(kind.as_type_ptr()) & ffi::Py_TPFLAGS_BASETYPE == 0;
+            (slot, slot.read().filter(|&own| is_final && own as usize == stated.addr()))
+        };
+        let Some(own) = own.filter(|_| !types.contains_key(&kind.as_ptr().addr())) else {
+            return Err(PyTypeError::new_err("this type has a gate already, or cannot have one"));
+        };
+        types.insert(kind.as_ptr().addr(), Box::leak(Box::new((own, interceptor))));
+        std::mem::forget(kind.clone());
+        let values = [own, intercept_instance].map(|entry| entry as usize);
+        let switch = Switch::Words(vec![Word { address: slot.expose_provenance(), values }]);
+        Ok(Gate { function: kind.into_any().unbind(), switch, users: AtomicUsize::new(0) })
     }
 
     /// The one gate on a compiled class method that takes a tuple and a dict. `interceptor(cls, args, kwargs)`
@@ -164,13 +200,13 @@ impl Gate {
                 }
                 Ok(())
             }
-            Switch::Code(codes, signature) => {
-                let (function, name) = (self.function.bind(py), intern!(py, "__signature__"));
-                function.setattr(intern!(py, "__code__"), &codes[usize::from(is_open)])?;
+            Switch::Code { codes, attributes, signature } => {
+                self.function.bind(py).setattr(intern!(py, "__code__"), &codes[usize::from(is_open)])?;
+                let (attributes, name) = (attributes.bind(py), intern!(py, "__signature__"));
                 match is_open {
                     _ if signature.is_none(py) => Ok(()),
-                    true => function.setattr(name, signature),
-                    false => function.delattr(name),
+                    true => attributes.set_item(name, signature),
+                    false => attributes.del_item(name),
                 }
             }
         }
@@ -181,9 +217,10 @@ impl Gate {
 #[pyfunction]
 fn switch_gates(gates: &Bound<'_, PyList>, is_open: bool) -> PyResult<()> {
     for gate in gates {
-        let gate = gate.cast::<Gate>()?.get();
-        let others =
-            if is_open { gate.users.fetch_add(1, Relaxed) } else { gate.users.fetch_sub(1, Relaxed) - 1 };
+        let gate = gate.cast_exact::<Gate>()?.get();
+        // The interpreter's lock makes this one step.
+        let others = gate.users.load(Relaxed) - usize::from(!is_open);
+        gate.users.store(others + usize::from(is_open), Relaxed);
         if others == 0 {
             gate.set(gates.py(), is_open)?;
         }
@@ -242,6 +279,30 @@ unsafe extern "C" fn intercept(
         let call = ffi::PyType_GetSlot(ffi::Py_TYPE(function), ffi::Py_tp_call);
         let call = std::mem::transmute::<*mut c_void, ffi::ternaryfunc>(call);
         guarded(&|| packed().map(|(positional, named)| call(function, positional.as_ptr(), named.as_ptr())))
+    }
+}
+
+/// # Safety
+/// It is called in place of the `tp_call` of one of `CALLABLE_TYPES`.
+unsafe extern "C" fn intercept_instance(
+    function: *mut PyObject,
+    arguments: *mut PyObject,
+    keywords: *mut PyObject,
+) -> *mut PyObject {
+    // SAFETY: the thread is attached, and only the keywords can be null.
+    unsafe {
+        let kind = ffi::Py_TYPE(function).addr();
+        let (own, interceptor) = CALLABLE_TYPES.lock().unwrap_or_else(PoisonError::into_inner)[&kind];
+        let tell = |py: Python<'_>| {
+            let named =
+                Bound::from_borrowed_ptr_or_opt(py, keywords).unwrap_or_else(|| PyDict::new(py).into_any());
+            let told = interceptor.call1(py, (Borrowed::from_ptr(py, arguments), named));
+            told.map(drop).map_err(|error| error.restore(py))
+        };
+        if is_tracing() && Python::attach(tell).is_err() {
+            return ptr::null_mut();
+        }
+        own(function, arguments, keywords)
     }
 }
 

@@ -194,3 +194,19 @@ pub(super) fn allocate<'py>(
     };
     if value_type.bytes() < Memory::LARGE { allocate() } else { with_kept_memory(py, allocate) }
 }
+
+/// Zeros of a node's type, as `np.zeros` makes them.
+pub(super) fn zeros<'py>(py: Python<'py>, like: &Expr) -> PyResult<Bound<'py, PyUntypedArray>> {
+    let (descr, shape) = (descriptor(py, like.dtype())?.clone(), like.shape());
+    // SAFETY: as in `allocate`.
+    unsafe {
+        let array = PY_ARRAY_API.PyArray_Zeros(
+            py,
+            shape.len() as _,
+            shape.as_ptr().cast_mut().cast(),
+            descr.into_dtype_ptr(),
+            0,
+        );
+        Ok(Bound::from_owned_ptr_or_err(py, array)?.cast_into_unchecked())
+    }
+}

@@ -9,9 +9,9 @@ use pyo3::prelude::*;
 use smallvec::SmallVec;
 use stegun::executor;
 use stegun_graph::plan::{OutputOrder, Plan, Target, prepare};
-use stegun_graph::{Arguments, Expr, Listing, ScalarBits, c_strides};
+use stegun_graph::{Arguments, Expr, Listing, Primitive, ScalarBits, c_strides};
 
-use super::arrays::{address, allocate};
+use super::arrays::{address, allocate, zeros};
 use super::cuda;
 use super::expr::{PyExpr, raise, unwrap_all};
 use super::host::Library;
@@ -56,6 +56,14 @@ fn input_addresses(arguments: &Arguments, given: &[(usize, *const u8)]) -> PyRes
     arguments.inputs.iter().map(find).collect()
 }
 
+/// The system has pages of zeros for nothing, until they are used.
+fn is_large_zeros(node: &Expr) -> bool {
+    const LARGE: usize = 1 << 20;
+    matches!(node.primitive(), Some(Primitive::Broadcast(_)))
+        && node.size() >= LARGE
+        && node.operands()[0].as_f64().is_some_and(|value| value.to_bits() == 0)
+}
+
 /// Computes the nodes together, into NumPy arrays.
 ///
 /// # Safety
@@ -67,6 +75,16 @@ pub(super) unsafe fn evaluate<'py>(
     given: &[(usize, *const u8)],
     host: Option<&Py<PyAny>>,
 ) -> PyResult<Vec<Bound<'py, PyUntypedArray>>> {
+    let is_row_major = |at: usize| orders.get(at).is_none_or(Option::is_none);
+    if let Some(at) = (0..outputs.len()).find(|&at| is_large_zeros(&outputs[at]) && is_row_major(at)) {
+        fn without<T: Clone>(items: &[T], at: usize) -> Vec<T> {
+            items.iter().enumerate().filter(|it| it.0 != at).map(|it| it.1.clone()).collect()
+        }
+        // SAFETY: the caller's promise.
+        let mut arrays = unsafe { evaluate(py, &without(outputs, at), &without(orders, at), given, host)? };
+        arrays.insert(at, zeros(py, &outputs[at])?);
+        return Ok(arrays);
+    }
     let (plan, arguments) = plan(outputs, orders, Target::Cpu)?;
     // SAFETY: each input's node keeps its memory alive.
     unsafe { run_into_new(py, &plan, &arguments.scalars, input_addresses(&arguments, given)?, host) }

@@ -92,6 +92,12 @@ impl PyExpr {
         Ok(Self(exactly(value)?.cast(parse_dtype(dtype)?)))
     }
 
+    /// Whether computing it again costs less than storing it.
+    #[getter]
+    fn is_slight(&self) -> bool {
+        stegun_graph::is_slight(&self.0)
+    }
+
     /// An input that stands for any value, and will never have data.
     #[staticmethod]
     fn symbol(dtype: &Bound<'_, PyAny>, shape: Vec<usize>) -> PyResult<Self> {

@@ -7,6 +7,7 @@ mod declared;
 mod evaluate;
 mod expr;
 mod host;
+mod locked;
 mod operands;
 mod program;
 mod registry;

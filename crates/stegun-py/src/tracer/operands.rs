@@ -2,12 +2,14 @@
 
 use pyo3::intern;
 use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyBool, PyFloat, PyInt, PyTuple};
 use stegun_graph::{Expr, GraphError};
 use stegun_ops::{DType, MAX_PARAMS};
 
 use super::arrays::{numpy_scalar, plain_array};
 use super::expr::{PyExpr, raise};
+use super::locked::peek;
 use super::rules::{Argument, Arguments, Rule};
 use super::selection;
 use super::standin::Standin;
@@ -19,7 +21,7 @@ pub(super) fn argument(trace: &Bound<'_, Trace>, value: &Bound<'_, PyAny>) -> Py
         return Ok(Some(Argument::Float(number.value())));
     }
     if let Ok(standin) = value.cast::<Standin>() {
-        let is_weak = standin.borrow().is_weak;
+        let is_weak = peek(standin, |it| it.is_weak);
         return Ok(node_of(trace, standin)?.map(if is_weak { Argument::Weak } else { Argument::Node }));
     }
     if value.is_exact_instance_of::<PyInt>() {
@@ -36,19 +38,21 @@ pub(super) fn argument(trace: &Bound<'_, Trace>, value: &Bound<'_, PyAny>) -> Py
 
 /// The present value of a stand-in, unless it is another trace's or a selection.
 pub(super) fn node_of(trace: &Bound<'_, Trace>, standin: &Bound<'_, Standin>) -> PyResult<Option<Expr>> {
-    let (py, this) = (trace.py(), standin.borrow());
-    if !this.belongs_to(trace) || this.chosen.is_some() {
+    let owner = peek(standin, |it| it.trace.as_ref().filter(|_| it.chosen.is_none()).map(Py::as_ptr));
+    if owner != Some(trace.as_ptr()) {
         return Ok(None);
     }
-    let (known, memory) = (this.expr.clone(), this.array.as_ref().map(|array| array.bind(py).clone()));
-    drop(this);
-    if memory.is_none() && known.is_some() {
+    let (py, known) = (trace.py(), peek(standin, |it| it.expr.clone()));
+    if peek(standin, Standin::is_pending) {
         return Ok(known);
     }
+    let memory = standin.borrow().array.as_ref().map(|array| array.bind(py).clone());
     if let Some((array, dtype)) = memory.as_ref().and_then(plain_array) {
         let (node, is_in_place) = Trace::read(trace, array, dtype, known)?;
-        let former = std::mem::replace(&mut standin.borrow_mut().expr, is_in_place.then(|| node.clone()));
-        drop(former);
+        if !(is_in_place && peek(standin, |it| it.expr.as_ref().map(Expr::id)) == Some(node.id())) {
+            let former = std::mem::replace(&mut standin.borrow_mut().expr, is_in_place.then(|| node.clone()));
+            drop(former);
+        }
         return Ok(Some(node));
     }
     let derived = trace.call_method1(intern!(py, "derive"), (standin,))?;
@@ -62,7 +66,10 @@ pub(super) fn apply<'py>(
     values: &[Bound<'py, PyAny>],
 ) -> PyResult<Option<Bound<'py, Standin>>> {
     let py = trace.py();
-    if !trace.borrow().is_recording() || values.len() > MAX_PARAMS {
+    // A product is no op, and its operands may be too large to copy for nothing.
+    static MATMUL: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    let is_product = function.is(MATMUL.import(py, "numpy", "matmul")?);
+    if !peek(trace, Trace::is_recording) || values.len() > MAX_PARAMS || is_product {
         return Ok(None);
     }
     // Selections by one mask combine with each other, and with single values.

@@ -2,8 +2,6 @@
 //!
 //! Python's side of the trace finds that out from the function itself, once for each combination.
 
-use std::sync::{Mutex, PoisonError};
-
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyFloat, PyInt, PyTuple};
@@ -13,6 +11,7 @@ use stegun_graph::{Expr, GraphError};
 use stegun_ops::{DType, MAX_PARAMS, Op};
 
 use super::arrays::{descriptor, parse_dtype};
+use super::locked::Locked;
 use crate::table;
 
 /// An argument of a captured function. Python's numbers have no dtype of their own.
@@ -36,9 +35,9 @@ pub(super) struct Rule {
     _function: Py<PyAny>,
 }
 
-/// Rules are few, and are kept for good. No Python code runs under the lock.
-static RULES: Mutex<FxHashMap<(usize, u64), &'static Rule>> =
-    Mutex::new(FxHashMap::with_hasher(FxBuildHasher));
+/// Rules are few, and are kept for good.
+static RULES: Locked<FxHashMap<(usize, u64), &'static Rule>> =
+    Locked::new(FxHashMap::with_hasher(FxBuildHasher));
 
 impl Rule {
     /// The rule for these arguments, or `None` if the graph cannot do what the function does.
@@ -55,8 +54,8 @@ impl Rule {
         };
         let key =
             (function.as_ptr().addr(), arguments.iter().fold(0, |key, argument| key << 8 | code(argument)));
-        let rules = || RULES.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(&rule) = rules().get(&key) {
+        // SAFETY: the thread is attached, and this is only a lookup.
+        if let Some(rule) = unsafe { RULES.with(|rules| rules.get(&key).copied()) } {
             return Ok(Some(rule));
         }
 
@@ -78,7 +77,8 @@ impl Rule {
         let rule =
             Rule { op: table::find(&name)?, operands, result, guard, _function: function.clone().unbind() };
         let rule = &*Box::leak(Box::new(rule));
-        rules().insert(key, rule);
+        // SAFETY: as above.
+        unsafe { RULES.with(|rules| rules.insert(key, rule)) };
         Ok(Some(rule))
     }
 

@@ -6,6 +6,7 @@ use stegun_graph::Expr;
 use stegun_graph::functions::select;
 use stegun_ops::DType;
 
+use super::locked::peek;
 use super::operands::node_of;
 use super::standin::Standin;
 use super::trace::Trace;
@@ -26,7 +27,8 @@ pub(super) fn new<'py>(
 
 /// The full array and the mask, if the value is a selection.
 pub(super) fn parts<'py>(value: &Bound<'py, PyAny>) -> Option<(Handle<'py>, Handle<'py>)> {
-    let (py, this) = (value.py(), value.cast::<Standin>().ok()?.borrow());
+    let standin = Some(value).filter(|it| !it.is_exact_instance_of::<PyFloat>())?.cast::<Standin>().ok()?;
+    let (py, this) = (value.py(), peek(standin, |it| it.chosen.is_some()).then(|| standin.borrow())?);
     Some((this.full.as_ref()?.bind(py).clone(), this.chosen.as_ref()?.bind(py).clone()))
 }
 

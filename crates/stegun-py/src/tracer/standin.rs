@@ -6,7 +6,7 @@ use std::ffi::c_int;
 
 use numpy::{PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::basic::CompareOp;
-use pyo3::exceptions::{PyKeyboardInterrupt, PyRuntimeError};
+use pyo3::exceptions::{PyImportError, PyKeyboardInterrupt, PyRuntimeError};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyDict, PyFloat, PyInt, PyString, PyTuple};
@@ -18,6 +18,7 @@ use stegun_ops::MAX_PARAMS;
 use super::arrays::{is_row_major, is_swapped};
 use super::evaluate::Order;
 use super::expr::PyExpr;
+use super::locked::{Peek, is_laid_out, peek};
 use super::registry::Registration;
 use super::trace::Trace;
 use super::transmute::bare_subclass;
@@ -66,11 +67,9 @@ pub(crate) struct Standin {
     pub(super) is_own: bool,
 }
 
-impl Standin {
-    pub(super) fn belongs_to(&self, trace: &Bound<'_, Trace>) -> bool {
-        self.trace.as_ref().is_some_and(|own| own.is(trace))
-    }
+impl Peek for Standin {}
 
+impl Standin {
     pub(super) fn is_pending(&self) -> bool {
         self.array.is_none() && self.expr.is_some()
     }
@@ -94,13 +93,15 @@ impl Standin {
 type Object<'py> = Bound<'py, PyAny>;
 
 fn trace_of<'py>(standin: &Bound<'py, Standin>) -> PyResult<Bound<'py, Trace>> {
-    let trace = standin.borrow().trace.as_ref().map(|trace| trace.bind(standin.py()).clone());
+    let address = peek(standin, |it| it.trace.as_ref().map(Py::as_ptr));
+    // SAFETY: the stand-in holds its trace.
+    let trace = address.map(|it| unsafe { Bound::from_borrowed_ptr(standin.py(), it).cast_into_unchecked() });
     trace.ok_or_else(|| PyRuntimeError::new_err("this stand-in belongs to no call of a fused function"))
 }
 
 /// A result as the traced code gets it.
 fn deliver<'py>(trace: &Bound<'py, Trace>, result: Bound<'py, Standin>) -> PyResult<Object<'py>> {
-    if result.borrow().is_scalar && trace.borrow().reads_scalars {
+    if peek(&result, |it| it.is_scalar) && trace.borrow().reads_scalars {
         return trace.call_method1(intern!(trace.py(), "deliver"), (result,));
     }
     Ok(result.into_any())
@@ -123,7 +124,7 @@ fn operate<'py>(
     let Some(result) = operands::apply(&trace, ufunc, operands)? else {
         return standin.call_method1(intern!(py, "_operate"), (ufunc, PyTuple::new(py, operands)?));
     };
-    if standin.borrow().is_weak {
+    if peek(standin, |it| it.is_weak) {
         let is_weak = |value: &Object| match value.cast::<Standin>() {
             Ok(standin) => standin.borrow().is_weak,
             Err(_) => value.is_exact_instance_of::<PyFloat>() || value.is_instance_of::<PyInt>(),
@@ -304,5 +305,11 @@ pub(super) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("ArrayStandin", bare_subclass(&base, c"stegun.ArrayStandin")?)?;
     module.add("ScalarStandin", bare_subclass(&base, c"stegun.ScalarStandin")?)?;
     module.add("IntegerStandin", bare_subclass(&base, c"stegun.IntegerStandin")?)?;
-    module.add_class::<Standin>()
+    module.add_class::<Standin>()?;
+    let kind = module.getattr("ArrayStandin")?;
+    let trace = module.py().get_type::<Trace>().call1(([&kind; 3],))?;
+    match is_laid_out(trace.cast::<Trace>()?) {
+        true => Ok(()),
+        false => Err(PyImportError::new_err("this build of stegun lays out its traces wrongly")),
+    }
 }

@@ -16,6 +16,7 @@ use stegun_ops::{DType, MAX_PARAMS};
 use super::arrays::{SMALL_BYTES, address, borrow, extent, is_copy_of, is_swapped, plain_array, snapshot};
 use super::evaluate::{Order, evaluate};
 use super::expr::PyExpr;
+use super::locked::{Peek, peek};
 use super::registry::Registry;
 use super::rules::Argument;
 use super::source::{Source, extent_of, overlap};
@@ -76,6 +77,8 @@ pub(crate) struct Trace {
     holding: usize,
 }
 
+impl Peek for Trace {}
+
 impl Trace {
     /// Whether a call can become a node here, with no help from Python.
     pub(super) fn is_recording(&self) -> bool {
@@ -88,14 +91,16 @@ impl Trace {
         let mut this = trace.borrow_mut();
         let kind = this.kinds[if fields.is_scalar { 1 + usize::from(is_index) } else { 0 }].clone_ref(py);
         this.created += 1;
+        this.weight += usize::from(fields.is_pending());
         let mut fields = Standin { trace: Some(trace.clone().unbind()), age: this.created, ..fields };
+        let registry = if fields.is_pending() { &this.pending } else { &this.settled }.clone();
         drop(this);
         // SAFETY: `new` checked that the class is a stand-in's. Its instances start as zeros, with these fields
         // after the header, as `bare_subclass` checks.
         unsafe {
             let standin =
                 Bound::from_owned_ptr_or_err(py, ffi::PyType_GenericAlloc(kind.as_ptr().cast(), 0))?;
-            trace.borrow().enrol(&mut fields, standin.as_ptr());
+            fields.registration = Some(registry.add(standin.as_ptr()));
             standin.as_ptr().add(1).cast::<Standin>().write(fields);
             Ok(standin.cast_into_unchecked())
         }
@@ -104,7 +109,7 @@ impl Trace {
     /// Puts a stand-in in the registry for its state.
     fn enrol(&self, fields: &mut Standin, standin: *mut ffi::PyObject) {
         fields.registration =
-            Some(if fields.is_pending() { &self.pending } else { &self.settled }.add(standin));
+            Some(if fields.is_pending() { &self.pending } else { &self.settled }.clone().add(standin));
     }
 
     /// Gives a stand-in the array that was computed from a node, unless another thread has changed it meanwhile.
@@ -131,10 +136,9 @@ impl Trace {
         order: Order,
     ) -> PyResult<Bound<'py, Standin>> {
         // Before the new one exists, which its maker may yet change.
-        if trace.borrow().weight > MAX_WEIGHT {
+        if peek(trace, |it| it.weight > MAX_WEIGHT) {
             trace.call_method0(intern!(trace.py(), "flush"))?;
         }
-        trace.borrow_mut().weight += 1;
         Self::create(
             trace,
             Standin { expr: Some(expr), is_scalar, order, is_own: true, ..Standin::default() },

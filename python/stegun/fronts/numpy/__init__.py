@@ -2,6 +2,7 @@
 
 from stegun.fronts.numpy import (  # noqa: F401
     complexes,
+    conditions,
     contractions,
     creation,
     delegated,

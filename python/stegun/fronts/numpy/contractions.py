@@ -18,8 +18,14 @@ from stegun.ops.arranging import along, as_rows, moved
 _LETTERS = string.ascii_uppercase + string.ascii_lowercase
 
 
+def _is_for_blas(trace: NumpyTrace, a: Any, b: Any) -> bool:
+    return any(trace.is_large_memory(it) and it.ndim > 1 for it in (a, b))
+
+
 @handles(np.matmul)
 def matmul(trace: NumpyTrace, a: Any, b: Any, /) -> Any:
+    if _is_for_blas(trace, a, b):
+        return trace.hosted(np.matmul, (a, b))
     left, right = trace.expr(a), trace.expr(b)
     if trace.has_host and left.shape and right.shape:
         return trace.lazy(contractions.matmul(*trace.exprs(a, b)), True)
@@ -35,6 +41,8 @@ def matmul(trace: NumpyTrace, a: Any, b: Any, /) -> Any:
 def dot(trace: NumpyTrace, a: Any, b: Any, out: None = None) -> Any:
     if out is not None:
         raise Unsupported
+    if _is_for_blas(trace, a, b) and all(getattr(it, "ndim", 0) for it in (a, b)):
+        return trace.hosted(np.dot, (a, b))
     a, b = trace.lazy(trace.expr(a)), trace.lazy(trace.expr(b))
     if b.ndim > 2 and a.ndim and trace.has_host:
         return tensordot(trace, a, b, (-1, -2))

@@ -1,5 +1,6 @@
 """The NumPy functions that make an array, or convert something to one."""
 
+from enum import Enum
 from functools import partial
 from typing import Any
 
@@ -13,10 +14,19 @@ from stegun.fronts.numpy.shapes import reshape
 from stegun.fronts.numpy.trace import NumpyTrace
 
 _NO_BYTES = np.dtype([])
+_COPY_MODES = {"ALWAYS": True, "IF_NEEDED": None, "NEVER": False}
+
+
+def _check_device(device: Any) -> None:
+    if device not in (None, "cpu"):
+        raise Unsupported
 
 
 @arranging
-def full(trace: NumpyTrace, shape: Any, fill_value: Any, dtype: Any = None, order: str = "C") -> Any:
+def full(
+    trace: NumpyTrace, shape: Any, fill_value: Any, dtype: Any = None, order: str = "C", *, device: Any = None
+) -> Any:
+    _check_device(device)
     if order not in ("C", "F"):
         raise Unsupported
     shape = np.empty(shape, _NO_BYTES).shape
@@ -35,8 +45,10 @@ def full(trace: NumpyTrace, shape: Any, fill_value: Any, dtype: Any = None, orde
 
 
 def _filled(value: int) -> Handler:
-    def filled(trace: NumpyTrace, shape: Any, dtype: Any = None, order: str = "C") -> Any:
-        return full(trace, shape, value, np.dtype(dtype), order)
+    def filled(
+        trace: NumpyTrace, shape: Any, dtype: Any = None, order: str = "C", *, device: Any = None
+    ) -> Any:
+        return full(trace, shape, value, np.dtype(dtype), order, device=device)
 
     return arranging(filled)
 
@@ -44,8 +56,16 @@ def _filled(value: int) -> Handler:
 @handles(np.full_like)
 @elementwise
 def full_like(
-    trace: NumpyTrace, a: Any, fill_value: Any, dtype: Any = None, order: str = "K", subok: bool = True
+    trace: NumpyTrace,
+    a: Any,
+    fill_value: Any,
+    dtype: Any = None,
+    order: str = "K",
+    subok: bool = True,
+    *,
+    device: Any = None,
 ) -> Any:
+    _check_device(device)
     a = trace.standin(a)
     return full(
         trace, a.shape, fill_value, a.dtype if dtype is None else dtype, "C" if order == "K" else order
@@ -54,9 +74,15 @@ def full_like(
 
 def _filled_like(value: int) -> Handler:
     def filled_like(
-        trace: NumpyTrace, a: Any, dtype: Any = None, order: str = "K", subok: bool = True
+        trace: NumpyTrace,
+        a: Any,
+        dtype: Any = None,
+        order: str = "K",
+        subok: bool = True,
+        *,
+        device: Any = None,
     ) -> Any:
-        return full_like(trace, a, value, dtype, order)
+        return full_like(trace, a, value, dtype, order, device=device)
 
     return elementwise(filled_like)
 
@@ -66,7 +92,11 @@ handles(np.ones_like)(_filled_like(1))
 
 
 @elementwise
-def asarray(trace: NumpyTrace, a: Any, dtype: Any = None, order: Any = None, *, copy: Any = None) -> Any:
+def asarray(
+    trace: NumpyTrace, a: Any, dtype: Any = None, order: Any = None, *, copy: Any = None, device: Any = None
+) -> Any:
+    _check_device(device)
+    copy = _COPY_MODES[copy.name] if isinstance(copy, Enum) else copy
     if type(a) in (list, tuple) and copy is not False:
         a = trace.standin(a)
         if dtype is not None and np.dtype(dtype).kind not in "fc":

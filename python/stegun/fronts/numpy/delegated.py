@@ -9,8 +9,9 @@ from stegun.core.trace import Handler
 from stegun.fronts.numpy.handlers import HANDLERS, arranging, whole
 from stegun.fronts.numpy.trace import NumpyTrace
 
-_OF_NUMPY = """append array_split column_stack corrcoef cov dsplit dstack hsplit hstack ptp split unstack
-vsplit vstack"""
+_OF_NUMPY = """allclose array_equal array_split column_stack corrcoef cov cumulative_prod cumulative_sum
+dsplit dstack fix hsplit hstack isclose iscomplex isneginf isposinf isreal piecewise ptp put_along_axis
+split unstack vsplit vstack"""
 _OF_LINALG = "cross matmul matrix_norm matrix_power multi_dot outer tensordot trace vector_norm"
 
 

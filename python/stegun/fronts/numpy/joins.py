@@ -54,6 +54,11 @@ def concatenate(
     return trace.lazy(_core.concatenate(nodes, axes[0]))
 
 
+@handles_whole(np.append)
+def append(trace: NumpyTrace, arr: Any, values: Any, axis: Any = None) -> Any:
+    return concatenate(trace, [trace.lazy(trace.expr(it)) for it in (arr, values)], axis)
+
+
 @handles_whole(np.stack)
 def stack(
     trace: NumpyTrace,

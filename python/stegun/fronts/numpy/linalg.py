@@ -1,8 +1,9 @@
 """`numpy.linalg` and `scipy.linalg`. A step that can raise is computed where it is called."""
 
 import math
+import sys
 from collections.abc import Iterator
-from functools import partial
+from functools import cache, partial
 from types import ModuleType
 from typing import Any
 
@@ -132,14 +133,19 @@ def _scipy_cholesky(
     return _column_major(trace, linalg.cholesky(*_checked(trace, check_finite, a), is_lower=bool(lower)))
 
 
+@cache
+def _keeps_triangle() -> bool:
+    return bool(sys.modules["scipy.linalg"].cho_factor(np.eye(2) + 1)[0][1, 0])
+
+
 def _cho_factor(
     trace: NumpyTrace, a: Any, lower: bool = False, overwrite_a: bool = False, check_finite: bool = True
 ) -> Any:
-    """The other triangle keeps the elements of the matrix."""
+    """The other triangle has the elements of the matrix, or from SciPy 1.18 zeros."""
     (matrix,) = _checked(trace, check_finite, a)
     factor = trace.at_once(linalg.cholesky(matrix, is_lower=bool(lower)))
     is_factor = op("less_equal" if lower else "greater_equal", diagonals(*matrix.shape[-2:]), 0)
-    both = op("select", is_factor, factor, matrix)
+    both = op("select", is_factor, factor, matrix) if _keeps_triangle() else factor
     if stack := matrix.shape[:-2]:
         return [trace.lazy(both), np.full(stack, lower)]
     return trace.lazy(both, False, (1, 0)), lower

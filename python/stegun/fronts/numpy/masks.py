@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from stegun._core import Expr, StandinBase, Unsupported
+from stegun.core import views
 from stegun.core.trace import Handler
 from stegun.fronts.numpy import indexing, reductions
 from stegun.fronts.numpy.elementwise import where
@@ -52,6 +53,9 @@ def _put_by_mask(trace: NumpyTrace, array: Any, key: Any, value: Any) -> None:
     if rank < len(old.shape):
         mask = mask.reshape(mask.shape + (1,) * (len(old.shape) - rank))
     chosen = as_assigned(trace, _spread(value, trace.lazy(mask)), old.dtype, old.shape)
+    # A write in memory would have to wait for all that is pending.
+    if isinstance(array, StandinBase) and array._array is not None and array.ndim and views.is_private(array):
+        trace.make_pending(array)
     write(trace, array, trace.lazy(Expr.apply("select", mask, chosen, old)))
 
 

@@ -10,7 +10,7 @@ from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
 from stegun._core import Expr, Unsupported
 from stegun.core import views
 from stegun.core.trace import Handler
-from stegun.fronts.numpy.handlers import handles, handles_whole
+from stegun.fronts.numpy.handlers import HANDLERS, handles, handles_whole
 from stegun.fronts.numpy.trace import NumpyTrace
 from stegun.ops import moments, sequences
 
@@ -47,8 +47,11 @@ def total(
     return trace.lazy(node if dtype is None else trace.cast(node, dtype), True)
 
 
-def _extreme(name: str, is_logical: bool) -> Handler:
+def _extreme(function: Any, name: str, is_logical: bool) -> Handler:
     def extreme(trace: NumpyTrace, a: Any, axis: Any = None, out: Any = None, keepdims: bool = False) -> Any:
+        # NumPy reads narrow elements as they are, and `any` stops at the first that is true.
+        if axis is None and out is None and keepdims is False and trace.is_large_memory(a):
+            return trace.hosted(function, [a])
         node = trace.expr(a).cast(bool) if is_logical else trace.expr(a)
         if not (is_logical or node.size):
             raise Unsupported
@@ -57,10 +60,10 @@ def _extreme(name: str, is_logical: bool) -> Handler:
     return extreme
 
 
-handles(np.min, np.amin)(_extreme("min", False))
-handles(np.max, np.amax)(_extreme("max", False))
-handles(np.all)(_extreme("min", True))
-handles(np.any)(_extreme("max", True))
+handles(np.min, np.amin)(_extreme(np.min, "min", False))
+handles(np.max, np.amax)(_extreme(np.max, "max", False))
+handles(np.all)(_extreme(np.all, "min", True))
+handles(np.any)(_extreme(np.any, "max", True))
 
 
 def _moment(
@@ -147,7 +150,7 @@ def _nan_extreme(name: str, far: float) -> Handler:
     def extreme(trace: NumpyTrace, a: Any, axis: Any = None, out: Any = None, keepdims: bool = False) -> Any:
         node = trace.expr(a)
         if node.dtype.kind != "f" or not node.size:
-            return _extreme(name, False)(trace, a, axis, out, keepdims)
+            return HANDLERS[getattr(np, name)](trace, a, axis, out, keepdims)
         axes, is_nan = axes_of(node, axis, out, keepdims), Expr.apply("isnan", node)
         found = Expr.apply("select", is_nan, far, node).reduce(name, axes, bool(keepdims))
         return trace.lazy(

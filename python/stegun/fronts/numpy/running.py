@@ -71,13 +71,16 @@ def call_traced(
     trace.reads_scalars = reach.meets_library and trace.has_data
     gates, outer = gates_for(reach), _core.set_running(trace)
     _core.switch_gates(gates, True)
+    trace.opened, trace.harmless = {id(gates): gates}, {}
     try:
         result = function(*args, **kwargs)
     except Exception:
         if trace.refusal is None:
             raise
     finally:
-        _core.switch_gates(gates, False)
+        for gates in trace.opened.values():
+            _core.switch_gates(gates, False)
+        trace.opened = None
         _core.set_running(outer)
     if trace.refusal is not None:
         raise trace.refusal

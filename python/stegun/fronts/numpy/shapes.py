@@ -111,7 +111,8 @@ def broadcast_arrays(trace: NumpyTrace, *args: Any, subok: bool = False) -> Any:
 
     def each(value: Any) -> Any:
         if not isinstance(value, StandinBase):
-            return spread(value)
+            # What is made of a number, such as a mask, can then be traced too.
+            return spread(value) if trace.can_hold(value) else view(trace, trace.standin(value), spread)
         return value if value.shape == blank.shape and not value._is_scalar else view(trace, value, spread)
 
     return tuple(map(each, args))
@@ -146,6 +147,13 @@ def flatten(trace: NumpyTrace, a: Any, order: str = "C") -> Any:
     return ravel(trace, trace.copy(a, order), order)
 
 
+@arranging
+def view_method(trace: NumpyTrace, a: Any, dtype: Any = np.ndarray, type: Any = np.ndarray) -> Any:
+    if a._is_scalar or type is not np.ndarray or not (dtype is np.ndarray or dtype is a.dtype):
+        raise Unsupported
+    return view(trace, a, lambda array: array[...])
+
+
 def _describing(function: Callable[..., Any]) -> Handler:
     def blank(value: Any) -> Any:
         if not isinstance(value, StandinBase):
@@ -158,5 +166,5 @@ def _describing(function: Callable[..., Any]) -> Handler:
     return arranging(describe)
 
 
-for _query in (np.shape, np.ndim, np.size, np.result_type, np.iscomplexobj, np.isrealobj):
+for _query in (np.shape, np.ndim, np.size, np.result_type, np.iscomplexobj, np.isrealobj, np.common_type):
     HANDLERS[_query] = _describing(_query)

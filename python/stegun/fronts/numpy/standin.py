@@ -60,6 +60,7 @@ _METHODS: dict[str, Handler] = {
     "conjugate": conjugate_method,
     "copy": copy_method,
     "flatten": shapes.flatten,
+    "view": shapes.view_method,
     **{name: HANDLERS[getattr(np, name)] for name in _SAME_AS_FUNCTIONS.split()},
 }
 
@@ -114,6 +115,11 @@ class _Common:
         return np.asarray(self._trace.lend(self), dtype, copy=copy)
 
     def __array_namespace__(self, *, api_version: str | None = None) -> Any:
+        caller = sys._getframe(1)
+        if "array_api_compat" in caller.f_code.co_filename and caller.f_code.co_name == "array_namespace":
+            # It tells NumPy's arrays by their type, and has a namespace of its own for them.
+            ask, use_compat = caller.f_globals["array_namespace"], caller.f_locals.get("use_compat")
+            return ask(np.empty(0), api_version=api_version, use_compat=use_compat)
         return np.empty(0).__array_namespace__(api_version=api_version)  # type: ignore[arg-type]
 
     def _real_class(self: Any) -> type:
@@ -180,6 +186,14 @@ class _Common:
     device = "cpu"
 
     @property
+    def nbytes(self: Any) -> int:
+        return self.size * self.itemsize
+
+    def to_device(self: Any, device: Any, /, *, stream: Any = None) -> Any:
+        np.empty(0).to_device(device, stream=stream)
+        return self
+
+    @property
     def T(self: Any) -> Any:
         return self.transpose()
 
@@ -202,6 +216,8 @@ class _Common:
 
     def _index(self: Any, key: Any) -> Any:
         """`__getitem__`."""
+        if type(key) is int and type(array := self._array) is np.ndarray and array.ndim == 1:
+            return array[key]
         if isinstance(key, StandinBase) and (selection := self._get_selection(key)) is not None:
             return selection
         trace, index = self._trace, shapes.basic_index(key)
@@ -234,7 +250,9 @@ class _Index:
             self._trace.surrender(self)
         if self.ndim or self.dtype.kind not in "iu":
             raise TypeError("only integer scalar arrays can be converted to a scalar index")
-        return operator.index(self._value("needs an index"))
+        # NumPy's own code keeps shapes in arrays.
+        read = self._trace.check if self._trace.is_delegating else type(self)._value
+        return operator.index(read(self, "needs an index"))
 
 
 class _Array:
@@ -328,6 +346,16 @@ def _breaking(function: Callable[..., Any]) -> Callable[..., Any]:
     return lambda self, *args: function(self._value(f"needs {function.__name__}()"), *args)
 
 
+def _as_text(function: Callable[..., str]) -> Callable[..., str]:
+    """A check, so that a library can word its complaint about a value."""
+
+    def as_text(self: Any, *args: Any) -> str:
+        value = self._trace.check(self, "needs text")
+        return function(float(value) if self._is_weak else value, *args)
+
+    return as_text
+
+
 def _assignable(name: str) -> property:
     def assign(self: Any, value: Any) -> None:
         self._trace.note_break(f"an assignment to ndarray.{name}", [self, *filter(_is_standin, [value])])
@@ -361,7 +389,8 @@ def _install(kind: type, members: dict[str, Any]) -> None:
             setattr(kind, name, member)
 
 
-_COMMON = _members(_Common) | _conversions(int, float, complex, str, repr, format)
+_COMMON = _members(_Common) | _conversions(int, float, complex)
+_COMMON |= {f"__{it.__name__}__": _as_text(it) for it in (str, repr, format)}
 _COMMON |= {name: _traced(name, handler) for name, handler in _METHODS.items()}
 _SCALAR = _COMMON | _members(_Scalar) | _conversions(round, math.trunc)
 _ARRAY = _COMMON | _members(_Array) | _members(_Index) | _conversions(operator.contains)

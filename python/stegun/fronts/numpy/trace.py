@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from numbers import Number
-from types import MappingProxyType
+from types import CodeType, MappingProxyType
 from typing import Any
 
 import numpy as np
 
 from stegun import _core
-from stegun._core import Expr, StandinBase, Unsupported
+from stegun._core import Expr, Gate, StandinBase, Unsupported
 from stegun.core import views
 from stegun.core.frames import name_of
 from stegun.core.host import NUMPY
@@ -23,6 +23,8 @@ from stegun.ops.arranging import stack
 _NUMBERS = (int, float, complex)
 # The elements of the largest value that is kept for a later plan. A larger grid may never need memory.
 _MOST_REMEMBERED = 1 << 22
+# From this many elements, one of NumPy's routines saves more than handing a step to it costs.
+_LARGE = 1 << 15
 # Values that cannot hold on to the memory of an array.
 _INERT = (Number, str, bytes, np.number, np.bool_, np.dtype, type, slice, range, type(None), type(...))
 
@@ -33,6 +35,10 @@ class NumpyTrace(Trace):
     host, has_host = NUMPY, True
     # Whether NumPy's own Python code is being traced, on a handler's behalf.
     is_delegating = False
+    # While the function runs: the libraries' code that is known to cope with stand-ins, by id.
+    harmless: dict[int, CodeType]
+    # And each list of gates that is open for it, by id.
+    opened: dict[int, list[Gate]] | None = None
     order_of = staticmethod(layout.ufunc_order)
     memory_type: Any = np.ndarray
     # By id, each stand-in that became a view of its array while the call ran, with that array.
@@ -56,6 +62,43 @@ class NumpyTrace(Trace):
                 self.report.add_graph([node], [None])
             self.compute_once(node, is_kept=True)
         return node
+
+    def is_large_memory(self, value: Any) -> bool:
+        """Whether it is a large array that has its elements, and may be handed to NumPy at once."""
+        if self.holding or not (self.has_host and self.has_data):
+            return False
+        if isinstance(value, StandinBase):
+            value = views.memory(value) if value._trace is self and value._chosen is None else None
+        return type(value) is np.ndarray and value.size >= _LARGE and self.can_hold(value)
+
+    def hosted(self, function: Any, arrays: Sequence[Any], *args: Any, **kwargs: Any) -> Any:
+        """Has a routine that is better than a loop make a new array now. That is no break.
+
+        It reads arrays in place, where a node would need a copy of any that is not an argument.
+        """
+
+        def real(value: Any) -> Any:
+            if type(value) is np.ndarray:
+                return value
+            if isinstance(value, StandinBase) and value._trace is self and is_evaluated(value):
+                return self.real(value)
+            node = self.expr(value)
+            if self.report is not None:
+                self.report.add_graph([node], [None])
+            return self.compute_once(node, is_kept=True)
+
+        operands = list(map(real, arrays))
+        if self.report is not None:
+            self.report.add_hosted(name_of(function))
+        outer = _core.set_running(None)
+        try:
+            with np.errstate(all="ignore"):
+                result = function(*operands, *args, **kwargs)
+        finally:
+            _core.set_running(outer)
+        return (
+            self.lazy(self.expr(result), True) if np.isscalar(result) else self._resume(result, [], [], True)
+        )
 
     def known(self, value: Any, need: str) -> Any:
         """An argument that decides a shape or a method, with its stand-ins' values."""

@@ -4,66 +4,48 @@ Compiled code checks an argument's real type, or does not check at all. It has n
 around it is judged in its place.
 """
 
-import os
 from functools import partial
-from importlib.machinery import EXTENSION_SUFFIXES
 from itertools import islice
-from types import FrameType, ModuleType
-from typing import Any
+from types import FrameType
 
+from stegun import _core
 from stegun._core import StandinBase
 from stegun.core import frames
-from stegun.core.origins import Owner, of_file, of_module
+from stegun.core.origins import Owner, of_file
 from stegun.core.trees import branches, is_container
+from stegun.fronts.numpy.capture.extensions import guard
 
-_SUFFIXES = tuple(EXTENSION_SUFFIXES)
 # These call a function that they are given, and do nothing with its results but collect them.
 _COLLECTORS = (list, tuple, next, sum, dict, zip)
-
-# By file.
-_has_compiled_code: dict[str, bool] = {}
-
-
-def _is_extension(value: Any) -> bool:
-    if type(value) is not ModuleType or not str(vars(value).get("__file__")).endswith(_SUFFIXES):
-        return False
-    origin = of_module(value.__name__)
-    return origin.owner is not Owner.PYTHON and origin.package != "numpy"
-
-
-def _is_beside_compiled_code(frame: FrameType) -> bool:
-    """Whether a library's module imports an extension, or has one in its folder."""
-    file = frame.f_code.co_filename
-    if file not in _has_compiled_code:
-        folder = os.path.dirname(file)
-        neighbours = os.listdir(folder) if os.path.isdir(folder) else ()
-        _has_compiled_code[file] = any(name.endswith(_SUFFIXES) for name in neighbours) or any(
-            map(_is_extension, list(frame.f_globals.values()))
-        )
-    return _has_compiled_code[file]
 
 
 def _may_need_real_arrays(frame: FrameType) -> bool:
     # A method of a library's own kind of array may keep what it is given, as its data.
     owner = frame.f_globals.get(frame.f_code.co_qualname.partition(".")[0])
-    return hasattr(owner, "__array__") or _is_beside_compiled_code(frame)
+    return not guard(frame) or hasattr(owner, "__array__")
 
 
 def faces_compiled_code(caller: FrameType, *, in_numpy: bool = True, in_others: bool = True) -> bool:
     """Whether one of the libraries that the user's code has called may pass an array on to compiled code."""
-    for frame in frames.outwards(caller):
-        origin = of_file(frame.f_code.co_filename)
-        if origin.owner is Owner.STEGUN:
-            break
-        if frame.f_code.co_name == "__array__":
-            return True
-        if origin.owner is Owner.USER:
-            break
-        if origin.package == "numpy":
-            if in_numpy:
+    harmless = getattr(_core.running(), "harmless", {})
+    frame: FrameType | None = caller
+    while frame is not None:
+        if id(code := frame.f_code) not in harmless:
+            origin = of_file(code.co_filename)
+            if origin.owner is Owner.STEGUN:
+                break
+            if code.co_name == "__array__":
                 return True
-        elif in_others and origin.owner is Owner.LIBRARY and _may_need_real_arrays(frame):
-            return True
+            if origin.owner is Owner.USER:
+                break
+            if origin.package == "numpy":
+                if in_numpy:
+                    return True
+            elif in_others:
+                if origin.owner is Owner.LIBRARY and _may_need_real_arrays(frame):
+                    return True
+                harmless[id(code)] = code
+        frame = frame.f_back
     return False
 
 

@@ -21,7 +21,7 @@ from stegun.core import frames
 from stegun.core.origins import Owner
 from stegun.core.trace import Handler, is_held
 from stegun.core.trees import is_numbers, leaves
-from stegun.fronts.numpy import linalg, scipy, sequences, stats
+from stegun.fronts.numpy import distances, linalg, scipy, sequences, stats
 from stegun.fronts.numpy.capture.callers import faces_compiled_code, gets_result, has_standin
 from stegun.fronts.numpy.creation import CONSTRUCTORS, CONVERTERS, IMITATORS
 from stegun.fronts.numpy.handlers import HANDLERS
@@ -125,10 +125,11 @@ def _convert(function: Any, handler: Handler, caller: FrameType, args: Any, kwar
 
 
 def _dispatch(function: Any, handler: Handler | None, caller: FrameType, args: Any, kwargs: Any) -> Any:
-    nested = (
-        args[0] if args and type(args[0]) in (tuple, list) and len(args[0]) == 2 else ()
-    )  # As `cho_solve` has.
-    if (trace := trace_of((*args, *kwargs.values(), *nested))) is None:
+    given = (*args, *kwargs.values())
+    trace = trace_of(given)
+    if trace is None and _core.running() is not None:
+        trace = trace_of(leaves([it for it in given if type(it) in (list, tuple) and not is_numbers(it)]))
+    if trace is None:
         return NotImplemented
     return trace.dispatch(function, handler, args, kwargs)
 
@@ -166,6 +167,7 @@ _LATER: dict[str, Callable[[ModuleType], Iterable[tuple[Any, Handler | None]]]] 
     "numpy.random": _random_methods,
     "scipy.fft._basic_backend": lambda module: sequences.fourier_handlers(module).items(),
     "scipy.linalg": linalg.scipy_handlers,
+    "scipy.spatial.distance": distances.handlers,
     "scipy.special": scipy.special_handlers,
     "scipy.stats": stats.stats_handlers,
 }

@@ -7,6 +7,7 @@ from stegun.fronts.torch.handlers import (  # noqa: F401
     elementwise,
     indexing,
     joins,
+    losses,
     queries,
     reductions,
     sequences,

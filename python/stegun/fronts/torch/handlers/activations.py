@@ -36,8 +36,10 @@ def _silu(trace: TorchTrace, input: Tensor) -> Expr:
     return cast(x * op("expit", x), input.dtype)
 
 
-def _either_way(formula: Callable[..., Expr], trace: TorchTrace, input: Tensor, inplace: bool = False) -> Any:
-    return in_place(formula, trace, input) if inplace else formula(trace, input)
+def _either_way(
+    formula: Callable[..., Expr], trace: TorchTrace, input: Tensor, *, inplace: bool = False, **options: Any
+) -> Any:
+    return in_place(formula, trace, input, **options) if inplace else formula(trace, input, **options)
 
 
 handles("relu")(partial(_either_way, _relu))
@@ -64,3 +66,17 @@ def _softplus(trace: TorchTrace, input: Tensor, beta: float = 1.0, threshold: fl
     rate, limit = (trace.operand(-number(it), x.dtype_name) for it in (beta, threshold))
     scaled = x * rate
     return cast(op("select", op("less", scaled, limit), x, op("log_expit", scaled) / rate), input.dtype)
+
+
+def _leaky(trace: TorchTrace, input: Tensor, negative_slope: float = 0.01) -> Expr:
+    x = wide(trace, input)
+    return cast(op("select", op("greater", x, 0), x, x * number(negative_slope)), input.dtype)
+
+
+def _elu(trace: TorchTrace, input: Tensor, alpha: float = 1.0) -> Expr:
+    x = wide(trace, input)
+    return cast(op("select", op("greater", x, 0), x, op("expm1", x) * number(alpha)), input.dtype)
+
+
+handles("leaky_relu")(partial(_either_way, _leaky))
+handles("elu")(partial(_either_way, _elu))

@@ -16,7 +16,7 @@ from stegun.ops.arranging import along, moved
 # Backward would compute a larger product of matrices again, where PyTorch saves it.
 _MOST_MULTIPLICATIONS = 1 << 16
 
-_OF_LINALG = "cholesky det eigh eigvalsh inv matmul slogdet solve solve_triangular"
+_OF_LINALG = "cholesky cholesky_ex det eigh eigvalsh inv matmul slogdet solve solve_triangular"
 # PyTorch makes these calls on computed operands, with its own errors and derivatives. That is no break.
 HOSTED = {
     *named("matmul __matmul__ mm bmm einsum tensordot"),

@@ -7,6 +7,7 @@ import torch
 from torch import Tensor
 
 from stegun._core import Expr, Unsupported
+from stegun.core.trees import leaves
 from stegun.fronts.torch.arguments import as_operand
 from stegun.fronts.torch.handlers.registry import handles
 from stegun.fronts.torch.launch import NAMES
@@ -55,8 +56,32 @@ def _to(trace: TorchTrace, input: Tensor, *args: Any, **kwargs: Any) -> Tensor |
 
 for _name in ("half", "bfloat16", "float", "double", "int", "long", "bool"):
     handles(_name)(partial(_convert, getattr(torch, _name)))
-handles("clone")(lambda trace, input: trace.expr(input))
 handles("contiguous")(lambda trace, input: input if input.is_contiguous() else trace.expr(input))
+
+
+@handles("clone")
+def _clone(trace: TorchTrace, input: Tensor, *, memory_format: Any = torch.preserve_format) -> Tensor | Expr:
+    if memory_format not in (torch.preserve_format, torch.contiguous_format):
+        raise Unsupported
+    return trace.expr(input) if memory_format == torch.preserve_format else trace.tensor(trace.expr(input))
+
+
+@handles("as_tensor")
+def _as_tensor(trace: TorchTrace, data: Any, dtype: Any = None, device: Any = None) -> Tensor | Expr:
+    if not isinstance(data, Tensor):
+        raise Unsupported
+    return _to(trace, data, *(it for it in (dtype, device) if it is not None))
+
+
+def _new(name: str, trace: TorchTrace, input: Tensor, *args: Any, **kwargs: Any) -> Tensor:
+    """These read only the tensor's dtype and device."""
+    if any(isinstance(it, Tensor) for it in leaves((args, kwargs))):
+        raise Unsupported
+    return getattr(torch.empty(0, dtype=input.dtype, device=input.device), name)(*args, **kwargs)
+
+
+for _name in ("new_full", "new_ones", "new_tensor", "new_zeros"):
+    handles(_name)(partial(_new, _name))
 
 
 @handles("full_like")

@@ -40,7 +40,9 @@ def _plain_op(name: str, trace: TorchTrace, *operands: Any) -> Expr:
 
 def _float_op(name: str, trace: TorchTrace, *operands: Any) -> Expr:
     """An op whose integer form differs from PyTorch's, which raises on a division by zero."""
-    if not trace.promote(operands).is_floating_point:
+    dtype, divisor = trace.promote(operands), operands[-1]
+    is_safe = name != "power" and type(divisor) is int and divisor > 0 and holds(dtype, divisor)
+    if not (dtype.is_floating_point or is_safe):
         raise Unsupported
     return trace.op(name, *operands)
 
@@ -51,6 +53,7 @@ for _op in OPS.values():
 handles("__rdiv__ __rtruediv__")(lambda trace, a, b: trace.op("divide", b, a))
 handles("__rsub__ rsub")(lambda trace, a, b, *, alpha=1: _scaled("subtract", trace, b, a, alpha=alpha))
 handles("__rpow__")(lambda trace, a, b: _power(trace, b, a))
+handles("mvlgamma")(lambda trace, input, p: _plain_op("multigammaln", trace, input, p))
 HANDLERS[Tensor.polygamma] = lambda trace, x, n: _plain_op("polygamma", trace, n, x)
 
 
@@ -104,6 +107,38 @@ def _power(trace: TorchTrace, input: Any, exponent: Any) -> Expr:
         return _float_op("power", trace, input, exponent)
     x = trace.operand(input, NAMES[dtype])
     return x * x if exponent == 2 else x * x * x
+
+
+@handles("lerp")
+def _lerp(trace: TorchTrace, input: Tensor, end: Tensor, weight: Any) -> Expr:
+    a, b = wide(trace, input), wide(trace, end)
+    if any(getattr(it, "dtype", input.dtype) != input.dtype for it in (end, weight)):
+        raise Unsupported
+    share, gap = trace.operand(weight, a.dtype_name), broadcasting(op, "subtract", b, a)
+    rise, fall = (broadcasting(op, "multiply", gap, it) for it in (share, 1 - share))
+    return cast(op("select", op("less", op("absolute", share), 0.5), a + rise, b - fall), input.dtype)
+
+
+@handles("isclose")
+def _is_close(
+    trace: TorchTrace,
+    input: Tensor,
+    other: Tensor,
+    rtol: float = 1e-5,
+    atol: float = 1e-8,
+    equal_nan: bool = False,
+) -> Expr:
+    a, b = wide(trace, input), wide(trace, other)
+    if (
+        equal_nan
+        or other.dtype != input.dtype
+        or input.element_size() < 4
+        or min(number(rtol), number(atol)) < 0
+    ):
+        raise Unsupported
+    gap = op("absolute", broadcasting(op, "subtract", a, b))
+    is_near = op("logical_and", op("isfinite", gap), op("less_equal", gap, op("absolute", b * rtol) + atol))
+    return op("logical_or", op("equal", a, b), is_near)
 
 
 def _mask(trace: TorchTrace, mask: Any) -> Expr:

@@ -21,7 +21,7 @@ _view = HANDLERS[Tensor.__getitem__]
 
 def _checked(trace: TorchTrace, indices: list[Any], lengths: list[int], *, may_wrap: bool) -> list[Expr]:
     """The nodes of some indices. Pending ones are computed, so this comes before any other operand."""
-    if not all(isinstance(it, Tensor) and it.dtype == torch.int64 and is_row_major(it) for it in indices):
+    if not all(isinstance(it, Tensor) and it.dtype == torch.int64 for it in indices):
         raise Unsupported
     if any(type(it) is Pending for it in indices):
         trace.flush()
@@ -46,7 +46,9 @@ def _indexed(trace: TorchTrace, input: Tensor, key: Any) -> Tensor:
     is_plain = all(is_basic(it) and (it.step or 1) > 0 for it in parts if type(it) is slice)
     if not (is_plain and places and len(parts) <= input.dim() and places[-1] - places[0] == len(places) - 1):
         raise Unsupported
-    if not all(getattr(parts[at], "ndim", 0) for at in places):
+    if not all(
+        isinstance(parts[at], Tensor) and parts[at].dim() and is_row_major(parts[at]) for at in places
+    ):
         raise Unsupported
     nodes = _checked(trace, [parts[at] for at in places], [input.shape[at] for at in places], may_wrap=True)
     parts[places[0] : places[-1] + 1] = nodes

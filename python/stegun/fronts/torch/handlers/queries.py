@@ -1,5 +1,8 @@
 """Questions about a tensor that are no break."""
 
+from functools import partial
+from typing import Any
+
 from torch import Tensor
 
 from stegun.fronts.torch.handlers.registry import handles, named
@@ -19,9 +22,13 @@ def _requires_grad(trace: TorchTrace, input: Tensor) -> bool:
     return trace.expr(input).varies if type(input) is Pending else input.requires_grad
 
 
-@handles("__bool__")
-def _truth(trace: TorchTrace, input: Tensor) -> bool:
+def _checked(name: str, need: str, trace: TorchTrace, input: Tensor, *args: Any) -> Any:
+    """None of these has a gradient to lose."""
     trace.expr(input)
     if type(input) is Pending:
-        trace.check(input._standin, "needs a truth value")
-    return bool(input)
+        trace.check(input._standin, need)
+    return getattr(input, name)(*args)
+
+
+for _name, _need in {"bool": "a truth value", "int": "an integer", "format": "text", "repr": "text"}.items():
+    handles(f"__{_name}__")(partial(_checked, f"__{_name}__", f"needs {_need}"))

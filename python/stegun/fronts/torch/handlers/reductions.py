@@ -12,10 +12,12 @@ from stegun._core import Expr, Unsupported
 from stegun.fronts.torch.handlers.conversions import name_of, number
 from stegun.fronts.torch.handlers.registry import HANDLERS, handles, whole
 from stegun.fronts.torch.launch import cast
+from stegun.fronts.torch.layout import is_row_major
 from stegun.fronts.torch.promotion import floating
 from stegun.fronts.torch.trace import TorchTrace
 from stegun.ops import exponentials, linalg, moments, ranks, sequences
-from stegun.ops.arranging import as_rows
+from stegun.ops.arranging import as_rows, expanded
+from stegun.ops.indexing import take_along
 
 
 def _axes(input: Tensor, dim: Any) -> list[int]:
@@ -80,10 +82,22 @@ def _extreme(name: str, trace: TorchTrace, input: Tensor, dim: Any = None, keepd
     return trace.expr(input).reduce(name, axes, keepdim)
 
 
-def _extreme_or_pair(name: str, trace: TorchTrace, input: Tensor, other: Any = None) -> Expr:
-    if other is not None and not isinstance(other, Tensor):
-        raise Unsupported  # Indices are wanted.
-    return _extreme(name, trace, input) if other is None else trace.op(f"{name}imum", input, other)
+def _extreme_or_pair(
+    name: str, trace: TorchTrace, input: Tensor, dim: Any = None, keepdim: bool = False, *, other: Any = None
+) -> Any:
+    other = dim if isinstance(dim, Tensor) else other
+    if other is not None or dim is None:
+        return _extreme(name, trace, input) if other is None else trace.op(f"{name}imum", input, other)
+    if type(dim) is not int or not (trace.has_host and input.numel() and is_row_major(input)):
+        raise Unsupported
+    axes = _axes(input, dim)
+    rows = as_rows(trace.expr(input), axes)
+    places, last = ranks.place_of(name, rows), len(rows.shape) - 1
+    # The first extreme takes the whole gradient.
+    values = take_along(rows, expanded(places, last), last).reshape(places.shape)
+    return getattr(torch.return_types, name)(
+        [_kept(trace, it, input, axes, keepdim) for it in (values, places)]
+    )
 
 
 def _truth(name: str, trace: TorchTrace, input: Tensor, dim: Any = None, keepdim: bool = False) -> Expr:

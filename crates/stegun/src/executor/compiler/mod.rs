@@ -20,6 +20,8 @@ pub(super) const MAX_STREAMS: usize = 11;
 /// The code that is kept for other plans, each of which takes a page or more.
 const MAX_KEPT: usize = 1024;
 
+type ByListingAndLevel = HashMap<(Listing, u8), Arc<Code>>;
+
 /// An array as the code sees it.
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -69,7 +71,7 @@ pub(super) fn is_available() -> bool {
 /// The code of a listing, unless it needs more registers than there are.
 pub(super) fn compile(listing: Listing) -> Option<Arc<Code>> {
     // Nothing waits for the lock, since `fork` could leave it held.
-    static KEPT: LazyLock<Mutex<HashMap<(Listing, u8), Arc<Code>>>> = LazyLock::new(Mutex::default);
+    static KEPT: LazyLock<Mutex<ByListingAndLevel>> = LazyLock::new(Mutex::default);
     let key = (listing, SimdLevel::current() as u8);
     if let Some(code) = KEPT.try_lock().ok().and_then(|kept| kept.get(&key).cloned()) {
         return Some(code);

@@ -146,7 +146,7 @@ handles("log_softmax")(partial(_normalised, partial(exponentials.log_softmax, sp
 def _product(
     trace: TorchTrace, input: Tensor, dim: Any = None, keepdim: bool = False, *, dtype: Any = None
 ) -> Tensor:
-    if isinstance(dim, Sequence):
+    if isinstance(dim, Sequence) or not input.numel():
         raise Unsupported
     axes = _axes(input, dim)
     return _kept(trace, sequences.product(running(trace, input, dtype), axes), input, axes, keepdim)

@@ -10,7 +10,9 @@ from stegun import _core
 from tools.accuracy import table
 from tools.truth import references
 
-SIZE, LANES, MIXTURES, ROUTINE_POINTS = 512, 16, 128, 300
+SIZE, LANES, MIXTURES = 512, 16, 128
+# A routine may take milliseconds an element, so it gets fewer and shorter cases.
+ROUTINE_POINTS, ROUTINE_MIXTURES = 100, 24
 ORDERS = (1, 12, 100)
 _SIZES = (0, 1e-310, 1e-40, 1e-3, 0.5, 0.99, 1.1, 2.5, 9.5, 19.5, 30, 100, 730, 1e4, 1e8, 1e30, 1e300, np.inf)
 VALUES = (*_SIZES, *(-size for size in _SIZES), np.nan)
@@ -42,12 +44,17 @@ def _slowest(op: Any, dtype: str) -> tuple[float, str]:
         points = [points[at] for at in rng.permutation(len(points))[:ROUTINE_POINTS]]
     cases = [(str(point), [np.full(SIZE, it).astype(dtype) for it in point]) for point in points]
     hard = list(references.committed(table.subject(op.name)[0], dtype).args)
-    cases += [("(mixed)", _hard_mixture(hard, rng)) for _ in range(MIXTURES)]
+    cases += [
+        ("(mixed)", _hard_mixture(hard, rng)) for _ in range(ROUTINE_MIXTURES if op.is_routine else MIXTURES)
+    ]
     cases.append(("(mixed)", [rng.choice(choice, SIZE).astype(dtype) for choice in choices]))
-    if op.is_routine:  # Some take milliseconds an element.
-        cases = [(label, [array[: 2 * LANES] for array in args]) for label, args in cases]
-    suspects = sorted(cases, key=lambda case: min(_time(ufunc, case[1]) for _ in range(2)))[-5:]
-    return max((min(_time(ufunc, args) for _ in range(9)), f"{op.name}{label}") for label, args in suspects)
+    if op.is_routine:
+        cases = [(label, [array[:LANES] for array in args]) for label, args in cases]
+    glances, looks = (1, 2) if op.is_routine else (2, 9)
+    suspects = sorted(cases, key=lambda case: min(_time(ufunc, case[1]) for _ in range(glances)))[-5:]
+    return max(
+        (min(_time(ufunc, args) for _ in range(looks)), f"{op.name}{label}") for label, args in suspects
+    )
 
 
 @np.errstate(all="ignore")

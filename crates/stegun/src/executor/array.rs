@@ -65,15 +65,18 @@ impl Array {
         Strided { data, dtype: self.dtype, shape: &self.shape, strides: &self.strides }
     }
 
-    /// If the array is one short row that the loop repeats, lays out enough repeats for any tile to be read in place.
+    /// If the array is one element or one short row that the loop repeats, lays out enough repeats for any tile to be
+    /// read in place.
     ///
     /// # Safety
     /// The array is readable.
     pub(super) unsafe fn unroll(&mut self, tile: usize) {
-        let (&[rows, width], &[0, _]) = (&self.shape[..], &self.strides[..]) else { return };
-        let len = (width + tile).next_multiple_of(BLOCK);
-        if width <= MAX_UNROLLED_ROW
-            && 2 * len <= rows * width
+        let len = match (&self.shape[..], &self.strides[..]) {
+            (_, [0]) => BLOCK,
+            (&[_, width @ ..=MAX_UNROLLED_ROW], [0, _]) => (width + tile).next_multiple_of(BLOCK),
+            _ => return,
+        };
+        if 2 * len <= self.shape.iter().product()
             && let Ok(mut memory) = Memory::new(len * self.size)
         {
             // SAFETY: the array has `len` elements, and the memory has room for them.
@@ -107,9 +110,10 @@ impl Array {
     pub(super) unsafe fn read(&self, tile: &Tile, register: *mut u8) -> Operand {
         let Tile { start, count, .. } = *tile;
         if let Some(rows) = &self.unrolled {
+            let first = self.shape.get(1).map(|width| start % width * self.size);
             return Operand {
-                data: rows.as_ptr().wrapping_add(start % self.shape[1] * self.size),
-                uniform: false,
+                data: rows.as_ptr().wrapping_add(first.unwrap_or(0)),
+                uniform: first.is_none(),
             };
         }
         if self.is_flat && tile.has_room {

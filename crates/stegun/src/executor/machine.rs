@@ -10,7 +10,7 @@ use stegun_ops::{BLOCK, DType, MAX_PARAMS, MAX_RESULTS, Operand, Strided, cast_k
 
 use super::array::Tile;
 use super::branches::TRUNK;
-use super::compiler::MAX_STREAMS;
+use super::compiler::{MAX_STREAMS, Stream};
 use super::lanes::Lanes;
 use super::routine::Routine;
 use super::runs::Run;
@@ -191,22 +191,22 @@ impl<'a> Machine<'a> {
                     return run.results.iter().for_each(|result| self.values[result.value] = UNNEEDED);
                 }
             }
-            let mut stores = SmallVec::<[_; MAX_STREAMS]>::new();
-            for result in &run.results {
-                let mut own = result.stores.clone();
-                let data = self.take_place(&mut own, tile).unwrap_or(scratch.add(result.register));
+            let stream = |operand, value: usize| run.code.stream(operand, instructions[value].dtype.size());
+            let (mut streams, mut first_stores) = ([Stream::NONE; MAX_STREAMS], [0; MAX_STREAMS]);
+            for (at, result) in run.results.iter().enumerate() {
+                let mut stores = result.stores.clone();
+                let data = self.take_place(&mut stores, tile).unwrap_or(scratch.add(result.register));
                 self.values[result.value] = Operand { data, uniform: false };
-                stores.push(own);
+                (streams[at], first_stores[at]) =
+                    (stream(self.values[result.value], result.value), stores.start);
             }
-            let values = run.results.iter().map(|result| result.value).chain(run.inputs.iter().copied());
-            let streams: SmallVec<[_; MAX_STREAMS]> = values
-                .map(|value| run.code.stream(self.values[value], instructions[value].dtype.size()))
-                .collect();
+            for (slot, &input) in streams[run.results.len()..].iter_mut().zip(&run.inputs) {
+                *slot = stream(self.values[input], input);
+            }
             run.code.run(&streams, scratch, tile.count.div_ceil(BLOCK));
-            run.results
-                .iter()
-                .zip(stores)
-                .for_each(|(result, stores)| self.store(result.value, stores, tile));
+            for (result, first) in run.results.iter().zip(first_stores) {
+                self.store(result.value, first..result.stores.end, tile);
+            }
         }
     }
 

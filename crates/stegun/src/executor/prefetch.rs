@@ -1,4 +1,4 @@
-//! Asking for the next tile's memory while this one is computed.
+//! Asking for a later tile's memory while this one is computed.
 //!
 //! Left alone, the first kernel to touch an array waits for memory, and the others leave memory idle.
 
@@ -14,7 +14,7 @@ use super::schedule::{Step, Work};
 /// Fewer bytes than this are likely to be in the L2 cache already.
 const MIN_BYTES: usize = 1 << 20;
 
-/// Some cache lines of an array, a tile ahead of the loop.
+/// Some cache lines of an array, two tiles ahead of the loop.
 pub(super) struct Lines {
     /// As [`Routine::array`] numbers them.
     array: usize,
@@ -55,7 +55,7 @@ pub(super) fn share(steps: &mut [Step], plan: &Plan, stage: &Stage, tile: usize)
     let mut passes = steps.iter_mut().filter(is_pass);
     let (mut pass, mut room) = (passes.next(), each);
     for (array, size) in sizes.into_iter().enumerate() {
-        let mut left = tile * size..2 * tile * size;
+        let mut left = 2 * tile * size..3 * tile * size;
         while let Some(step) = pass.as_mut().filter(|_| !left.is_empty()) {
             let taken = left.len().min(room);
             step.ahead.push(Lines { array, bytes: left.start..left.start + taken, size });

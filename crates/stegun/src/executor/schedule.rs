@@ -8,6 +8,7 @@ use stegun_ops::{
     BLOCK, JointKernel, Kernel, MAX_PARAMS, MAX_RESULTS, SimdLevel, cast_kernel, merged_kernel, ops,
 };
 
+use super::array::Array;
 use super::branches::{self, Branch, TRUNK};
 use super::compiler;
 use super::lanes::MAX_LANES;
@@ -21,9 +22,8 @@ const TILE_BYTES: usize = 8 * MAX_LANES;
 /// A shorter loop is over before joining ops or skipping branches would pay for itself.
 const LONG_LOOP: usize = 64;
 
-/// The cost of an element that memory cannot keep up with, and the length from which it comes from memory.
-const LIGHT_LOOP: usize = 64;
-const STREAMING_LOOP: usize = 1 << 16;
+/// The elements of a tile in a loop of one pass, which keeps nothing in the cache for a later one.
+const LONG_TILE: usize = 4096;
 
 #[derive(Clone, Copy)]
 pub(super) struct Call {
@@ -124,11 +124,7 @@ impl Schedule {
         let len: usize = stage.shape.iter().product();
         let widest =
             stage.instructions.iter().map(|instruction| instruction.dtype.size()).fold(4, usize::max);
-        // A light loop waits for memory, and asks for less at a time. Reductions keep their order of summation.
-        let is_light =
-            stage.cost() <= LIGHT_LOOP && stage.stores.iter().all(|store| store.reduction.is_none());
-        let tile_bytes = if is_light && len >= STREAMING_LOOP { TILE_BYTES / 2 } else { TILE_BYTES };
-        let tile = (tile_bytes / widest).min(MAX_LANES).min(len.next_multiple_of(BLOCK));
+        let tile = (TILE_BYTES / widest).min(MAX_LANES).min(len.next_multiple_of(BLOCK));
         let mut schedule = Schedule {
             level: SimdLevel::current(),
             steps: steps(stage),
@@ -153,9 +149,25 @@ impl Schedule {
         if compiles {
             schedule.steps = runs::group(stage, schedule.steps, &schedule.branches, schedule.block_bytes);
         }
-        prefetch::share(&mut schedule.steps, plan, stage, tile);
+        if schedule.is_one_pass(plan, stage) {
+            schedule.tile = LONG_TILE.min(len.next_multiple_of(BLOCK));
+            schedule.tile_bytes = schedule.tile * widest + CACHE_LINE;
+        }
+        prefetch::share(&mut schedule.steps, plan, stage, schedule.tile);
         schedule.assign_registers(stage);
         schedule
+    }
+
+    /// Whether it is one run from arrays in place to arrays in place.
+    fn is_one_pass(&self, plan: &Plan, stage: &Stage) -> bool {
+        let array = |access| Array::new(plan, stage, std::ptr::null_mut(), access);
+        let mut passes = self.steps.iter().filter(|step| !matches!(step.work, Work::Load(_)));
+        matches!((passes.next(), passes.next()), (Some(Step { work: Work::Run(_), branch: TRUNK, .. }), None))
+            && stage
+                .loads
+                .iter()
+                .all(|it| it.layout.strides.iter().all(|&it| it == 0) || array(it).flat_size().is_some())
+            && stage.stores.iter().all(|it| it.reduction.is_none() && array(&it.access).flat_size().is_some())
     }
 
     /// Does a cheap op inside the kernel of its only reader, which saves a store and a load.

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from stegun import _core
-from stegun._core import Expr, Gate, StandinBase, Unsupported
+from stegun._core import ArrayStandin, Expr, Gate, StandinBase, Unsupported
 from stegun.core import views
 from stegun.core.frames import name_of
 from stegun.core.host import NUMPY
@@ -218,7 +218,9 @@ class NumpyTrace(Trace):
         result = self.traced(function, handler, args, kwargs)
         if result is NotImplemented:
             return self.fall_back(name or name_of(function), function, args, kwargs)
-        return rebuild(self.deliver, result) if self.reads_scalars else result
+        if not self.reads_scalars or type(result) is ArrayStandin:
+            return result
+        return rebuild(self.deliver, result)
 
     def traced(
         self, function: Any, handler: Handler | None, args: Sequence[Any], kwargs: Mapping[str, Any]

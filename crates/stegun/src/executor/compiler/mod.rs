@@ -31,6 +31,10 @@ pub(super) struct Stream {
     step: usize,
 }
 
+impl Stream {
+    pub(super) const NONE: Stream = Stream { data: std::ptr::null(), step: 0 };
+}
+
 /// A loop in executable memory.
 pub(super) struct Code {
     memory: memmap2::Mmap,

@@ -35,6 +35,8 @@ _TAILS = {"logcdf": ("cdf", "sf"), "logsf": ("sf", "cdf")}
 _AT_ZERO = "kappa4 ncx2 rice skewnorm triang vonmises"
 # At a shape this near 0, SciPy's formula for these leaves it out or has a kink, and so has a wrong slope.
 _SWITCHES = {"pearson3": 1.6e-5} | dict.fromkeys(_AT_ZERO.split(), 0.0)
+# Their formulas cost less than a table does.
+_QUICK = ("bernoulli", "geom")
 # The counts in a table, and the elements from which one pays.
 _TABLE, _WORTH_A_TABLE = 128, 2048
 
@@ -134,7 +136,12 @@ class Call:
         else:
             is_inside = (k >= low) & (k < high) & (k > -np.inf)
         value = self._hook(method, k, is_inside)
-        if self.name and family.b > 1 and k.size >= _WORTH_A_TABLE and all(it.size == 1 for it in shapes):
+        if (
+            self.name
+            and self.name not in _QUICK
+            and k.size >= _WORTH_A_TABLE
+            and all(it.size == 1 for it in shapes)
+        ):
             value = self._tabulated(method, k, value)
         if not method.startswith("log"):
             # `clip` would halve the slope at 0 and at 1.

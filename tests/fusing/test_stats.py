@@ -41,7 +41,7 @@ def test_what_fuses_is_what_scipy_gives(name, shapes):
             try:
                 got = stegun.fuse(function, strict=True)(POINTS, *parameters, **others)
             except stegun.BreakError:
-                assert name not in POPULAR or (name, method) in SEARCHES
+                assert name not in (*POPULAR, "jf_skew_t", "kappa4") or (name, method) in SEARCHES
                 continue
             expected = function(POINTS, *parameters, **others)
             # Where SciPy's arithmetic fails, at infinity or by underflow, stegun may have the true value.

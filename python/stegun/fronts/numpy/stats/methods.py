@@ -34,6 +34,9 @@ def _traced_method(stats: ModuleType, method: str, trace: NumpyTrace, family: An
     # A release may rename a hook.
     with trace.tentatively(may_check=True), np.errstate(all="ignore"):
         x, loc, scale, *shapes = map(trace.lazy, nodes)
+        if isinstance(family, stats.rv_continuous) and name_of(stats, family):
+            # A power of integers would need a check.
+            shapes = [it.astype(float) if it.dtype.kind in "iu" else it for it in shapes]
         call = Call(stats, trace, family, shapes)
         if call.name == "norm" and (family.a, family.b) == (-np.inf, np.inf):
             return normal.normal(method, *(it.cast(float) for it in nodes))

@@ -46,14 +46,17 @@ def _lazy_select(trace: NumpyTrace, condlist: Any, choicelist: Any, arrays: Any,
     if not trace.is_tentative:
         raise Unsupported
 
+    pieces = list(map(np.atleast_1d, arrays))
+
     def up_to(count: int) -> Any:
         if not count:
             return default
         return _chosen(
-            trace, condlist[count - 1], lambda: choicelist[count - 1](*arrays), lambda: up_to(count - 1)
+            trace, condlist[count - 1], lambda: choicelist[count - 1](*pieces), lambda: up_to(count - 1)
         )
 
-    return _spread(trace, up_to(len(condlist)), arrays)
+    shape = np.broadcast_shapes(*map(np.shape, arrays))
+    return _spread(trace, up_to(len(condlist)), pieces).reshape(shape)
 
 
 HANDLERS: dict[tuple[str, ...], Handler] = {

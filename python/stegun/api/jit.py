@@ -137,6 +137,8 @@ class _Recording:
                 self._written,
                 arrays[len(self._finishes) :],
             )
+        if type(self._structure) is int and self._finishes:
+            return self._finishes[0][1](arrays[0])
         results = self._results.copy()
         for (at, finish), array in zip(self._finishes, arrays, strict=False):
             results[at] = finish(array)
@@ -170,6 +172,7 @@ class Jitted(Fused[P, R]):
         super().__init__(function, strict)
         # Each use is one step for the interpreter, so threads need no lock that `fork` could leave held.
         self._recordings: OrderedDict[Hashable, _Recording] = OrderedDict()
+        self._latest: _Recording | None = None
 
     def __call__(self, /, *args: P.args, **kwargs: P.kwargs) -> R:
         trace = _core.running()
@@ -182,11 +185,13 @@ class Jitted(Fused[P, R]):
             recording = _Recording(self.__wrapped__, (args, kwargs), inputs)
             numpy_front.run(recording, (), {}, Options(needs_trace=True))
             self._recordings[signature] = recording
-        # Another thread may have dropped it meanwhile.
-        with suppress(KeyError):
-            self._recordings.move_to_end(signature)
-            while len(self._recordings) > MAX_SIGNATURES:
-                self._recordings.popitem(last=False)
+        if recording is not self._latest:
+            self._latest = recording
+            # Another thread may have dropped it meanwhile.
+            with suppress(KeyError):
+                self._recordings.move_to_end(signature)
+                while len(self._recordings) > MAX_SIGNATURES:
+                    self._recordings.popitem(last=False)
         return recording.replay(inputs, (args, kwargs))
 
     def __repr__(self) -> str:

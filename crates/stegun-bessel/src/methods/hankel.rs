@@ -48,13 +48,16 @@ fn ordinary_sum<F: Real>(v: F, inverse: F) -> Complex<F> {
     })
 }
 
-/// K at both orders, as multiples of a common factor.
+/// K at both orders, as multiples of a common factor. One that a rise of `steps` does not read is meaningless.
 #[inline(always)]
-pub fn modified<F: Field>(mu: F::Real, z: F, shift: F) -> ([F; 2], Scaled<F>) {
-    outlined!([mu, z, shift] => {
+pub fn modified<F: Field>(mu: F::Real, steps: F::Lanes, z: F, shift: F) -> ([F; 2], Scaled<F>) {
+    outlined!([mu, steps, z, shift] => {
         let sums = patch!([F::Rough::from(0.0); 2], !is_elementary(mu) & z.size().gt(0.0), {
             let (mu, inverse) = (mu.rough(), z.rough().recip());
-            [modified_sum(mu, inverse), modified_sum(mu + 1.0, inverse)]
+            [
+                patch!(F::Rough::from(0.0), steps.lt(1.0) | steps.gt(1.0), modified_sum(mu, inverse)),
+                patch!(F::Rough::from(0.0), steps.gt(0.0), modified_sum(mu + 1.0, inverse)),
+            ]
         });
         let common = growth(F::from(0.0), shift - z) * (F::constant(&SQRT_HALF_PI) / z.sqrt());
         ([F::refined(sums[0]) + 1.0, F::refined(sums[1]) + 1.0], common)

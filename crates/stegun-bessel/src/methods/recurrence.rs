@@ -85,7 +85,7 @@ pub fn modified_second_kind<F: Field>(v: F::Real, z: F, nearness: F::Lanes, shif
             let common = patch!(unscaled(F::from(1.0)), shift.reach().gt(0.0), growth(F::from(0.0), shift));
             (temme::pair(mu, z, MODIFIED.into()), common)
         });
-        let (pair, common) = patch!(start, !is_small & steps.ge(0.0), hankel::modified(mu, z, shift));
+        let (pair, common) = patch!(start, !is_small & steps.ge(0.0), hankel::modified(mu, steps, z, shift));
         rise(pair, is_small, mu, steps, z, MODIFIED.into()) * common
     })
 }

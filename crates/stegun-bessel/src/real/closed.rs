@@ -5,6 +5,7 @@
 use stegun_math::families::{bessel, modified_bessel};
 use stegun_math::numbers::*;
 
+use crate::methods::coefficients::SQRT_HALF_PI;
 use crate::methods::{MODIFIED, ORDINARY, series};
 
 /// Up to this order the recurrence is quicker than Debye's expansions.
@@ -124,6 +125,14 @@ pub fn spherical_i<W: Lanes>(n: W, x: W) -> Fine<W> {
 pub fn spherical_k<W: Lanes>(n: W, x: W) -> Fine<W> {
     let size = Fine::constant(&HALF_PI);
     (Fine::of(-x).quick_exponential() * spherical(n, x, [size, size], 1.0, MODIFIED)).value()
+}
+
+/// K_(n + 1/2)(x), times e^x if `IS_SCALED` (DLMF 10.39.2, 10.29.1).
+#[inline(always)]
+pub fn half_k<W: Lanes, const IS_SCALED: bool>(n: W, x: W) -> Fine<W> {
+    let (size, root) = (SQRT_HALF_PI.two::<W>(), Two::rsqrt(x));
+    let scaled = Fine::from_two(climb([size, size], 1.0.into(), n, Two::recip(x), MODIFIED.into()) * root);
+    if IS_SCALED { scaled } else { (Fine::of(-x).quick_exponential() * scaled).value() }
 }
 
 /// `quick(n, x)` where this module serves and there is no derivative to carry, and `general(n, x)` elsewhere.

@@ -36,12 +36,12 @@ routines! {
     kv(v, x) -> F {
         derivatives: 2,
         region: keys::k(v.lead(), x.lead()),
-        value: modified::k(v, x, 0.0.into()),
+        value: modified::quick_k::<F, false>(v, x),
     }
     kve(v, x) -> F {
         derivatives: 2,
         region: keys::k(v.lead(), x.lead()),
-        value: modified::k(v, x, 1.0.into()),
+        value: modified::quick_k::<F, true>(v, x),
     }
     log_iv(v, x) -> F {
         derivatives: 2,

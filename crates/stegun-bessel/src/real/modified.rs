@@ -2,6 +2,7 @@
 
 use stegun_math::numbers::*;
 
+use super::closed;
 use super::edges::{at_edges, first_kind_at_zero, first_terms, is_polynomial, mirrored, pole};
 use crate::methods::coefficients::FRAC_2_PI;
 use crate::methods::debye::{self, Expansion};
@@ -88,6 +89,21 @@ pub fn k<F: Real>(v: F, x: F, scaling: F::Lanes) -> F {
     outlined!([v, x, scaling] => at_edges(magnitude(v), x, #[inline(always)] |v, x| second_kind(v, x, x.scaled(scaling)), #[inline(always)] |v, x| {
         x.lead().eq(INF).choose(v.lead().is_finite().keep(x.tangent(0.0, -0.0)), pole(x, 1.0.into()))
     }))
+}
+
+/// [`k`] of an order that is one word, and which at a half-whole one is elementary.
+#[inline(always)]
+pub fn quick_k<F: Real, const IS_SCALED: bool>(v: F, x: F) -> F {
+    let scaling = f64::from(IS_SCALED).into();
+    if const { F::DERIVATIVES > 0 } {
+        return k(v, x, scaling);
+    }
+    let n = v.size() - 0.5;
+    let is_half = n.eq(n.floor()) & closed::serves(n, x.lead());
+    let y = patch!(F::from(NAN), is_half, {
+        F::fixed(closed::half_k::<_, IS_SCALED>(is_half.keep(n), is_half.keep(x.lead())))
+    });
+    patch!(y, !is_half, k((!is_half).keep(v), x, scaling))
 }
 
 /// A logarithm from Debye's expansion, which is infinite where its exponent has overflowed.

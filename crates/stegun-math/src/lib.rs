@@ -31,7 +31,7 @@ pub mod families {
     pub mod polynomial;
 }
 
-pub use backend::{Isa, Portable, Target};
+pub use backend::{Isa, Native, Portable, Target};
 pub use base::MAX_ORDER;
 #[doc(hidden)]
 pub use fearless_simd;

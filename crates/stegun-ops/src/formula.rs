@@ -2,29 +2,17 @@
 
 use core::array;
 
-use stegun_math::{Element, Formula, Target};
+use crate::Operand;
 
-use crate::{BLOCK, Operand};
-
+/// The arguments of [`stegun_math::Target::map`], from those of a kernel.
 #[inline(always)]
-pub(crate) unsafe fn real<S: Target, F: Formula<1>, T: Element, const N: usize>(
-    inputs: &[Operand],
-    out: *mut u8,
-    blocks: usize,
-) {
-    // SAFETY: the caller's promise.
-    unsafe { joint::<S, F, T, N, 1>(inputs, &[out], blocks) }
+pub(crate) fn addresses<const N: usize>(inputs: &[Operand]) -> [(*const u8, bool); N] {
+    array::from_fn(|index| (inputs[index].data, inputs[index].uniform))
 }
 
 #[inline(always)]
-pub(crate) unsafe fn joint<S: Target, F: Formula<M>, T: Element, const N: usize, const M: usize>(
-    inputs: &[Operand],
-    outs: &[*mut u8],
-    blocks: usize,
-) {
-    let inputs = array::from_fn(|index| (inputs[index].data, inputs[index].uniform));
-    // SAFETY: `for_level!` picks only a supported level, and the rest is the contract of `JointKernel`.
-    unsafe { S::map::<F, T, N, M>(inputs, array::from_fn(|index| outs[index]), blocks * BLOCK) }
+pub(crate) fn each_out<const M: usize>(outs: &[*mut u8]) -> [*mut u8; M] {
+    array::from_fn(|index| outs[index])
 }
 
 macro_rules! argument {
@@ -42,16 +30,25 @@ macro_rules! argument {
     };
 }
 
-/// The kernel of a driver above at the current level. The wrapper, which is not generic over the formula,
-/// puts each op's code in that op's module, so that ops compile in parallel.
+/// The kernel of `Real` at the current level. The wrappers, which are not generic over the formula, put each op's
+/// code in that op's module, so that ops compile in parallel.
 macro_rules! instance {
-    ($driver:ident::<$($parameter:tt),+>, $out:ty) => {{
-        unsafe fn run<S: stegun_math::Target>(inputs: &[$crate::Operand], out: $out, blocks: usize) {
-            // SAFETY: the caller's promise.
-            unsafe { $crate::formula::$driver::<S, $($parameter),+>(inputs, out, blocks) }
+    ($float:ident, $out:ty, $each_out:path) => {{
+        use $crate::formula::addresses;
+        use $crate::{BLOCK, Operand};
+
+        #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+        unsafe fn vectors<S: stegun_math::Target>(inputs: &[Operand], out: $out, blocks: usize) {
+            // SAFETY: `for_level!` picks only a supported level, and the rest is the contract of a kernel.
+            unsafe {
+                S::map::<Real, $float, ARITY, RESULTS>(addresses(inputs), $each_out(out), blocks * BLOCK)
+            }
         }
-        let kernel: unsafe fn(&[$crate::Operand], $out, usize) =
-            stegun_math::for_level!(|S| run::<S>, run::<stegun_math::Portable>);
+        unsafe fn lanes(inputs: &[Operand], out: $out, blocks: usize) {
+            // SAFETY: the contract of a kernel.
+            unsafe { portable::<$float>(addresses(inputs), $each_out(out), blocks * BLOCK) }
+        }
+        let kernel: unsafe fn(&[Operand], $out, usize) = stegun_math::for_level!(|S| vectors::<S>, lanes);
         Some(kernel)
     }};
 }
@@ -73,6 +70,13 @@ macro_rules! real_formula {
                 $as_array(formula::<L>($($crate::formula::argument!(arguments $($kind)?)),+))
             }
         }
+
+        /// The one portable copy, which kernels and scalars share.
+        #[inline(never)]
+        unsafe fn portable<T: stegun_math::Element>(inputs: [(*const u8, bool); ARITY], outs: [*mut u8; RESULTS], count: usize) {
+            // SAFETY: the caller's promise.
+            unsafe { <stegun_math::Portable as stegun_math::Target>::map::<Real, T, ARITY, RESULTS>(inputs, outs, count) }
+        }
     };
 }
 
@@ -81,16 +85,17 @@ pub(crate) fn alone<L>(result: L) -> [L; 1] {
     [result]
 }
 
-/// Defines `real_kernel`, for a formula of one result.
+/// Defines `real_kernel` and `scalar`, for a formula of one result.
 macro_rules! kernels {
     ($params:tt $body:block) => {
         const RESULTS: usize = 1;
         $crate::formula::real_formula!($params -> L, $crate::formula::alone, $body);
+        $crate::scalar::formula_scalars!($params);
 
         fn real_kernel(dtype: $crate::DType) -> Option<$crate::Kernel> {
             match dtype {
-                $crate::DType::F32 => $crate::formula::instance!(real::<Real, f32, ARITY>, *mut u8),
-                $crate::DType::F64 => $crate::formula::instance!(real::<Real, f64, ARITY>, *mut u8),
+                $crate::DType::F32 => $crate::formula::instance!(f32, *mut u8, $crate::formula::alone),
+                $crate::DType::F64 => $crate::formula::instance!(f64, *mut u8, $crate::formula::alone),
                 _ => None,
             }
         }
@@ -113,8 +118,8 @@ macro_rules! joint_kernels {
 
         fn joint_kernel(dtype: $crate::DType) -> Option<$crate::JointKernel> {
             match dtype {
-                $crate::DType::F32 => $crate::formula::instance!(joint::<Real, f32, ARITY, RESULTS>, &[*mut u8]),
-                $crate::DType::F64 => $crate::formula::instance!(joint::<Real, f64, ARITY, RESULTS>, &[*mut u8]),
+                $crate::DType::F32 => $crate::formula::instance!(f32, &[*mut u8], $crate::formula::each_out),
+                $crate::DType::F64 => $crate::formula::instance!(f64, &[*mut u8], $crate::formula::each_out),
                 _ => None,
             }
         }

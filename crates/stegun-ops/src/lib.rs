@@ -18,6 +18,7 @@ mod op;
 pub mod out;
 mod promote;
 mod routine;
+mod scalar;
 mod strided;
 mod table;
 
@@ -32,6 +33,8 @@ pub use op::{Op, Signature};
 pub use promote::{Kind, Promotion};
 #[doc(hidden)]
 pub use routine::Pick;
+#[doc(hidden)]
+pub use stegun_math::Element as Width;
 pub use stegun_math::SimdLevel;
 #[cfg(feature = "std")]
 #[doc(hidden)]

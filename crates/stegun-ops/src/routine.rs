@@ -76,6 +76,11 @@ pub(crate) fn kernel<P: Picks, const I: usize, const J: usize>(dtype: DType) -> 
     }
 }
 
+/// Whether this is the first of a routine's `count` results.
+pub(crate) const fn gives(pick: Option<Pick>, count: usize) -> bool {
+    matches!(pick, Some(Pick { routine, result: 0 }) if routine.results == count)
+}
+
 /// The kernel of `COUNT` results, where the routine of the first gives them all.
 #[inline(always)]
 pub(crate) fn joint_kernel<P: Picks, const COUNT: usize>(dtype: DType) -> Option<JointKernel> {
@@ -88,9 +93,6 @@ pub(crate) fn joint_kernel<P: Picks, const COUNT: usize>(dtype: DType) -> Option
             // SAFETY: the contract of `JointKernel`.
             unsafe { drive(task, inputs, outs, blocks) }
         }
-    }
-    const fn gives(pick: Option<Pick>, count: usize) -> bool {
-        matches!(pick, Some(Pick { routine, result: 0 }) if routine.results == count)
     }
     match dtype {
         DType::F32 if const { gives(P::REAL, COUNT) } => Some(run::<P, false, true>),

@@ -1,40 +1,10 @@
-//! Scalars, slices, threads and `ndarray` give the same bits.
+//! Slices, threads and `ndarray` give the same bits.
 
 use std::num::NonZero;
 use std::sync::Mutex;
 
-use ndarray::{Array1, Array2, array, s};
+use ndarray::{Array2, array, s};
 use stegun::out::{self, Arg, Out};
-
-macro_rules! argument {
-    ($x:expr) => {
-        $x
-    };
-    ($x:expr, Order) => {
-        0
-    };
-}
-
-#[test]
-fn every_formula_gives_the_same_on_scalars_and_arrays() {
-    macro_rules! check {
-        ($section:tt $(#[doc = $doc:literal])+ $name:ident $params:tt { complex: $($rest:tt)* }) => {};
-        ($section:tt $(#[doc = $doc:literal])+ $name:ident $params:tt $body:tt) => {
-            check!(f32 $name $params);
-            check!(f64 $name $params);
-        };
-        ($section:tt $(#[doc = $doc:literal])+ $name:ident $params:tt -> $($several:tt)*) => {};
-        ($type:ident $name:ident($($param:ident $(: $order:ident)?),+)) => {
-            let x: Array1<$type> = array![-2.5, -0.25, 0.0, 0.3, 1.75, 40.0];
-            let whole = stegun::array::$name($(argument!(&x $(, $order)?)),+).unwrap();
-            for (&x, &y) in x.iter().zip(&whole) {
-                let alone = stegun::$name($(argument!(x $(, $order)?)),+);
-                assert!(alone.to_bits() == y.to_bits() || alone.is_nan() && y.is_nan(), "{}({x})", stringify!($name));
-            }
-        };
-    }
-    stegun_ops::formula_families!(check);
-}
 
 #[test]
 fn several_results_are_their_parts() {

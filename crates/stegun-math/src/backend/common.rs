@@ -22,7 +22,10 @@ pub(super) fn outlined<L: Stored, A: Copy, R, F: Fn(A) -> R>(arguments: &A, func
 /// A small result goes through memory, as LLVM inlines no call that returns a pair across instruction sets.
 #[inline(always)]
 pub(super) fn together<L: Stored, R>(body: impl FnOnce() -> R) -> R {
-    if const { L::COUNT == 1 || size_of::<R>() > 16 } {
+    if const { L::COUNT == 1 } {
+        return body();
+    }
+    if const { size_of::<R>() > 16 } {
         return L::enabled(body);
     }
     let mut result = MaybeUninit::uninit();

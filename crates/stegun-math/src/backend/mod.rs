@@ -18,9 +18,10 @@ use core::marker::PhantomData;
 pub use vector::Isa;
 
 use self::pair::Pair;
+use self::scalar::One;
 use self::vector::{Double, Single};
-use crate::routine::{Body, Job, PLANE, Planes, Source, feed};
-use crate::{Arguments, Element, Formula, Lanes};
+use crate::routine::{Body, Job, Numbers, PLANE, Planes, Source, feed};
+use crate::{Arguments, Element, Formula, Lanes, SimdLevel};
 
 /// The most lanes that any target has.
 const MAX_LANES: usize = 16;
@@ -50,14 +51,14 @@ trait Stored: Lanes {
     fn enabled<R>(body: impl FnOnce() -> R) -> R;
 }
 
-/// Something that runs formulas: an [`Isa`], or [`Portable`].
+/// Something that runs formulas: an [`Isa`], [`Native`] or [`Portable`].
 pub trait Target {
     /// Computes `count` elements of each output. An input is an address and whether it is uniform, in which
     /// case every step reads the same 16 elements.
     ///
     /// # Safety
-    /// The processor has this instruction set. `count` is a multiple of 16, and the pointers are valid for
-    /// as many `T` (`f64` for an order). An output is exactly an input, or overlaps nothing.
+    /// The processor has this instruction set. For an [`Isa`], `count` is a multiple of 16. The pointers are
+    /// valid for as many `T` (`f64` for an order). An output is exactly an input, or overlaps nothing.
     unsafe fn map<F: Formula<M>, T: Element, const N: usize, const M: usize>(
         inputs: [(*const u8, bool); N],
         outs: [*mut u8; M],
@@ -76,10 +77,46 @@ pub trait Target {
 }
 
 /// Some f64 lanes, where it does not matter which.
-pub type AnyLanes = scalar::One<f64>;
+pub type AnyLanes = One<f64, false>;
 
 /// One lane at a time, on any processor.
 pub struct Portable;
+
+/// One lane at a time, on a processor that has a vector level, and so a fused multiply-add. It serves scalars.
+pub struct Native;
+
+impl Native {
+    /// Whether this build has it. `core` alone has no stable `mul_add`.
+    pub const EXISTS: bool = cfg!(all(feature = "std", any(target_arch = "x86_64", target_arch = "aarch64")));
+
+    /// Whether scalars use it, which proves that the processor has its instructions.
+    #[inline(always)]
+    pub fn is_active() -> bool {
+        Self::EXISTS && SimdLevel::current() != SimdLevel::Portable
+    }
+
+    /// Runs a routine on one element.
+    ///
+    /// # Safety
+    /// The processor has these instructions.
+    #[inline(always)]
+    pub unsafe fn once<B: Body>(arguments: &Numbers, results: &mut Numbers) {
+        let source = Lone { arguments, results, is_done: false };
+        feed::<B, One<f64, true>, _, 0>(source, Job::LONE);
+    }
+}
+
+/// Compiles a function with the instructions of [`Native`], so that its lane's operations are inlined as those.
+#[macro_export]
+macro_rules! with_native {
+    ($function:item) => {
+        #[cfg_attr(target_arch = "x86_64", target_feature(enable = "fma"))]
+        $function
+    };
+}
+
+/// Every 64-bit Arm has the instructions, so there the two targets share their code.
+const ALWAYS_NATIVE: bool = cfg!(target_arch = "aarch64");
 
 macro_rules! target {
     ([$($generics:tt)*] $target:ty, $single:ty, $double:ty $(, $paired:ty)?) => {
@@ -104,13 +141,14 @@ macro_rules! target {
 
             #[inline(always)]
             unsafe fn map_planes<B: Body, const DERIVATIVES: usize>(arguments: &Planes, results: &mut Planes, job: &Job) {
-                let source = Sheet { arguments, results, end: 0, count: job.count };
+                let source = Sheet { arguments, results, end: 0, count: job.count.next_multiple_of(<$double>::COUNT) };
                 <$double>::enabled(#[inline(always)] || feed::<B, $double, _, DERIVATIVES>(source, *job));
             }
         }
     };
 }
-target!([] Portable, scalar::One<f32>, scalar::One<f64>);
+target!([] Portable, One<f32, ALWAYS_NATIVE>, One<f64, ALWAYS_NATIVE>);
+target!([] Native, One<f32, true>, One<f64, true>);
 // In f32, most formulas of several arguments widen, and so run pairs already.
 target!([S: Isa] S, Single<S>, Pair<Double<S>>, Pair<Single<S>>);
 
@@ -140,6 +178,31 @@ impl<W: Stored> Source<W> for Sheet<'_> {
     fn write(&mut self, plane: usize, lanes: W) {
         // SAFETY: as above.
         unsafe { lanes.store(self.results.0[plane][self.end - W::COUNT..self.end].as_mut_ptr().cast()) }
+    }
+}
+
+/// One element.
+struct Lone<'a> {
+    arguments: &'a Numbers,
+    results: &'a mut Numbers,
+    is_done: bool,
+}
+
+impl Source<One<f64, true>> for Lone<'_> {
+    #[inline(always)]
+    fn advance(&mut self) -> bool {
+        !core::mem::replace(&mut self.is_done, true)
+    }
+
+    #[inline(always)]
+    fn read(&mut self, plane: usize) -> One<f64, true> {
+        self.arguments[plane].into()
+    }
+
+    #[inline(always)]
+    fn write(&mut self, plane: usize, lane: One<f64, true>) {
+        // SAFETY: the lane is one f64.
+        unsafe { lane.store((&raw mut self.results[plane]).cast()) }
     }
 }
 

@@ -1,25 +1,37 @@
-//! A single lane. `libm` supplies only operations that IEEE 754 specifies exactly.
+//! A single lane. `libm` and `std` supply only operations that IEEE 754 specifies exactly.
 
 use super::Stored;
 use crate::{Bits, Element, Lanes, Mask, Table};
 
+/// If `NATIVE`, every operation is an instruction, and only [`super::Native`] may make one on x86.
 #[derive(Clone, Copy)]
 #[repr(transparent)]
-pub struct One<T>(T);
+pub struct One<T, const NATIVE: bool>(T);
+
+/// `std`'s method if the lane is native, and otherwise `libm`'s function.
+macro_rules! exact {
+    ($float:ident::$method:ident or $function:ident($($argument:expr),+)) => {{
+        #[cfg(feature = "std")]
+        if const { NATIVE } {
+            return One($float::$method($($argument),+));
+        }
+        One(libm::$function($($argument),+))
+    }};
+}
 
 macro_rules! one_lane {
     ($float:ident, $unsigned:ident, $fma:ident, $sqrt:ident, $floor:ident, $rint:ident) => {
-        operators!([] One<$float>, on_one, on_one);
+        operators!([const NATIVE: bool] One<$float, NATIVE>, on_one, on_one);
 
-        impl From<f64> for One<$float> {
+        impl<const NATIVE: bool> From<f64> for One<$float, NATIVE> {
             #[inline(always)]
             fn from(value: f64) -> Self {
                 One(value as $float)
             }
         }
 
-        impl Lanes for One<$float> {
-            type Wide = One<f64>;
+        impl<const NATIVE: bool> Lanes for One<$float, NATIVE> {
+            type Wide = One<f64, NATIVE>;
             type Flags = bool;
             const DOUBLE: bool = <$float as Element>::DOUBLE;
 
@@ -28,22 +40,22 @@ macro_rules! one_lane {
 
             #[inline(always)]
             fn fma(self, factor: impl Into<Self>, addend: impl Into<Self>) -> Self {
-                One(libm::$fma(self.0, factor.into().0, addend.into().0))
+                exact!($float::mul_add or $fma(self.0, factor.into().0, addend.into().0))
             }
 
             #[inline(always)]
             fn sqrt(self) -> Self {
-                One(libm::$sqrt(self.0))
+                exact!($float::sqrt or $sqrt(self.0))
             }
 
             #[inline(always)]
             fn floor(self) -> Self {
-                One(libm::$floor(self.0))
+                exact!($float::floor or $floor(self.0))
             }
 
             #[inline(always)]
             fn rint(self) -> Self {
-                One(libm::$rint(self.0))
+                exact!($float::round_ties_even or $rint(self.0))
             }
 
             #[inline(always)]
@@ -72,12 +84,12 @@ macro_rules! one_lane {
             }
 
             #[inline(always)]
-            fn widen(self) -> One<f64> {
+            fn widen(self) -> Self::Wide {
                 One(self.0.into())
             }
 
             #[inline(always)]
-            fn narrow(wide: One<f64>) -> Self {
+            fn narrow(wide: Self::Wide) -> Self {
                 wide.0.into()
             }
 
@@ -90,7 +102,7 @@ macro_rules! one_lane {
             }
         }
 
-        impl Stored for One<$float> {
+        impl<const NATIVE: bool> Stored for One<$float, NATIVE> {
             const COUNT: usize = 1;
 
             #[inline(always)]
@@ -100,6 +112,11 @@ macro_rules! one_lane {
 
             #[inline(always)]
             fn enabled<R>(body: impl FnOnce() -> R) -> R {
+                #[cfg(target_arch = "x86_64")]
+                if const { NATIVE } {
+                    // SAFETY: see `One`.
+                    return unsafe { with_fma(body) };
+                }
                 body()
             }
         }
@@ -107,3 +124,10 @@ macro_rules! one_lane {
 }
 one_lane!(f32, u32, fmaf, sqrtf, floorf, roundevenf);
 one_lane!(f64, u64, fma, sqrt, floor, roundeven);
+
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "fma")]
+#[inline]
+fn with_fma<R>(body: impl FnOnce() -> R) -> R {
+    body()
+}

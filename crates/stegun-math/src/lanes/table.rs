@@ -6,14 +6,27 @@ pub trait Element: Copy + Into<f64> + 'static {
     const ZERO: Self;
     /// Whether this is `f64`.
     const DOUBLE: bool = size_of::<Self>() == 8;
+
+    /// The nearest value.
+    fn rounded(value: f64) -> Self;
 }
 
 impl Element for f32 {
     const ZERO: Self = 0.0;
+
+    #[inline(always)]
+    fn rounded(value: f64) -> f32 {
+        value as f32
+    }
 }
 
 impl Element for f64 {
     const ZERO: Self = 0.0;
+
+    #[inline(always)]
+    fn rounded(value: f64) -> f64 {
+        value
+    }
 }
 
 /// Entries a column that a two-register permute can index, at most.

@@ -35,7 +35,7 @@ macro_rules! routines {
         value: $value:expr $(,)?
     }) => {
         pub mod $name {
-            use $crate::routine::{Body, Feed, Job, Planes, Results, Routine, Source, run};
+            use $crate::routine::{Body, Feed, Job, Numbers, Planes, Results, Routine, Source, run};
 
             use super::*;
 
@@ -63,6 +63,21 @@ macro_rules! routines {
                 run::<Formula, 0>(arguments, results, job)
             }
 
+            $crate::with_native! {
+                #[inline(never)]
+                unsafe fn native(arguments: &Numbers, results: &mut Numbers) {
+                    if const { HAS_NATIVE } {
+                        // SAFETY: the caller's promise.
+                        unsafe { $crate::Native::once::<Formula>(arguments, results) }
+                    }
+                }
+            }
+
+            const HAS_NATIVE: bool = {
+                type F = $crate::routine::Any;
+                $crate::Native::EXISTS && !<$result as Results<F>>::IS_COMPLEX $(&& stringify!($($kind)?).is_empty())+
+            };
+
             pub const ROUTINE: Routine = {
                 type F = $crate::routine::Any;
                 let is_complex = [$(!stringify!($($kind)?).is_empty()),+];
@@ -80,6 +95,7 @@ macro_rules! routines {
                         $crate::routines!(@derivative 1 $($derivatives)?),
                         $crate::routines!(@derivative 2 $($derivatives)?),
                     ],
+                    native: if HAS_NATIVE { Some(native) } else { None },
                     region: $crate::routines!(@region $params $($region)?),
                 }
             };

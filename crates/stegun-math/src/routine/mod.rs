@@ -25,15 +25,23 @@ impl Planes {
     pub const ZERO: Planes = Planes([[0.0; PLANE]; MAX_PLANES]);
 }
 
+/// The arguments or the results of one element.
+pub type Numbers = [f64; MAX_PLANES];
+
 /// What one run computes.
 #[derive(Clone, Copy)]
 pub struct Job {
-    /// The number of elements: a multiple of 16.
+    /// The number of elements. A kernel rounds it up to whole vectors.
     pub count: usize,
     /// A bit for each parameter that is the same in every element.
     pub uniform: u8,
     /// The parameters in which the results are differentiated, as many as the kernel does that.
     pub directions: [usize; 2],
+}
+
+impl Job {
+    /// The value at one element.
+    pub const LONE: Job = Job { count: 1, uniform: 0, directions: [usize::MAX; 2] };
 }
 
 /// Computes results from arguments, at the current SIMD level.
@@ -52,6 +60,8 @@ pub struct Routine {
     pub gives_complex: bool,
     /// The value, and the first and second derivatives.
     pub kernels: [Option<Planar>; 3],
+    /// The value at one element, if it is real. It needs the instructions of [`crate::Native`].
+    pub native: Option<unsafe fn(arguments: &Numbers, results: &mut Numbers)>,
     /// A key for each element, such that those with equal keys take the same path.
     pub region: Option<Planar>,
 }

@@ -45,6 +45,7 @@ macro_rules! define_op {
             ]);
             $crate::table::derived::derived!(0, $name, $params);
             $crate::formula::joint_kernels!([$($code)?], $params, [stringify!($first) $(, stringify!($part))*], $first);
+            $crate::scalar::joint_scalar!($section [$($code)?] $params $params [$first $($part)*]);
         }
     };
 }
@@ -115,7 +116,7 @@ macro_rules! is_order {
     };
 }
 
-/// Defines `real_kernel`, `REAL` and `DERIVED`, from the source that the entry names.
+/// Defines `real_kernel`, `REAL`, `DERIVED` and, for a real formula or routine, `scalar`, from the source that the entry names.
 macro_rules! source {
     (loops, $name:ident, $code:expr, $params:tt) => {
         $crate::table::define::source!(@plain $name $params);
@@ -161,11 +162,14 @@ macro_rules! source {
     (@routine $name:ident $derivatives:tt, $params:tt, $($code:expr)?) => {
         $crate::table::define::pick!(REAL, real_body, $($code)?);
         $crate::table::derived::derived!($derivatives, $name, $params);
+        $crate::table::define::source!(@scalar $params $($code)?);
 
         fn real_kernel(_: $crate::DType) -> Option<$crate::Kernel> {
             None
         }
     };
+    (@scalar $params:tt) => {};
+    (@scalar $params:tt $code:expr) => { $crate::scalar::routine_scalar!($params); };
 }
 
 pub(super) use {define_op, entry, is_order, pick, source};

@@ -46,6 +46,8 @@ bench: extension .venv/bench.installed
 	cargo build --release --package stegun-bench
 	$(PYTHON) -m benchmarks
 
+include crates/stegun-c/install/install.mk
+
 extension: .venv/demo.installed
 	$(BIN)/maturin develop --release --uv
 

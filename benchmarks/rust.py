@@ -1,4 +1,4 @@
-"""The Rust interface beside the `libm` and `statrs` crates, in ns an element."""
+"""The Rust and C interfaces beside the `libm` and `statrs` crates and C's math library, in ns an element."""
 
 import subprocess
 from typing import Any

@@ -1,9 +1,10 @@
-//! The out kernels for C. The `header` example prints `stegun.h`, which documents them.
+//! The out kernels and the scalar functions for C. `include/stegun.h` documents them.
 #![cfg_attr(not(feature = "std"), no_std)]
 #![allow(clippy::result_large_err)]
 
 #[cfg(feature = "std")]
 pub mod header;
+mod scalar;
 mod status;
 mod types;
 
@@ -138,6 +139,11 @@ macro_rules! entry_point {
     };
 }
 stegun_ops::families!(entry_point);
+
+#[unsafe(no_mangle)]
+extern "C" fn stegun_version() -> *const c_char {
+    concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()
+}
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn stegun_logit(

@@ -29,7 +29,7 @@ macro_rules! structs {
     };
 }
 structs! {
-    /// A tensor or a scalar. Fields that are left zero have a sensible meaning.
+    /// A tensor or a scalar. Prefer the constructors below: a dtype that is left zero means bool.
     StegunInput {
         /// The element at index zero. It need not be aligned.
         data: *const u8 = "const void *",

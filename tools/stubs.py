@@ -1,4 +1,4 @@
-"""Writes the type stubs of `stegun.special` and `stegun.torch` from the op table: python -m tools.stubs"""
+"""Writes the type stubs of the modules that come from the op table: python -m tools.stubs"""
 
 import inspect
 import re
@@ -10,11 +10,16 @@ from typing import Any
 import numpy as np
 
 _PACKAGE = Path(__file__).parents[1] / "python" / "stegun"
-STUBS = {"stegun.special": _PACKAGE / "special.pyi", "stegun.torch": _PACKAGE / "torch" / "__init__.pyi"}
+STUBS = {
+    "stegun.special": _PACKAGE / "special.pyi",
+    "stegun.torch": _PACKAGE / "torch" / "__init__.pyi",
+    "stegun.jax": _PACKAGE / "jax" / "__init__.pyi",
+}
 _WIDTH = 110
 _IMPORTS = {
     "stegun.special": ["import numpy as np", ""],
     "stegun.torch": ["from torch import Tensor", "", "from stegun.torch._calling import Operand"],
+    "stegun.jax": ["from jax import Array", "from jax.typing import ArrayLike", ""],
 }
 
 
@@ -22,8 +27,11 @@ def _declaration(name: str, member: Callable[..., Any]) -> str:
     if isinstance(member, np.ufunc):
         return f"{name}: np.ufunc"
     signature = inspect.signature(member)
-    *operands, out = (f"{it.name}: {it.annotation}" for it in signature.parameters.values())
-    parameters, ending = f"{', '.join(operands)}, *, {out} = None", f") -> {signature.return_annotation}: ..."
+    parameters = ", ".join(
+        f"*, out: {it.annotation} = None" if it.name == "out" else f"{it.name}: {it.annotation}"
+        for it in signature.parameters.values()
+    )
+    ending = f") -> {signature.return_annotation}: ..."
     line = f"def {name}({parameters}{ending}"
     return line if len(line) <= _WIDTH else f"def {name}(\n    {parameters}\n{ending}"
 

@@ -7,6 +7,7 @@ from stegun.api.fused import fuse
 from stegun.api.gradients import grad, value_and_grad
 from stegun.api.jacobians import hessian, jacobian, jvp, vjp
 from stegun.api.jit import jit
+from stegun.api.quadrature import low_level_callable
 from stegun.core.breaks import BreakError
 
 __all__ = [
@@ -20,6 +21,7 @@ __all__ = [
     "jacobian",
     "jit",
     "jvp",
+    "low_level_callable",
     "set_num_threads",
     "special",
     "stop_gradient",

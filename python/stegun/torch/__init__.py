@@ -4,6 +4,10 @@ Every function takes every real dtype, and is differentiable in every real argum
 `vmap` and `torch.compile` work.
 """
 
+from stegun.core.extras import require as _require
+
+_require("torch")
+
 from stegun import _core
 from stegun.torch import _elementwise
 from stegun.torch._composites import log_softmax, logsumexp, softmax

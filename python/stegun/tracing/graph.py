@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from stegun import _core
+from stegun.core.extras import require
 from stegun.core.trees import rebuild
 from stegun.tracing.picture import to_svg
 from stegun.tracing.values import Value, from_declaration
@@ -71,9 +72,7 @@ class Graph:
 
     def to_networkx(self) -> Any:
         """A `networkx.MultiDiGraph` of the nodes. An edge's `input_idx` is the position of its operand."""
-        import networkx
-
-        graph = networkx.MultiDiGraph()
+        graph = require("networkx").MultiDiGraph()
         graph.add_nodes_from(self.nodes)
         for node in self.nodes:
             graph.add_edges_from((it, node, {"input_idx": index}) for index, it in enumerate(node.operands))

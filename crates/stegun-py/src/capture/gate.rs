@@ -2,7 +2,7 @@
 //!
 //! A gate changes the function object in place, so every name for it is covered and none is rebound. A Python
 //! function has its `__code__` exchanged. A compiled one has its vectorcall pointer (PEP 590) exchanged. A
-//! compiled class method is a new object at each access, so the entry point in its definition is exchanged. For a
+//! compiled method is a new object at each access, so the entry point in its definition is exchanged. For a
 //! function with no such pointer, as f2py makes, the `tp_call` of its type is exchanged.
 
 use std::ffi::{c_int, c_ulong, c_void};
@@ -75,6 +75,9 @@ static CALLABLE_TYPES: Mutex<FxHashMap<usize, &'static (ffi::ternaryfunc, Py<PyA
 /// The same for a class method. There is only one, since its entry point is not told which it is.
 static CLASS_METHOD: OnceLock<(ffi::PyCFunctionWithKeywords, Py<PyAny>)> = OnceLock::new();
 
+/// The same for a method of instances.
+static METHOD: OnceLock<(ffi::PyCFunctionFastWithKeywords, Py<PyAny>)> = OnceLock::new();
+
 #[pymethods]
 impl Gate {
     /// A gate on a Python function, which runs `code` while it is open.
@@ -140,6 +143,25 @@ impl Gate {
             return Err(PyTypeError::new_err("this method cannot have a gate"));
         }
         let values = [own, intercept_class_method].map(|entry| entry as usize);
+        let switch = Switch::Words(vec![Word { address: slot.expose_provenance(), values }]);
+        Ok(Gate { function: method.into_any().unbind(), switch, users: AtomicUsize::new(0) })
+    }
+
+    /// The one gate on a compiled method, for every instance. `interceptor(instance, args, kwargs)` sees only the
+    /// calls whose first argument is a list or a tuple with a stand-in.
+    #[staticmethod]
+    fn on_method(method: Bound<'_, PyCFunction>, interceptor: Py<PyAny>) -> PyResult<Gate> {
+        const CONVENTION: c_int = ffi::METH_FASTCALL | ffi::METH_KEYWORDS;
+        // SAFETY: as above.
+        let (slot, own, flags) = unsafe {
+            let definition = method.as_ptr().add(1).cast::<*mut PyMethodDef>().read();
+            let slot = &raw mut (*definition).ml_meth;
+            (slot, (*slot).PyCFunctionFastWithKeywords, (*definition).ml_flags)
+        };
+        if flags != CONVENTION || METHOD.set((own, interceptor)).is_err() {
+            return Err(PyTypeError::new_err("this method cannot have a gate"));
+        }
+        let values = [own, intercept_method].map(|entry| entry as usize);
         let switch = Switch::Words(vec![Word { address: slot.expose_provenance(), values }]);
         Ok(Gate { function: method.into_any().unbind(), switch, users: AtomicUsize::new(0) })
     }
@@ -329,6 +351,39 @@ unsafe extern "C" fn intercept_class_method(
             None => {}
         }
         own(class, arguments, keywords)
+    }
+}
+
+/// # Safety
+/// It is called in place of the entry point in `METHOD`.
+unsafe extern "C" fn intercept_method(
+    instance: *mut PyObject,
+    arguments: *const *mut PyObject,
+    count: ffi::Py_ssize_t,
+    keywords: *mut PyObject,
+) -> *mut PyObject {
+    let (own, interceptor) = METHOD.wait();
+    // SAFETY: the thread is attached. The positional arguments are followed by a value for each keyword.
+    unsafe {
+        let py = Python::assume_attached();
+        let value = |at: usize| Borrowed::from_ptr(py, *arguments.add(at));
+        let ask = || {
+            let named = PyDict::new(py);
+            if let Some(names) = Bound::from_borrowed_ptr_or_opt(py, keywords) {
+                for (at, name) in (count as usize..).zip(names.cast_into_unchecked::<PyTuple>()) {
+                    named.set_item(name, value(at))?;
+                }
+            }
+            let positional = PyTuple::new(py, (0..count as usize).map(value))?;
+            interceptor.call1(py, (Borrowed::from_ptr(py, instance), positional, named)).map(Py::into_ptr)
+        };
+        if is_tracing() && count > 0 && lists_standin(&value(0), LIST_DEPTH) {
+            match Python::attach(|_| ask().map_err(|error| error.restore(py))).unwrap_or(ptr::null_mut()) {
+                result if result == ffi::Py_NotImplemented() => ffi::Py_DecRef(result),
+                result => return result,
+            }
+        }
+        own(instance, arguments, count, keywords)
     }
 }
 

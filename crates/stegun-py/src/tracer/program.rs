@@ -2,7 +2,7 @@
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyTuple};
+use pyo3::types::PyTuple;
 use rustc_hash::{FxHashMap, FxHashSet};
 use stegun_graph::{Expr, Kind, Primitive, Program, ScalarBits};
 
@@ -109,8 +109,11 @@ impl PyProgram {
             .collect())
     }
 
+    fn __bytes__(&self) -> Vec<u8> {
+        self.0.to_bytes(&self.1)
+    }
+
     fn __reduce__<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyTuple>> {
-        let Self(program, scalars) = slf.get();
-        (slf.get_type(), (PyBytes::new(slf.py(), &program.to_bytes(scalars)),)).into_pyobject(slf.py())
+        (slf.get_type(), (slf.get().__bytes__(),)).into_pyobject(slf.py())
     }
 }

@@ -26,7 +26,7 @@ from stegun.fronts.numpy.capture.callers import faces_compiled_code, gets_result
 from stegun.fronts.numpy.creation import CONSTRUCTORS, CONVERTERS, IMITATORS
 from stegun.fronts.numpy.handlers import HANDLERS
 from stegun.fronts.numpy.trace import NumpyTrace
-from stegun.fronts.numpy.ufuncs import handler_of
+from stegun.fronts.numpy.ufuncs import handler_of, method_handler
 
 # Given the calling frame and the arguments, it gives the result, or `NotImplemented` to let it through.
 Interceptor = Callable[[FrameType, tuple[Any, ...], dict[str, Any]], Any]
@@ -151,6 +151,19 @@ def _on_lists(function: Any, args: Any, kwargs: Any) -> Any:
     return trace.dispatch(function, handler_of(function) if is_ufunc else HANDLERS[function], args, kwargs)
 
 
+def _reduce_list(ufunc: np.ufunc, args: Any, kwargs: Any) -> Any:
+    """`np.logical_and.reduce((a, b))`, which is how SymPy writes a condition."""
+    caller, trace = sys._getframe(1), _core.running()
+    if type(trace) is not NumpyTrace or frames.owner(caller) is Owner.STEGUN:
+        return NotImplemented
+    if "reduce" not in frames.callee(caller)[-1:] or method_handler(ufunc, "reduce") is None:
+        return NotImplemented
+    if faces_compiled_code(caller, in_numpy=not trace.is_delegating, in_others=not trace.holding):
+        return NotImplemented
+    stacked = trace.attempt(NumpyTrace.standin, args[:1], {})
+    return stacked if stacked is NotImplemented else ufunc.reduce(stacked, *args[1:], **kwargs)
+
+
 def _ufuncs(module: ModuleType) -> set[np.ufunc]:
     return {it for it in vars(module).values() if type(it) is np.ufunc and handler_of(it)}
 
@@ -183,7 +196,8 @@ _dispatchers = {it for it in HANDLERS if type(it) is type(np.sum)} - {*IMITATORS
 _OF_SEQUENCES = {np.concatenate, np.stack, np.select, np.linalg.multi_dot, np.hstack, np.vstack, np.dstack}
 _OF_SEQUENCES |= {np.column_stack}
 _cheap.append(Gate.on_lists([*_dispatchers, *_ufuncs(np)], _on_lists))
-_all.append(_cheap[-1])
+_cheap.append(Gate.on_method(np.add.reduce, _reduce_list))
+_all += _cheap[-2:]
 _adding = threading.Lock()
 
 

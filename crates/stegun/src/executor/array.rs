@@ -72,6 +72,8 @@ impl Array {
     /// The array is readable.
     pub(super) unsafe fn unroll(&mut self, tile: usize) {
         let len = match (&self.shape[..], &self.strides[..]) {
+            // A gather may have an empty table.
+            _ if self.buffer_len == 0 => return,
             (_, [0]) => BLOCK,
             (&[_, width @ ..=MAX_UNROLLED_ROW], [0, _]) => (width + tile).next_multiple_of(BLOCK),
             _ => return,

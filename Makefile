@@ -34,8 +34,13 @@ newest: extension
 edge: $(BIN)/uv
 	edge/check
 
-cuda: extension .venv/test.installed
+OLDEST_NVRTC := target/nvrtc/nvidia/cuda_nvrtc/lib/libnvrtc.so.12
+$(OLDEST_NVRTC): | $(BIN)/uv
+	$(BIN)/uv pip install --quiet --target target/nvrtc "nvidia-cuda-nvrtc-cu12==12.1.*"
+
+cuda: extension .venv/test.installed $(OLDEST_NVRTC)
 	$(PYTHON) -m tools.cuda_report
+	STEGUN_NVRTC=$(OLDEST_NVRTC) $(PYTHON) -m tools.cuda_report "erf float16" "isinf float32" accumulation
 	$(PYTHON) -m pytest --quiet --numprocesses=auto --maxprocesses=4 tests/cuda
 	$(PYTHON) -m stegun.cuda_check
 

@@ -1,4 +1,7 @@
-"""Compiles every op with the real NVRTC, which needs no GPU, and reports registers and spills."""
+"""Compiles every op with the real NVRTC, which needs no GPU, and reports registers and spills.
+
+python -m tools.cuda_report [name ...] compiles only the kernels whose names start with one of those.
+"""
 
 import re
 import sys
@@ -46,6 +49,10 @@ def kernels() -> dict[str, list[Expr]]:
         found[f"reductions {NAMES[dtype]}"] = [
             x.reduce(name, [axis], False) for name in ("sum", "min", "max") for axis in (0, 1)
         ]
+    x, at = placeholder("float64", SHAPE).variable(), placeholder("int64", SHAPE)
+    scans = [_core.scan(name, x, 0) for name in ("sum", "product", "max")]
+    found["gathers, scans and their gradients"] = _core.gradients([*scans, _core.gather(x, at)], [x])
+    found["accumulation"] = [_core.accumulate(name, [9], at, _core.iota(*SHAPE)) for name in ("sum", "min")]
     return found
 
 
@@ -56,8 +63,8 @@ def usage(nodes: list[Expr], architecture: int) -> Usage:
 
 
 def main() -> None:
-    cuda.load_compiler()
-    named = kernels()
+    cuda.offer_compilers()
+    named = {name: it for name, it in kernels().items() if name.startswith(tuple(sys.argv[1:]) or "")}
     must_fit = {f"{op.name} float32" for op in _core.ops() if len(op.params) == 1}
     print(f"{'registers / bytes spilled':44}" + "".join(f"{f'sm_{it}':>12}" for it in ARCHITECTURES))
     spilling = []

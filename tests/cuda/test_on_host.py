@@ -4,3 +4,4 @@
 from stegun.cuda_check.test_cupy import *
 from stegun.cuda_check.test_kernels import *
 from stegun.cuda_check.test_torch import *
+from stegun.cuda_check.test_whole_arrays import *

@@ -1,26 +1,112 @@
 //! A GPU through the driver API, with the kernels compiled for it.
 
 use std::collections::HashMap;
+use std::ffi::{CStr, c_char, c_int, c_uint, c_void};
+use std::hash::Hash;
 use std::ptr::null_mut;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
-use cudarc::driver::sys::{self, CUdevice_attribute, CUresult};
-
-use crate::kernel::{BLOCK_THREADS, Kernel};
-use crate::{CudaError, compile, source};
+use crate::calls::Step;
+use crate::compile::Compiler;
+use crate::kernel::{BLOCK_THREADS, Kernel, blocks_for};
+use crate::library::{functions, open};
+use crate::nvrtc::Version;
+use crate::{CudaError, source};
 
 /// A place in a GPU's memory.
 pub type Address = u64;
 
+/// A context, a module, a function or a stream.
+type Handle = *mut c_void;
+
+functions!(Driver {
+    cuInit(c_uint);
+    cuDriverGetVersion(*mut c_int);
+    cuGetErrorName(c_int, *mut *const c_char);
+    cuDeviceGet(*mut c_int, c_int);
+    cuDeviceGetAttribute(*mut c_int, c_int, c_int);
+    cuDevicePrimaryCtxRetain(*mut Handle, c_int);
+    cuCtxPushCurrent_v2(Handle);
+    cuCtxPopCurrent_v2(*mut Handle);
+    cuCtxSynchronize();
+    cuMemAlloc_v2(*mut Address, usize);
+    cuMemFree_v2(Address);
+    cuMemcpyHtoDAsync_v2(Address, *const c_void, usize, Handle);
+    cuMemcpyDtoH_v2(*mut c_void, Address, usize);
+    cuMemsetD8Async(Address, u8, usize, Handle);
+    cuModuleLoadData(*mut Handle, *const c_void);
+    cuModuleGetFunction(*mut Handle, Handle, *const c_char);
+    cuLaunchKernel(Handle, c_uint, c_uint, c_uint, c_uint, c_uint, c_uint, c_uint, Handle, *mut Handle, *mut Handle);
+});
+
+/// `CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR` and `_MINOR`.
+const CAPABILITY: [c_int; 2] = [75, 76];
+
+fn driver() -> Result<&'static Driver, CudaError> {
+    static DRIVER: OnceLock<Option<Driver>> = OnceLock::new();
+    let name = if cfg!(windows) { "nvcuda.dll" } else { "libcuda.so.1" };
+    let path = || std::env::var_os("STEGUN_CUDA_DRIVER").unwrap_or(name.into());
+    DRIVER.get_or_init(|| open(path()).and_then(Driver::of).ok()).as_ref().ok_or(CudaError::NoDriver)
+}
+
+impl Driver {
+    fn checked(&self, call: &'static str, status: c_int) -> Result<(), CudaError> {
+        let mut name = std::ptr::null();
+        // SAFETY: on success, the name is a static string of the driver's.
+        let status = unsafe {
+            match status {
+                0 => return Ok(()),
+                _ if (self.cuGetErrorName)(status, &mut name) == 0 => {
+                    CStr::from_ptr(name).to_string_lossy().into()
+                }
+                _ => format!("status {status}"),
+            }
+        };
+        Err(CudaError::Driver { call, status })
+    }
+}
+
 /// Calls the driver. Each use states why the arguments are valid.
 macro_rules! call {
     ($function:ident($($argument:expr),*)) => {
-        match sys::$function($($argument),*) {
-            CUresult::CUDA_SUCCESS => Ok(()),
-            status => Err(CudaError::Driver { call: stringify!($function), status: format!("{status:?}") }),
-        }
+        driver().and_then(|driver| driver.checked(stringify!($function), (driver.$function)($($argument),*)))
     };
+}
+
+/// What a kernel is compiled from, and cached by.
+pub(crate) trait Code: Clone + Eq + Hash {
+    fn source(&self) -> String;
+
+    fn cache(functions: &mut Functions) -> &mut HashMap<Self, Handle>;
+}
+
+/// The kernels that are loaded on one GPU, and the compiler for more.
+#[derive(Debug, Default)]
+pub(crate) struct Functions {
+    compiler: Option<Compiler>,
+    loops: HashMap<Kernel, Handle>,
+    steps: HashMap<Step, Handle>,
+}
+
+impl Code for Kernel {
+    fn source(&self) -> String {
+        source::of_kernel(self)
+    }
+
+    fn cache(functions: &mut Functions) -> &mut HashMap<Self, Handle> {
+        &mut functions.loops
+    }
+}
+
+impl Code for Step {
+    fn source(&self) -> String {
+        source::of_step(self)
+    }
+
+    fn cache(functions: &mut Functions) -> &mut HashMap<Self, Handle> {
+        &mut functions.steps
+    }
 }
 
 static DEVICES: Mutex<Vec<&'static Device>> = Mutex::new(Vec::new());
@@ -35,9 +121,10 @@ pub fn kernels_compiled() -> usize {
 #[derive(Debug)]
 pub struct Device {
     ordinal: usize,
-    context: sys::CUcontext,
+    context: Handle,
     architecture: u32,
-    functions: Mutex<HashMap<Kernel, sys::CUfunction>>,
+    driver_version: Version,
+    functions: Mutex<Functions>,
 }
 
 // SAFETY: the driver's handles may be used from any thread.
@@ -52,25 +139,24 @@ impl Device {
         if let Some(device) = devices.iter().find(|device| device.ordinal == ordinal) {
             return Ok(device);
         }
-        let (mut handle, mut context, mut major, mut minor) = (0, null_mut(), 0, 0);
-        // SAFETY: the library is there, and each call writes one local.
+        let (mut handle, mut context, mut capability, mut version) = (0, null_mut(), [0; 2], 0);
+        // SAFETY: each call writes one local.
         unsafe {
-            if !sys::is_culib_present() {
-                return Err(CudaError::NoDriver);
-            }
             call!(cuInit(0))?;
+            call!(cuDriverGetVersion(&mut version))?;
             call!(cuDeviceGet(&mut handle, ordinal.try_into().unwrap_or(i32::MAX)))?;
-            for (value, attribute) in [
-                (&mut major, CUdevice_attribute::CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR),
-                (&mut minor, CUdevice_attribute::CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR),
-            ] {
+            for (value, attribute) in capability.iter_mut().zip(CAPABILITY) {
                 call!(cuDeviceGetAttribute(value, attribute, handle))?;
             }
             call!(cuDevicePrimaryCtxRetain(&mut context, handle))?;
         }
-        let architecture = (10 * major + minor) as u32;
-        let device =
-            Box::leak(Box::new(Device { ordinal, context, architecture, functions: Mutex::default() }));
+        let device = Box::leak(Box::new(Device {
+            ordinal,
+            context,
+            architecture: (10 * capability[0] + capability[1]) as u32,
+            driver_version: (version as u32 / 1000, version as u32 % 1000 / 10),
+            functions: Mutex::default(),
+        }));
         devices.push(device);
         Ok(device)
     }
@@ -134,24 +220,31 @@ impl Device {
     /// # Safety
     /// As for [`Device::upload`].
     pub(crate) unsafe fn zero(&self, target: Address, bytes: usize, stream: usize) -> Result<(), CudaError> {
+        if bytes == 0 {
+            return Ok(());
+        }
         // SAFETY: the caller's promise.
         self.current(|| unsafe { call!(cuMemsetD8Async(target, 0, bytes, stream as _)) })
     }
 
-    /// Queues a kernel, compiling it if it is new.
+    /// Queues a kernel on at least so many threads, compiling it if it is new.
     ///
     /// # Safety
     /// `words` are that kernel's `Parameters`, with valid addresses, and the stream belongs to this GPU.
     pub(crate) unsafe fn launch(
         &self,
-        kernel: &Kernel,
-        blocks: u32,
+        code: &impl Code,
+        threads: usize,
         words: &[u64],
         stream: usize,
     ) -> Result<(), CudaError> {
+        if threads == 0 {
+            return Ok(());
+        }
         self.current(|| {
-            let (function, mut parameters) = (self.function(kernel)?, [words.as_ptr().cast_mut().cast()]);
-            let (threads, parameters) = (BLOCK_THREADS as u32, parameters.as_mut_ptr());
+            let (function, mut parameters) = (self.function(code)?, [words.as_ptr().cast_mut().cast()]);
+            let (blocks, size, parameters) =
+                (blocks_for(threads)?, BLOCK_THREADS as u32, parameters.as_mut_ptr());
             // SAFETY: the caller's promise. The driver copies the parameters before it returns.
             unsafe {
                 call!(cuLaunchKernel(
@@ -159,7 +252,7 @@ impl Device {
                     blocks,
                     1,
                     1,
-                    threads,
+                    size,
                     1,
                     1,
                     0,
@@ -171,20 +264,24 @@ impl Device {
         })
     }
 
-    fn function(&self, kernel: &Kernel) -> Result<sys::CUfunction, CudaError> {
+    fn function<C: Code>(&self, code: &C) -> Result<Handle, CudaError> {
         let mut functions = self.functions.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(&function) = functions.get(kernel) {
+        if let Some(&function) = C::cache(&mut functions).get(code) {
             return Ok(function);
         }
-        let cubin = compile(&source::of_kernel(kernel), self.architecture)?.cubin;
+        let compiler = match &mut functions.compiler {
+            Some(compiler) => compiler,
+            none => none.insert(Compiler::choose(self.architecture, Some(self.driver_version))?),
+        };
+        let image = compiler.compile(&code.source())?.image;
         let (mut module, mut function) = (null_mut(), null_mut());
         // SAFETY: the image is NVRTC's, and the caller has made this GPU current.
         unsafe {
-            call!(cuModuleLoadData(&mut module, cubin.as_ptr().cast()))?;
+            call!(cuModuleLoadData(&mut module, image.as_ptr().cast()))?;
             call!(cuModuleGetFunction(&mut function, module, c"stegun_stage".as_ptr()))?;
         }
         COMPILED.fetch_add(1, Ordering::Relaxed);
-        functions.insert(kernel.clone(), function);
+        C::cache(&mut functions).insert(code.clone(), function);
         Ok(function)
     }
 }

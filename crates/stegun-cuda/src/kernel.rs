@@ -11,7 +11,7 @@ pub(crate) const BLOCK_THREADS: usize = 256;
 /// The bytes of the widest memory access.
 const PACKET_BYTES: usize = 16;
 /// Enough threads to fill the largest GPUs. A reduction is not spread over more.
-const FULL_THREADS: usize = 1 << 18;
+pub(crate) const FULL_THREADS: usize = 1 << 18;
 /// The packets that a thread of a reduction should get, to be worth its partial result.
 const PACKETS_A_LANE: usize = 16;
 /// Neighbouring threads read neighbouring packets of a long reduced row, a cache line among them.
@@ -96,7 +96,11 @@ impl<'a> Launch<'a> {
                 }
                 Action::Cast(operand) => *operand = moved_to[*operand],
                 Action::Apply { operands, .. } => operands.iter_mut().for_each(|at| *at = moved_to[*at]),
-                Action::Gather { .. } | Action::Placed(_) => unreachable!("the plan was checked"),
+                Action::Gather { load, position } => {
+                    loads.push(&stage.loads[*load]);
+                    (*load, *position) = (loads.len() - 1, moved_to[*position]);
+                }
+                Action::Placed(_) => unreachable!("a GPU's plan accumulates in a call"),
             }
             moved_to[position] = instructions.len();
             instructions.push(step);
@@ -123,13 +127,12 @@ impl<'a> Launch<'a> {
         Launch { kernel, shape: &stage.shape, loads, scalars, stores, packets, lanes }
     }
 
-    pub fn blocks(&self) -> Result<u32, CudaError> {
-        let blocks = (self.packets[0] * self.lanes).div_ceil(BLOCK_THREADS);
-        within("blocks of threads", blocks, i32::MAX as usize).map(|()| blocks as u32)
+    pub fn threads(&self) -> usize {
+        self.packets[0] * self.lanes
     }
 
-    /// The `Parameters` of `headers/loop.cuh`, given the address of each load's and store's buffer and the
-    /// bytes from one lane's copy of it to the next.
+    /// The `Parameters` of `headers/loop.cuh`, given the address of each load's and store's buffer and its
+    /// bytes, which are 0 for a store unless each lane has its own copy.
     pub fn words(
         &self,
         places: impl Iterator<Item = (u64, usize)>,
@@ -138,8 +141,8 @@ impl<'a> Launch<'a> {
         let counts = [self.packets[0], self.packets[1], self.lanes];
         let mut words: Vec<u64> = counts.iter().chain(self.shape).map(|&count| count as u64).collect();
         let accesses = self.loads.iter().copied().chain(self.stores.iter().map(|store| &store.access));
-        for (Access { layout, .. }, (address, lane_stride)) in accesses.zip(places) {
-            words.extend([address.wrapping_add_signed(layout.offset as i64), lane_stride as u64]);
+        for (Access { layout, .. }, (address, bytes)) in accesses.zip(places) {
+            words.extend([address.wrapping_add_signed(layout.offset as i64), bytes as u64]);
             words.extend(layout.strides.iter().map(|&stride| stride as u64));
         }
         // C++ has no empty arrays, so there is always a spare scalar.
@@ -149,6 +152,11 @@ impl<'a> Launch<'a> {
         within("bytes of arrays' strides and scalars", size_of_val(&words[..]), MAX_PARAMETER_BYTES)
             .map(|()| words)
     }
+}
+
+pub(crate) fn blocks_for(threads: usize) -> Result<u32, CudaError> {
+    let blocks = threads.div_ceil(BLOCK_THREADS);
+    within("blocks of threads", blocks, i32::MAX as usize).map(|()| blocks as u32)
 }
 
 fn within(what: &'static str, given: usize, limit: usize) -> Result<(), CudaError> {

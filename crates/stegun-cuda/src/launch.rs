@@ -1,10 +1,10 @@
 //! Queues a plan's stages on a stream.
 
-use stegun_graph::plan::{Access, Action, Instruction, Plan, Stage, Store};
-use stegun_graph::{Arguments, Layout, ScalarBits};
+use stegun_graph::plan::{Access, Action, Buffer, Instruction, Plan, Stage, Store, is_native};
+use stegun_graph::{Arguments, Expr, Layout, ScalarBits};
 
 use crate::kernel::{Launch, launches};
-use crate::{Address, CudaError, Device, source};
+use crate::{Address, CudaError, Device, calls, source};
 
 /// Temporaries up to this size share one allocation, since a loop over elements can have one for each.
 const SMALL_BYTES: usize = 4096;
@@ -13,13 +13,13 @@ const SMALL_BYTES: usize = 4096;
 const ALIGNMENT: usize = 16;
 
 /// Where work goes.
-pub struct Queue<'a, E> {
+pub struct Queue<'a, M, E> {
     /// The GPU.
     pub device: &'a Device,
     /// The stream's handle; 0 is the default stream.
     pub stream: usize,
-    /// Gives memory that stays valid until the queued work is done.
-    pub allocate: &'a mut dyn FnMut(usize) -> Result<Address, E>,
+    /// Gives memory and its owner. That is dropped once the last use is queued, and must let that use finish.
+    pub allocate: &'a mut dyn FnMut(usize) -> Result<(Address, M), E>,
 }
 
 /// Queues every stage, without waiting for any. `inputs` and `outputs` have the address of each one's first
@@ -28,44 +28,55 @@ pub struct Queue<'a, E> {
 /// # Safety
 /// The arguments came with the plan. Each address is on the queue's GPU, aligned to its dtype, and valid for
 /// its buffer's shape and strides until the work is done. Outputs overlap nothing.
-pub unsafe fn run<E: From<CudaError>>(
+pub unsafe fn run<M, E: From<CudaError>>(
     plan: &Plan,
     arguments: &Arguments,
     inputs: &[Option<Address>],
     outputs: &[Address],
-    queue: &mut Queue<E>,
+    queue: &mut Queue<M, E>,
 ) -> Result<(), E> {
     check(plan)?;
-    let mut addresses = inputs.to_vec();
-    addresses.resize(plan.buffers.len(), None);
-    plan.outputs.iter().zip(outputs).for_each(|(&buffer, &address)| addresses[buffer] = Some(address));
-    let sizes = addresses.iter().zip(&plan.buffers).filter(|(given, _)| given.is_none());
-    let small = sizes.map(|(_, buffer)| buffer.value_type.bytes()).filter(|&bytes| bytes <= SMALL_BYTES);
-    let mut next_small = match small.map(|bytes| bytes.next_multiple_of(ALIGNMENT)).sum() {
-        0 => 0,
-        bytes => (queue.allocate)(bytes)?,
+    let memory = |buffer: &Buffer| Memory { address: 0, bytes: buffer.value_type.bytes() };
+    let mut buffers: Vec<_> = plan.buffers.iter().map(memory).collect();
+    buffers.iter_mut().zip(inputs).for_each(|(buffer, address)| buffer.address = address.unwrap_or(0));
+    plan.outputs.iter().zip(outputs).for_each(|(&buffer, &address)| buffers[buffer].address = address);
+
+    let is_small = |buffer: &Memory| buffer.address == 0 && buffer.bytes <= SMALL_BYTES;
+    let room = |buffer: &Memory| buffer.bytes.max(1).next_multiple_of(ALIGNMENT);
+    let shared = match buffers.iter().filter(|buffer| is_small(buffer)).map(room).sum() {
+        0 => None,
+        bytes => Some((queue.allocate)(bytes)?),
     };
-    let mut buffers = Vec::with_capacity(addresses.len());
-    for (index, (given, buffer)) in addresses.iter().zip(&plan.buffers).enumerate() {
-        let bytes = buffer.value_type.bytes();
-        let address = match given {
-            Some(address) => *address,
-            None if bytes > SMALL_BYTES => (queue.allocate)(bytes)?,
-            None => {
-                next_small += bytes.next_multiple_of(ALIGNMENT) as u64;
-                next_small - bytes.next_multiple_of(ALIGNMENT) as u64
-            }
-        };
-        if let (None, Some(constant)) =
-            (given, arguments.inputs.get(index).and_then(|it| it.constant_bytes()))
-        {
-            // SAFETY: the memory was just allocated for it.
-            unsafe { queue.device.upload(constant, address, queue.stream)? };
-        }
-        buffers.push(Memory { address, bytes });
+    let mut next = shared.as_ref().map_or(0, |shared| shared.0);
+    for buffer in buffers.iter_mut().filter(|buffer| is_small(buffer)) {
+        (buffer.address, next) = (next, next + room(buffer) as u64);
     }
-    // SAFETY: the caller's promise, and the plan's that its accesses stay within their buffers.
-    plan.stages.iter().try_for_each(|stage| unsafe { run_stage(stage, &arguments.scalars, &buffers, queue) })
+
+    // Any other lives from the first stage that needs it to the last.
+    let mut owners: Vec<Option<M>> = buffers.iter().map(|_| None).collect();
+    let mut constants: Vec<_> = arguments.inputs.iter().map(Expr::constant_bytes).collect();
+    for (index, stage) in plan.stages.iter().enumerate() {
+        let used = || stage.loads.iter().chain(stage.stores.iter().map(|it| &it.access)).map(|it| it.buffer);
+        for buffer in used() {
+            if buffers[buffer].address == 0 {
+                let (address, owner) = (queue.allocate)(buffers[buffer].bytes)?;
+                (buffers[buffer].address, owners[buffer]) = (address, Some(owner));
+            }
+            if let Some(constant) = constants.get_mut(buffer).and_then(Option::take) {
+                // SAFETY: the memory was allocated for it.
+                unsafe { queue.device.upload(constant, buffers[buffer].address, queue.stream)? };
+            }
+        }
+        // SAFETY: the caller's promise, and the plan's that its accesses stay within their buffers.
+        unsafe {
+            match &stage.call {
+                Some(call) => calls::run(stage, call, plan, &buffers, queue)?,
+                None => run_loop(stage, &arguments.scalars, &buffers, queue)?,
+            }
+        }
+        used().filter(|&buffer| plan.buffers[buffer].last_stage == index).for_each(|it| owners[it] = None);
+    }
+    Ok(())
 }
 
 /// The CUDA C++ of each kernel that computes a plan's elements.
@@ -73,57 +84,58 @@ pub fn sources(plan: &Plan) -> Result<Vec<String>, CudaError> {
     check(plan)?;
     let mut sources = Vec::new();
     for stage in &plan.stages {
-        sources.extend(launches(stage).iter().map(|launch| source::of_kernel(&launch.kernel)));
+        match &stage.call {
+            Some(call) => sources.extend(calls::steps(stage, call, plan).iter().map(source::of_step)),
+            None => sources.extend(launches(stage).iter().map(|launch| source::of_kernel(&launch.kernel))),
+        }
     }
     Ok(sources)
 }
 
 fn check(plan: &Plan) -> Result<(), CudaError> {
-    let is_indexed = |step: &Instruction| matches!(step.action, Action::Gather { .. } | Action::Placed(_));
-    let lacks_kernel = |stage: &Stage| stage.call.is_some() || stage.instructions.iter().any(is_indexed);
-    if plan.stages.iter().any(lacks_kernel) { Err(CudaError::NoKernel) } else { Ok(()) }
+    let mut calls = plan.stages.iter().filter_map(|stage| stage.call.as_ref());
+    if calls.all(|call| is_native(&call.primitive)) { Ok(()) } else { Err(CudaError::NoKernel) }
 }
 
 #[derive(Clone, Copy)]
-struct Memory {
-    address: Address,
-    bytes: usize,
+pub(crate) struct Memory {
+    pub address: Address,
+    pub bytes: usize,
 }
 
-unsafe fn run_stage<E: From<CudaError>>(
+unsafe fn run_loop<M, E: From<CudaError>>(
     stage: &Stage,
     scalars: &[ScalarBits],
     buffers: &[Memory],
-    queue: &mut Queue<E>,
+    queue: &mut Queue<M, E>,
 ) -> Result<(), E> {
     for store in stage.stores.iter().filter(|store| store.is_partial) {
         let Memory { address, bytes } = buffers[store.access.buffer];
-        if bytes > 0 {
-            // SAFETY: a buffer that is written is dense.
-            unsafe { queue.device.zero(address, bytes, queue.stream)? };
-        }
+        // SAFETY: a buffer that is written is dense.
+        unsafe { queue.device.zero(address, bytes, queue.stream)? };
     }
-    for launch in launches(stage).iter().filter(|launch| launch.packets[0] > 0) {
-        let mut places: Vec<_> = launch.loads.iter().map(|load| (buffers[load.buffer].address, 0)).collect();
+    for launch in launches(stage).iter().filter(|launch| launch.threads() > 0) {
+        let mut places: Vec<_> = launch.loads.iter().map(|load| buffers[load.buffer]).collect();
         // For each reduction that is shared among lanes, their partial results and then its own buffer.
-        let mut partials = Vec::new();
+        let (mut partials, mut owners) = (Vec::new(), Vec::new());
         for store in &launch.stores {
             let target = buffers[store.access.buffer];
             if store.reduction.is_some() && launch.lanes > 1 {
                 let bytes = launch.lanes * target.bytes;
-                let address = (queue.allocate)(bytes)?;
+                let (address, owner) = (queue.allocate)(bytes)?;
+                owners.push(owner);
                 partials.extend([Memory { address, bytes }, target]);
-                places.push((address, target.bytes));
+                places.push(Memory { address, ..target });
             } else {
-                places.push((target.address, 0));
+                places.push(Memory { bytes: 0, ..target });
             }
         }
-        let words = launch.words(places.into_iter(), scalars)?;
+        let words = launch.words(places.iter().map(|place| (place.address, place.bytes)), scalars)?;
         // SAFETY: the caller's promise, and each lane has its own copy of every reduction's buffer.
         unsafe {
-            queue.device.launch(&launch.kernel, launch.blocks()?, &words, queue.stream)?;
+            queue.device.launch(&launch.kernel, launch.threads(), &words, queue.stream)?;
             if !partials.is_empty() {
-                run_stage(&combining(launch, &partials), &[], &partials, queue)?;
+                run_loop(&combining(launch, &partials), &[], &partials, queue)?;
             }
         }
     }

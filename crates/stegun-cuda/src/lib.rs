@@ -3,14 +3,18 @@
 //! This crate is an implementation detail of `stegun`, and promises no stable interface.
 #![warn(missing_docs)]
 
+mod calls;
 mod compile;
 mod driver;
 mod error;
 mod kernel;
 mod launch;
+mod library;
+mod nvrtc;
 mod source;
 
-pub use compile::{Compiled, compile};
+pub use compile::{compile, offer_compiler};
 pub use driver::{Address, Device, kernels_compiled};
 pub use error::CudaError;
 pub use launch::{Queue, run, sources};
+pub use nvrtc::Compiled;

@@ -90,11 +90,8 @@ impl Gpu {
             .collect::<Result<_, _>>()?;
         let outputs: Vec<_> = results.iter().map(|array| array.address).collect();
 
-        let mut temporaries = Vec::new();
-        let mut allocate = |bytes| {
-            temporaries.push(self.allocate(DType::U8, bytes)?);
-            Ok::<_, Error>(temporaries[temporaries.len() - 1].address)
-        };
+        let mut allocate =
+            |bytes| Ok::<_, Error>(self.allocate(DType::U8, bytes).map(|it| (it.address, it))?);
         let mut queue = Queue { device: self.0, stream: DEFAULT_STREAM, allocate: &mut allocate };
         // SAFETY: the arrays have the right sizes, the outputs are new, and dropping one waits for the GPU.
         unsafe { stegun_cuda::run(&plan, &arguments, &inputs, &outputs, &mut queue)? };

@@ -37,7 +37,8 @@ class Origin(NamedTuple):
 @lru_cache(maxsize=4096)
 def of_file(file: str) -> Origin:
     if file.startswith(_OURS):
-        return Origin(Owner.STEGUN)
+        # The checks of a GPU ship in the package, and stand for a user's code.
+        return Origin(Owner.USER if file.startswith(_OURS + "cuda_check") else Owner.STEGUN)
     parts = PurePath(file).parts
     for at in reversed(range(len(parts) - 1)):
         if parts[at] in _INSTALLED:

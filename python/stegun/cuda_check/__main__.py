@@ -1,5 +1,6 @@
-"""Runs the device tests and then the benchmark."""
+"""Runs the device tests and then the benchmark: python -m stegun.cuda_check [results.json]"""
 
+import json
 import sys
 from pathlib import Path
 
@@ -13,5 +14,7 @@ if not torch.cuda.is_available():
     sys.exit(0)
 print(f"{torch.cuda.get_device_name()}, PyTorch {torch.__version__}")
 status = pytest.main([str(Path(__file__).parent), "-q", "-ra", "-p", "no:cacheprovider"])
-benchmark.main()
+benchmark.show(results := benchmark.measure())
+for path in sys.argv[1:]:
+    Path(path).write_text(json.dumps(results))
 sys.exit(status)

@@ -1,7 +1,8 @@
-"""Times stegun on a GPU beside `torch.special`, `torch.compile` and a device-to-device copy."""
+"""Times stegun on a GPU beside PyTorch, `torch.compile` and a device-to-device copy."""
 
 import math
 import statistics
+import time
 from collections.abc import Callable
 from typing import Any
 
@@ -11,8 +12,8 @@ from torch import Tensor
 import stegun
 import stegun.torch
 
-COUNT = 2**26
-REPEATS = 10
+COUNT, SMALL = 2**26, 1000
+ROUNDS, REPEATS = 5, 10
 
 
 def black_scholes(spot: Tensor, strike: Tensor, years: Tensor) -> Tensor:
@@ -36,19 +37,34 @@ def negative_binomial(count: Tensor, size: Tensor, p: Tensor) -> Tensor:
     return (ways + size * torch.log1p(-p) + torch.special.xlogy(count, p)).sum()
 
 
-WORKLOADS = [black_scholes, bias_gelu, censored_likelihood, negative_binomial]
+def grouped_likelihood(x: Tensor, effects: Tensor, groups: Tensor) -> Tensor:
+    return torch.special.log_ndtr(x - effects[groups]).sum()
+
+
+def survival(x: Tensor, rate: Tensor, step: Tensor) -> Tensor:
+    return torch.exp(-(torch.special.expit(x) * rate * step).view(-1, 4096).cumsum(1))
+
+
+WORKLOADS = [black_scholes, bias_gelu, censored_likelihood, negative_binomial, grouped_likelihood, survival]
 
 
 def milliseconds(function: Callable[..., Any], *args: Tensor) -> float:
-    """The time of one call on a busy stream, after one that compiles."""
+    """The median time of one call on a busy stream, after one that compiles."""
+
+    def timed() -> float:
+        torch.cuda.synchronize()
+        start = time.perf_counter()
+        for _ in range(REPEATS):
+            function(*args)
+        torch.cuda.synchronize()
+        return 1e3 * (time.perf_counter() - start) / REPEATS
+
     function(*args)
-    start, end = (torch.cuda.Event(enable_timing=True) for _ in range(2))
-    start.record()
-    for _ in range(REPEATS):
-        function(*args)
-    end.record()
-    end.synchronize()
-    return start.elapsed_time(end) / REPEATS
+    return statistics.median(timed() for _ in range(ROUNDS))
+
+
+def uniform(count: int, dtype: torch.dtype = torch.float32) -> Tensor:
+    return torch.empty(count, dtype=dtype, device="cuda").uniform_(0.01, 0.99)
 
 
 def one_argument_names() -> list[str]:
@@ -56,25 +72,52 @@ def one_argument_names() -> list[str]:
     return [name for name in names if hasattr(torch.special, name) and name in stegun.torch.__all__]
 
 
-def main() -> None:
-    inputs = [torch.empty(COUNT, device="cuda").uniform_(0.01, 0.99) for _ in range(3)]
-    x = inputs[0]
-    copy = milliseconds(torch.empty_like(x).copy_, x)
-    print(f"\n2^26 f32 elements; a copy takes {copy:.3f} ms ({2e-6 * x.nbytes / copy:.0f} GB/s)")
-    print(f"{'':28}{'ms':>8}{'of copy':>10}{'x PyTorch':>11}")
-    shares, leads = [], []
+def functions(dtype: torch.dtype) -> dict[str, Any]:
+    """The times of a copy, and of each function in stegun and in PyTorch."""
+    x, rows = uniform(COUNT, dtype), {}
     for name in one_argument_names():
         argument = x if name in ("erfinv", "logit", "ndtri") else 10 * x
-        ours, theirs = (milliseconds(getattr(it, name), argument) for it in (stegun.torch, torch.special))
-        shares.append(copy / ours)
-        leads.append(theirs / ours)
-        print(f"{name:28}{ours:8.3f}{shares[-1]:10.0%}{leads[-1]:11.2f}", flush=True)
-    print(
-        f"Geometric mean: {statistics.geometric_mean(shares):.0%} of copy. Least: {min(leads):.2f} x PyTorch."
-    )
+        rows[name] = [milliseconds(getattr(it, name), argument) for it in (stegun.torch, torch.special)]
+    return {"copy": milliseconds(torch.empty_like(x).copy_, x), "rows": rows}
 
-    print(f"\n{'':28}{'ms':>8}{'x eager':>10}{'x compile':>11}")
-    for workload in WORKLOADS:
-        versions = (stegun.fuse(workload, strict=True), workload, torch.compile(workload))
-        ours, eager, compiled = (milliseconds(version, *inputs) for version in versions)
-        print(f"{workload.__name__:28}{ours:8.3f}{eager / ours:10.2f}{compiled / ours:11.2f}", flush=True)
+
+def with_gradient(function: Callable[..., Tensor]) -> Callable[..., Any]:
+    def step(first: Tensor, second: Tensor, third: Tensor) -> Any:
+        value = function(first, second := second.detach().requires_grad_(), third)
+        return torch.autograd.grad(value, second, value.detach())
+
+    return step
+
+
+def formula(workload: Callable[..., Tensor], count: int, *, is_differentiated: bool = False) -> list[float]:
+    """Its times under `fuse`, in eager mode and under `torch.compile`."""
+    inputs = [uniform(count) for _ in range(3)]
+    if workload is grouped_likelihood:
+        inputs[1:] = uniform(SMALL), torch.randint(SMALL, (count,), device="cuda")
+    versions = (stegun.fuse(workload, strict=True), workload, torch.compile(workload, dynamic=False))
+    return [milliseconds(with_gradient(it) if is_differentiated else it, *inputs) for it in versions]
+
+
+def measure() -> dict[str, Any]:
+    return {
+        "machine": f"{torch.cuda.get_device_name()}, PyTorch {torch.__version__}",
+        "functions": {"f32": functions(torch.float32), "f64": functions(torch.float64)},
+        "formulas": {
+            "value": {it.__name__: formula(it, COUNT) for it in WORKLOADS},
+            "value and gradient": {
+                it.__name__: formula(it, COUNT, is_differentiated=True) for it in WORKLOADS
+            },
+            f"{SMALL:,} elements": {black_scholes.__name__: formula(black_scholes, SMALL)},
+        },
+    }
+
+
+def show(results: dict[str, Any]) -> None:
+    for dtype, table in results["functions"].items():
+        print(f"\n{f'2^26 {dtype}; a copy takes':28}{table['copy']:8.3f} ms{'of copy':>8}{'x PyTorch':>11}")
+        for name, (ours, theirs) in table["rows"].items():
+            print(f"{name:28}{ours:8.3f}{table['copy'] / ours:11.0%}{theirs / ours:11.2f}")
+    for title, rows in results["formulas"].items():
+        print(f"\n{title:28}{'ms':>8}{'x eager':>11}{'x compile':>11}")
+        for name, (ours, eager, compiled) in rows.items():
+            print(f"{name:28}{ours:8.3f}{eager / ours:11.2f}{compiled / ours:11.2f}")

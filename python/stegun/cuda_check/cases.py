@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -91,3 +92,16 @@ def assert_same_bits(got: Tensor, want: Tensor, what: object = "") -> None:
     if wrong.any():
         at = tuple(wrong.nonzero()[0].tolist())
         raise AssertionError(f"{what}: {a[at].item()!r} for {b[at].item()!r} at {at}, of {int(wrong.sum())}")
+
+
+def check(
+    gpu: Callable[..., Any],
+    build: Callable[..., Sequence[Expr]],
+    *tensors: Tensor,
+    names: Sequence[object] = (),
+) -> None:
+    """That the nodes have the same bits on the GPU and the CPU."""
+    want, got = compute(build, *tensors), gpu(lambda *moved: compute(build, *moved), *tensors)
+    assert want
+    for name, a, b in zip(names or range(len(want)), got, want, strict=True):
+        assert_same_bits(a, b, name)

@@ -37,11 +37,43 @@ def test_gradients(transfer):
     np.testing.assert_allclose(back(got), want, rtol=2**-23, strict=True)
 
 
+WHOLE = {
+    "joins": lambda xp, x, at: xp.vstack([xp.stack([x[0], -x[1]]), xp.roll(x, 1, 0)]),
+    "scans": lambda xp, x, at: xp.cumsum(x, axis=0) + x.cumsum(0),
+    "products": lambda xp, x, at: xp.matmul(x, x[0]) + x @ xp.ones_like(x[1]),
+    "gathers": lambda xp, x, at: x[at] * xp.take(x, at, axis=0) + x[[1, -2], :].sum(0),
+}
+
+
+@pytest.mark.parametrize("name", WHOLE)
+def test_whole_arrays_fuse_and_have_gradients(transfer, name):
+    (there, back), arrays = transfer, (X.astype(float), np.arange(-40, 40, 3))
+    want = stegun.value_and_grad(lambda *args: WHOLE[name](np, *args))(*arrays)
+    for xp in (cupy, np):
+        both = stegun.fuse(stegun.value_and_grad(lambda *args, xp=xp: WHOLE[name](xp, *args)), strict=True)
+        for array, expected in zip(both(*map(there, arrays)), want, strict=True):
+            np.testing.assert_allclose(back(array), expected, rtol=1e-12, atol=1e-12, strict=True)
+
+
+def test_a_captured_array_takes_a_traced_index_which_wraps_round(transfer):
+    (there, back), at = transfer, np.array([0, 29, 30, -31])
+    table = there(X[0])
+    got = stegun.fuse(lambda at: table[at + 1], strict=True)(there(at))
+    np.testing.assert_array_equal(back(got), X[0][(at + 1) % 30], strict=True)
+    assert "__getitem__" not in vars(cupy.ndarray)
+
+
+def test_a_special_function_has_cupys_dtype(transfer):
+    there, back = transfer
+    got = stegun.fuse(lambda x: cupy_special.gamma(x), strict=True)(there(np.float16([0.5, 11, 30])))
+    np.testing.assert_array_equal(back(got), stegun.special.gamma([0.5, 11, 30]), strict=True)
+
+
 def test_a_captured_array_and_a_break(transfer):
     there, back = transfer
     weights = there(X[1])
-    fused = stegun.fuse(lambda x: np.split(weights * x, 1)[0] + x)
-    np.testing.assert_array_equal(back(fused(there(X))), X[1] * X + X, strict=True)
+    fused = stegun.fuse(lambda x: np.linalg.matrix_power(weights * x[:30], 1) + x[:30])
+    np.testing.assert_array_equal(back(fused(there(X))), X[1] * X[:30] + X[:30], strict=True)
     assert len(fused.explain(there(X)).breaks) == 1
 
 

@@ -9,6 +9,7 @@ from stegun.cuda_check.cases import (
     COMPLEX,
     DTYPES,
     assert_same_bits,
+    check,
     compute,
     is_checked,
     operand_dtypes,
@@ -38,13 +39,6 @@ BATCHES += [("logistic", dtype) for dtype in (torch.float16, torch.bfloat16, *CO
 BATCHES = [it for it in dict.fromkeys(BATCHES) if batch(*it)]
 
 
-def check(gpu, build, *tensors, names=None):
-    want, got = compute(build, *tensors), gpu(lambda *moved: compute(build, *moved), *tensors)
-    assert want
-    for name, a, b in zip(names or range(len(want)), got, want, strict=True):
-        assert_same_bits(a, b, name)
-
-
 @pytest.mark.parametrize(("family", "dtype"), BATCHES, ids=str)
 def test_every_op(gpu, family, dtype):
     ops = batch(family, dtype)
@@ -64,6 +58,21 @@ def test_every_op(gpu, family, dtype):
 @pytest.mark.parametrize("dtype", DTYPES, ids=str)
 def test_every_cast(gpu, dtype):
     check(gpu, lambda x: [cast(x, to) for to in DTYPES], sample(dtype, COUNT, 0), names=DTYPES)
+
+
+def test_a_nan_keeps_its_sign_in_half_precision(gpu):
+    def build(half, single):
+        return [
+            Expr.apply("signbit", it) for it in (half.cast("float32"), single.cast("float16").cast("float32"))
+        ]
+
+    half = torch.tensor([0x7E00, 0xFE00, 0xFC01], dtype=torch.uint16).view(torch.float16)
+    check(
+        gpu,
+        build,
+        half,
+        torch.tensor([0x7FC00000, 0xFFC00000, 0xFFFFFFFF], dtype=torch.uint32).view(torch.float32),
+    )
 
 
 LAYOUTS = {

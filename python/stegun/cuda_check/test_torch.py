@@ -44,6 +44,25 @@ def test_gradients_through_broadcasts_and_reductions(gpu, function):
     )
 
 
+WHOLE = {
+    "joins": lambda x, at: torch.cat([x, x.exp().roll(1, 0)]).tril(),
+    "gathers": lambda x, at: x.log()[at - 5, :] * x.gather(0, at[:, None]),
+    "scatters": lambda x, at: x.exp().index_add(0, at[:30], x),
+    "scans": lambda x, at: x.cumsum(0) * x.cumprod(1) + x.max(1, keepdim=True).values,
+    "hosted": lambda x, at: (x @ x.T).sort().values.sqrt(),
+}
+
+
+@pytest.mark.parametrize("name", WHOLE)
+def test_whole_tensors_fuse(gpu, name):
+    def run(function):
+        return lambda x, at: with_slopes(lambda x: function(x, at))(x)
+
+    tensors = uniform(30, 7).double(), torch.arange(100) * 7 % 30
+    got = gpu(run(stegun.fuse(WHOLE[name], strict=True)), *tensors)
+    torch.testing.assert_close(got, run(WHOLE[name])(*tensors), rtol=1e-13, atol=1e-13)
+
+
 def test_out_and_python_numbers(gpu):
     def run(x, out):
         st.logit(x, 0.2, out=out)

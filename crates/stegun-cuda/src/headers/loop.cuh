@@ -5,7 +5,8 @@ constexpr bool LAST_IS_REDUCED = REDUCED >> LAST;
 
 struct Access {
   char* data;
-  i64 lane_stride;
+  // Of the buffer. For a store they are 0, unless each lane has a copy of it.
+  u64 bytes;
   i64 strides[RANK];
 };
 
@@ -17,15 +18,16 @@ struct Parameters {
   u64 scalars[SCALARS + 1][2];
 };
 
-// In memory a bool is any byte.
-template <class T> struct Storage { using type = T; };
-template <> struct Storage<bool> { using type = u8; };
 template <class T> using Packet = Pack<typename Storage<T>::type, WIDTH>;
 
 template <class T> INLINE T scalar(const u64* words) {
   typename Storage<T>::type value;
   memcpy(&value, words, sizeof value);
   return value;
+}
+
+template <class Value, class T = typename Storage<Value>::type> INLINE Value at_position(const Access& table, u64 position) {
+  return position < table.bytes / sizeof(T) ? ((const T*)table.data)[position] : T{};
 }
 
 // Strided, misaligned and partial packets. Inlined, their addresses would take registers from every kernel.
@@ -52,7 +54,7 @@ struct Cursor {
 
   // Neighbouring threads differ along the last axis, so that their accesses coalesce.
   INLINE Cursor(const Parameters& p) {
-    const u64 thread = u64(blockIdx.x) * THREADS + threadIdx.x;
+    const u64 thread = stegun::thread();
     has_work = thread < p.kept_packets * p.lanes;
     next = lane = REDUCED == 0 ? 0 : LAST_IS_REDUCED ? thread % p.lanes : thread / p.kept_packets;
     locate<~REDUCED>(p, REDUCED == 0 ? thread : LAST_IS_REDUCED ? thread / p.lanes : thread % p.kept_packets);
@@ -111,18 +113,13 @@ struct Cursor {
   }
 };
 
-enum Reduction { Sum, Min, Max };
-
 // A thread's share of a reduction: one value if the last axis is reduced, and otherwise a packet of them.
 template <class T, Reduction KIND> struct Running {
   Packet<T> totals;
 
   INLINE Running() {
-    T identity = T(0);
-    if constexpr (KIND != Sum) identity = cast<T>(is<T, bool> && KIND == Max ? 0.0 : KIND == Min ? INFINITE : -INFINITE);
-    if constexpr (KIND == Max && is<T, u64>) identity = 0;
 #pragma unroll
-    for (int i = 0; i < WIDTH; ++i) totals.at[i] = identity;
+    for (int i = 0; i < WIDTH; ++i) totals.at[i] = identity<T, KIND>();
   }
 
   INLINE void take(const Cursor& at, int i, T value) {
@@ -132,7 +129,7 @@ template <class T, Reduction KIND> struct Running {
   }
 
   INLINE void store(const Cursor& at, const Access& access) const {
-    char* first = at.place<~REDUCED>(access) + at.lane * access.lane_stride;
+    char* first = at.place<~REDUCED>(access) + at.lane * access.bytes;
     if (LAST_IS_REDUCED) *(typename Storage<T>::type*)first = totals.at[0];
     else at.put(first, access.strides[LAST], totals);
   }

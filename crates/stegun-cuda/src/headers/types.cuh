@@ -2,7 +2,8 @@
 
 #define INLINE __device__ __forceinline__
 #define OUTLINED __device__ __noinline__
-#define INFINITE __builtin_bit_cast(double, 0x7ffull << 52)
+// NVRTC has no <math.h>, and before 12.4 no `__builtin_bit_cast`.
+#define INFINITE (1e308 * 10)
 
 using i8 = signed char;
 using i16 = short;
@@ -28,6 +29,10 @@ template <class T> constexpr bool is_half = is<T, f16> || is<T, bf16>;
 template <class T> constexpr bool is_complex = is<T, c32> || is<T, c64> || is<T, c128>;
 template <class T> constexpr bool is_signed = is<T, i8> || is<T, i16> || is<T, i32> || is<T, i64>;
 
+// In memory a bool is any byte.
+template <class T> struct Storage { using type = T; };
+template <> struct Storage<bool> { using type = u8; };
+
 // Aligned as far as its size allows, so that it moves in the widest accesses.
 template <class T, int N> struct alignas(N * sizeof(T) % 16 ? (N * sizeof(T)) & (0 - N * sizeof(T)) : 16) Pack {
   T at[N];
@@ -39,18 +44,21 @@ INLINE f32 from_bits(u32 x) { return __uint_as_float(x); }
 INLINE f64 from_bits(u64 x) { return __longlong_as_double(i64(x)); }
 
 #ifdef __CUDA_ARCH__
-INLINE f32 widen_f16(u16 x) {
+INLINE f32 cvt_f32_f16(u16 x) {
   f32 y;
   asm("cvt.f32.f16 %0, %1;" : "=f"(y) : "h"(x));
   return y;
 }
-INLINE u16 round_to_f16(f32 x) {
+INLINE u16 cvt_f16_f32(f32 x) {
   u16 y;
   asm("cvt.rn.f16.f32 %0, %1;" : "=h"(y) : "f"(x));
   return y;
 }
 #endif
 
+// The instructions give every NaN a plus sign.
+INLINE f32 widen_f16(u16 x) { return from_bits(bits(cvt_f32_f16(x)) | u32(x & 0x8000) << 16); }
+INLINE u16 round_to_f16(f32 x) { return cvt_f16_f32(x) | (bits(x) >> 16 & 0x8000); }
 INLINE u16 round_to_bf16(f32 x) { return (x != x ? bits(x) | 0x400000 : bits(x) + 0x7fff + (bits(x) >> 16 & 1)) >> 16; }
 
 INLINE f32 round_to_odd(f64 x) {
@@ -81,3 +89,12 @@ template <class To, class From> INLINE To cast(From x) {
     return To(x);
   }
 }
+
+enum Reduction { Sum, Min, Max };
+
+template <class T, Reduction KIND> INLINE T identity() {
+  if (KIND == Sum || (KIND == Max && (is<T, bool> || is<T, u64>))) return T(0);
+  return cast<T>(KIND == Min ? INFINITE : -INFINITE);
+}
+
+INLINE u64 thread() { return u64(blockIdx.x) * THREADS + threadIdx.x; }

@@ -78,7 +78,7 @@ pub struct Call {
 
 /// Whether the executor does a call by itself, on row-major operands. Its host does the others.
 pub fn is_native(primitive: &Primitive) -> bool {
-    matches!(primitive, Primitive::Iota(_) | Primitive::Scan(_))
+    matches!(primitive, Primitive::Iota(_) | Primitive::Scan(_) | Primitive::Accumulate(_))
 }
 
 /// The place in a buffer of each element of a loop.

@@ -6,7 +6,7 @@ use smallvec::{SmallVec, smallvec};
 use stegun_ops::{DType, Op};
 
 use super::simplify::{Builder, LOOK_BACK};
-use super::{OutputOrder, Request};
+use super::{OutputOrder, Request, Target};
 use crate::layout::spread;
 use crate::primitives::Primitive;
 use crate::program::{Step, Value};
@@ -121,7 +121,8 @@ impl Nodes {
                 Primitive::Scatter(scatter) => Work::Scatter(tidy(&scatter.layout, last_shape())),
                 Primitive::Update(update) => Work::Update(tidy(&update.0, last_shape())),
                 Primitive::Gather(_) => Work::Gather,
-                Primitive::Accumulate(accumulate) => Work::Accumulate(accumulate.reduction),
+                // Threads that meet at one position need passes of their own.
+                Primitive::Accumulate(it) if request.target == Target::Cpu => Work::Accumulate(it.reduction),
                 call => Work::Call(call.clone()),
             };
             let types: SmallVec<[_; 4]> = operands.iter().map(|&at| &builder.list[at].value_type).collect();

@@ -172,7 +172,7 @@ fn words_of(function: &Bound<'_, PyAny>, interceptor: Py<PyAny>, is_for_lists: b
     let object = function.as_ptr();
     let mut compiled = COMPILED.lock().unwrap_or_else(PoisonError::into_inner);
     // SAFETY: a type with this flag says where its instances keep the pointer. The first field of a builtin
-    // function is its definition.
+    // function is its definition, which in a method follows its class and two names.
     let words = unsafe {
         let kind = ffi::Py_TYPE(object);
         let slot = (ffi::PyType_GetFlags(kind) & HAS_VECTORCALL != 0).then(|| {
@@ -186,8 +186,9 @@ fn words_of(function: &Bound<'_, PyAny>, interceptor: Py<PyAny>, is_for_lists: b
         compiled.insert(object.addr(), Box::leak(Box::new((own, interceptor, is_for_lists))));
         let values = [own.map_or(0, |own| own as usize), intercept as Vectorcall as usize];
         let mut words = vec![Word { address: slot.expose_provenance(), values }];
-        if function.is_exact_instance_of::<PyCFunction>() {
-            let slot = object.add(1).cast::<*mut PyMethodDef>();
+        let is_method = kind == &raw mut ffi::PyMethodDescr_Type;
+        if is_method || function.is_exact_instance_of::<PyCFunction>() {
+            let slot = object.add(1).cast::<*mut PyMethodDef>().add(if is_method { 3 } else { 0 });
             let mut copy = slot.read().read();
             copy.ml_flags |= UNSPECIALISED;
             let values = [slot.read(), Box::into_raw(Box::new(copy))].map(|it| it.expose_provenance());

@@ -1,5 +1,7 @@
 //! Plans on a GPU, with the stream and the allocator of the library that owns the arrays.
 
+use std::path::PathBuf;
+
 use pyo3::exceptions::{PyMemoryError, PyRuntimeError};
 use pyo3::prelude::*;
 use stegun_cuda::{CudaError, Device, Queue};
@@ -8,7 +10,7 @@ use stegun_graph::{Arguments, Expr, c_strides};
 
 use super::expr::{PyExpr, raise, unwrap_all};
 
-/// A GPU's number, a stream's handle, and a function that gives the address of so many new bytes.
+/// A GPU's number, a stream's handle, and a function that gives so many new bytes: their address and owner.
 #[derive(FromPyObject)]
 pub(super) struct Gpu(usize, usize, Py<PyAny>);
 
@@ -36,9 +38,13 @@ pub(super) unsafe fn run(
 ) -> PyResult<()> {
     let Gpu(ordinal, stream, scratch) = gpu;
     let (inputs, outputs) = addresses.split_at(arguments.inputs.len());
-    let inputs: Vec<_> = inputs.iter().map(|&at| Some(at as u64)).collect();
+    let on_device = |(node, &at): (&Expr, &usize)| node.constant_bytes().is_none().then_some(at as u64);
+    let inputs: Vec<_> = arguments.inputs.iter().zip(inputs).map(on_device).collect();
     let outputs: Vec<_> = outputs.iter().map(|&at| at as u64).collect();
-    let mut allocate = |bytes| Python::attach(|py| scratch.call1(py, (bytes,))?.extract(py)).map_err(Failure);
+    // PyO3 puts off the release of an owner until the thread is next attached, as it is for each allocation.
+    let mut allocate = |bytes| {
+        Python::attach(|py| scratch.call1(py, (bytes,))?.extract::<(u64, Py<PyAny>)>(py)).map_err(Failure)
+    };
     let queued = py.detach(|| {
         let mut queue = Queue { device: Device::get(*ordinal)?, stream: *stream, allocate: &mut allocate };
         // SAFETY: the caller's promise.
@@ -60,6 +66,12 @@ fn cuda_compile(py: Python<'_>, outputs: Vec<Bound<'_, PyExpr>>, architecture: u
     Result::map_err(reports, |Failure(error)| error)
 }
 
+/// Adds a copy of NVRTC that the system's loader would not find.
+#[pyfunction]
+fn cuda_offer_compiler(path: PathBuf) {
+    stegun_cuda::offer_compiler(path);
+}
+
 /// How many kernels this process has compiled for a GPU.
 #[pyfunction]
 fn cuda_kernels_compiled() -> usize {
@@ -68,5 +80,6 @@ fn cuda_kernels_compiled() -> usize {
 
 pub(super) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(cuda_compile, module)?)?;
+    module.add_function(wrap_pyfunction!(cuda_offer_compiler, module)?)?;
     module.add_function(wrap_pyfunction!(cuda_kernels_compiled, module)?)
 }

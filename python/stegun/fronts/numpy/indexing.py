@@ -37,7 +37,7 @@ def _in_memory(value: Any) -> Any:
 
 def _as_index(trace: NumpyTrace, value: Any) -> Any:
     """An array or a stand-in, of integers or bools."""
-    if not (isinstance(value, StandinBase) or type(value) is np.ndarray):
+    if not (isinstance(value, StandinBase) or type(value) in (np.ndarray, trace.memory_type)):
         node = trace.expr(value)
         if any(isinstance(it, StandinBase) for it in leaves(value)):
             value = trace.lazy(node)
@@ -48,8 +48,18 @@ def _as_index(trace: NumpyTrace, value: Any) -> Any:
     return value
 
 
+def _wrapped_round(trace: NumpyTrace, index: Any, length: int) -> Expr:
+    is_on_host = type(index) is np.ndarray
+    if not length or (is_on_host and not index.ndim and not -length <= index < length):
+        raise Unsupported
+    node = trace.read(index.copy()) if is_on_host and index.ndim else trace.expr(index)
+    return op("remainder", node.cast(np.int64), length)
+
+
 def checked(trace: NumpyTrace, index: Any, length: int, axis: int) -> Expr:
     """An index that does not count from the end. One that is out of range raises, now or at each replay."""
+    if trace.wraps_indices:
+        return _wrapped_round(trace, index, length)
     node = trace.expr(index).cast(np.int64)
     if (array := _in_memory(index)) is None:
         is_outside = op("logical_or", op("less", node, -length), op("greater_equal", node, length))
@@ -94,7 +104,7 @@ def _parsed(trace: NumpyTrace, shape: tuple[int, ...], key: Any) -> list[Any]:
 
 
 def _positions(trace: NumpyTrace, shape: tuple[int, ...], parsed: list[Any]) -> Expr:
-    if not trace.has_host or not (arrays := [it for _, it in parsed if hasattr(it, "dtype")]):
+    if not (arrays := [it for _, it in parsed if hasattr(it, "dtype")]):
         raise Unsupported
     try:
         size = np.prod(np.broadcast_shapes(*(it.shape for it in arrays)))
@@ -109,11 +119,17 @@ def _positions(trace: NumpyTrace, shape: tuple[int, ...], parsed: list[Any]) -> 
     return indexing.positions(shape, [node(axis, it) if hasattr(it, "dtype") else it for axis, it in parsed])
 
 
+def _can_index(trace: NumpyTrace) -> bool:
+    return trace.has_host or trace.wraps_indices
+
+
 def get(trace: NumpyTrace, array: Any, key: Any) -> Any:
-    if not (trace.has_host and array.dtype.isnative):
+    if not (_can_index(trace) and array.dtype.isnative):
         raise Unsupported
     parsed = _parsed(trace, array.shape, key)
     node = _core.gather(trace.expr(array), _positions(trace, array.shape, parsed))
+    if trace.wraps_indices:
+        return trace.lazy(node)
     parts = key if type(key) is tuple else (key,)
     if not any(np.ndim(it) for _, it in parsed if hasattr(it, "dtype")):
         if not any(
@@ -138,7 +154,7 @@ def _plain(trace: NumpyTrace, part: Any) -> Any:
 
 
 def put(trace: NumpyTrace, array: Any, key: Any, value: Any) -> None:
-    if not trace.has_host:
+    if not _can_index(trace):
         raise Unsupported
     if not (trace.holding and views.takes_nodes(array)):
         return write_in_memory(trace, array, operator.setitem, key, value)

@@ -37,10 +37,11 @@ def run_in(
         arguments = Arguments(trace, function, args, kwargs)
         reach = arguments.reach
     if not needs_trace:
-        reason = obstacle(reach) if arguments is None or arguments.has_arrays else arguments.obstacle()
+        has_arrays = arguments is None or arguments.has_arrays
+        reason = obstacle(reach, trace.gated_packages) if has_arrays else arguments.obstacle()  # type: ignore[union-attr]
         if reason is not None:
             trace.note_break(reason)
-        if reason is not None or not (arguments is None or arguments.has_arrays):
+        if reason is not None or not has_arrays:
             return function(*args, **kwargs)
 
     try:
@@ -68,7 +69,7 @@ def call_traced(
     kwargs: Mapping[str, Any],
 ) -> Any:
     """Calls the function with the gates open. A `BreakError` comes out, even if the function caught it."""
-    trace.reads_scalars = reach.meets_library and trace.has_data
+    trace.reads_scalars = reach.meets_library and trace.has_host
     gates, outer = gates_for(reach), _core.set_running(trace)
     _core.switch_gates(gates, True)
     trace.opened, trace.harmless = {id(gates): gates}, {}

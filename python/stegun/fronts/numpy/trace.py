@@ -33,6 +33,10 @@ class NumpyTrace(Trace):
     rule = staticmethod(find_rule)
     read = staticmethod(Expr.reading)
     host, has_host = NUMPY, True
+    # Whether an array of indices goes round an axis, as in CuPy, and so needs no check.
+    wraps_indices = False
+    # The libraries whose compiled functions the front has put gates on.
+    gated_packages: tuple[str, ...] = ()
     # Whether NumPy's own Python code is being traced, on a handler's behalf.
     is_delegating = False
     # While the function runs: the libraries' code that is known to cope with stand-ins, by id.

@@ -43,9 +43,9 @@ def _queue_on(device: torch.device) -> cuda.Queue | None:
         return None
     if device.type != "cuda":
         raise NotImplementedError(f"stegun has no kernels for tensors on {device}")
-    stream = torch.cuda.current_stream(device)
+    stream = torch._C._cuda_getCurrentRawStream(device.index)
     allocate = partial(torch.empty, dtype=torch.uint8, device=device)
-    return cuda.queue(stream.device_index, stream.cuda_stream, allocate, Tensor.data_ptr)
+    return cuda.queue(device.index, stream, allocate, Tensor.data_ptr)
 
 
 def launch_into(results: Sequence[Tensor], nodes: Sequence[Expr], orders: Sequence[Order]) -> None:

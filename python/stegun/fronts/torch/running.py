@@ -14,7 +14,7 @@ from stegun._core import Expr
 from stegun.core import frames
 from stegun.core.breaks import Options
 from stegun.core.trees import leaves
-from stegun.fronts.torch import layout
+from stegun.fronts.torch import layout, streams
 from stegun.fronts.torch.arguments import documented_keywords
 from stegun.fronts.torch.gates import GATES
 from stegun.fronts.torch.handlers import HANDLERS, HOSTED, METADATA
@@ -57,6 +57,8 @@ class _Mode(TorchFunctionMode):
 def _traced(trace: TorchTrace, function: Any, handler: Any, args: Any, kwargs: dict[str, Any]) -> Any:
     if trace.clock > _MOST_TENSORS:
         trace.flush()
+    if trace.stream is not None:
+        trace.follow_stream()
     given = kwargs and documented_keywords(kwargs)
     if given and given.get("out") is None:
         given.pop("out", None)
@@ -128,7 +130,8 @@ def run(
         where = "a compiler, transform or mode of PyTorch's" if GATES else f"PyTorch {torch.__version__}"
         trace.note_break(f"a call under {where}")
         return function(*args, **kwargs)
-    _core.switch_gates(GATES, True)
+    gates = GATES if trace.stream is None else GATES + streams.gates()
+    _core.switch_gates(gates, True)
     try:
         with trace.scope(), _Mode(trace):
             result = function(*args, **kwargs)
@@ -140,7 +143,7 @@ def run(
                 trace.flush()
         raise
     finally:
-        _core.switch_gates(GATES, False)
+        _core.switch_gates(gates, False)
         trace.is_open = False
     trace.flush()
     return result

@@ -16,6 +16,7 @@ from stegun.core.trace import Trace
 from stegun.core.trees import leaves
 from stegun.core.views import Order
 from stegun.fronts.numpy.capture.reach import survey
+from stegun.fronts.torch import streams
 from stegun.fronts.torch.arguments import as_operand
 from stegun.fronts.torch.autograd import Linker, source
 from stegun.fronts.torch.launch import DTYPES, is_host_scalar, launch, read_memory
@@ -48,6 +49,8 @@ class TorchTrace(Trace):
 
     def __init__(self, kinds: Sequence[type], device: torch.device, roots: Sequence[Any]) -> None:
         self.device, self.has_host = device, device.type == "cpu"
+        # Where the pending steps belong, on a GPU.
+        self.stream = streams.current(device)
         # The function and its arguments.
         self._roots = roots
         # Whether the traced code is running, and not PyTorch on its behalf.
@@ -72,6 +75,12 @@ class TorchTrace(Trace):
     def is_at_home(self) -> bool:
         """Whether PyTorch is in the state that the call began in, so that a step can be put off."""
         return _surroundings() == self._home and not is_intercepted()
+
+    def follow_stream(self) -> None:
+        """Queues what is pending on its own stream, if the traced code has made another current."""
+        if (stream := streams.current(self.device)) != self.stream:
+            self.flush()
+            self.stream = stream
 
     def joins(self, runner: object) -> bool:
         is_ours = getattr(runner, "__module__", "").startswith(str(__package__))
@@ -216,7 +225,11 @@ class TorchTrace(Trace):
         if waiting:
             was_listening, self.is_listening = self.is_listening, False
             try:
-                with torch._C.DisableTorchFunction(), torch._C._InferenceMode(self._home[0]):
+                with (
+                    torch._C.DisableTorchFunction(),
+                    torch._C._InferenceMode(self._home[0]),
+                    streams.using(self.stream, self.device),
+                ):
                     self._settle(waiting)
             finally:
                 self.is_listening = was_listening

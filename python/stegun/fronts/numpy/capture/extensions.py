@@ -57,8 +57,9 @@ def _make_real(args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
     return NotImplemented
 
 
-def _functions(extension: ModuleType) -> Iterator[Any]:
-    for value in list(vars(extension).values()):
+def compiled_functions(extension: ModuleType) -> Iterator[Any]:
+    """The functions and methods of a module, if it is an extension."""
+    for value in list(vars(extension).values()) if _is_extension(extension) else ():
         if isinstance(value, type) and _home(value) is extension:
             yield from filter(_is_function, list(vars(value).values()))
         elif _is_function(value) and not _is_trusted(getattr(value, "__module__", extension.__name__)):
@@ -76,7 +77,7 @@ def _gate(target: Any) -> Gate | None:
 @cache
 def _gates(extension: ModuleType) -> list[Gate]:
     targets: Iterable[Any] = (
-        type(it) if type(it).__name__ in _BY_TYPE else it for it in _functions(extension)
+        type(it) if type(it).__name__ in _BY_TYPE else it for it in compiled_functions(extension)
     )
     return list(filter(None, map(_gate, dict.fromkeys(targets))))
 

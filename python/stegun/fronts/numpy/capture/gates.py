@@ -54,7 +54,7 @@ def _gate_code(own: CodeType, enter: Callable[..., Any]) -> CodeType:
     )
 
 
-def _gate(function: Any, intercept: Interceptor) -> Gate:
+def gate_on(function: Any, intercept: Interceptor) -> Gate:
     if type(function) is not FunctionType:
         return Gate.on_compiled(function, lambda args, kwargs: intercept(sys._getframe(1), args, kwargs))
     own = FunctionType(
@@ -189,7 +189,7 @@ _cheap: list[Gate] = []
 _all: list[Gate] = []
 for _intercept, _functions in ((_construct, CONSTRUCTORS), (_imitate, IMITATORS), (_convert, CONVERTERS)):
     for _function, _handler in _functions.items():
-        _all.append(_gate(_function, partial(_intercept, _function, _handler)))
+        _all.append(gate_on(_function, partial(_intercept, _function, _handler)))
         if type(_function) is not FunctionType:
             _cheap.append(_all[-1])
 _dispatchers = {it for it in HANDLERS if type(it) is type(np.sum)} - {*IMITATORS}
@@ -215,7 +215,7 @@ def gates_for(reach: Reach) -> list[Gate]:
                 module = sys.modules.get(name)
                 if module is not None and not getattr(module.__spec__, "_initializing", False):
                     found = dict(_LATER[name](module))
-                    _all = [*_all, *(_gate(it, partial(_dispatch, it, found[it])) for it in found)]
+                    _all = [*_all, *(gate_on(it, partial(_dispatch, it, found[it])) for it in found)]
                     if name == "scipy.special":
                         gate = Gate.on_lists(list(_ufuncs(module) - _ufuncs(np)), _on_lists)
                         _all, _cheap = [*_all, gate], [*_cheap, gate]

@@ -7,7 +7,7 @@ compiled code that no gate covers? Then it runs undecorated.
 
 import dis
 import weakref
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from itertools import pairwise
 from types import BuiltinFunctionType, CodeType, FunctionType, ModuleType
 from typing import Any, NamedTuple
@@ -33,8 +33,8 @@ _UNBOUNDED = frozenset(("globals", "eval", "exec", "__import__"))
 _INDIRECT = frozenset(("getattr", "vars", "type"))
 # NumPy's samplers, which it may not have imported yet, and the scalars that are compared by identity.
 _TELLING = frozenset(("random", "True_", "False_"))
-# The ends of the names of SciPy's distributions, and of Cython's functions.
-_BULKY = ("_gen", "cython_function_or_method")
+# The ends of the names of ufuncs, of SciPy's distributions, and of Cython's functions.
+_BULKY = ("ufunc", "_gen", "cython_function_or_method")
 _ATTRIBUTES = ("LOAD_ATTR", "LOAD_METHOD")
 
 # How many bytes of an argument can be copied in the time that it takes to visit one object.
@@ -119,7 +119,7 @@ def _of_instances(kind: type) -> Role:
     is_hiding = issubclass(kind, _HIDING_TYPES) or origin.package.lstrip("_") in _HIDING_MODULES
     is_tensor = hasattr(kind, "__dlpack__") and not issubclass(kind, np.ndarray)
     # These hold no array of the user's, and a great many other things.
-    is_bulky = issubclass(kind, np.ufunc) or origin.package == "logging" or kind.__name__.endswith(_BULKY)
+    is_bulky = origin.package == "logging" or kind.__name__.endswith(_BULKY)
     return role._replace(
         is_entered=origin.owner is Owner.USER or not is_bulky,
         is_gated=role.is_gated and origin.package != "numpy",
@@ -157,13 +157,14 @@ def holders(roots: Sequence[Any], sought: Iterable[Any]) -> list[Any]:
     return _SURVEYOR.survey(roots, 1 << 12, list(map(id, sought))).holders
 
 
-def obstacle(reach: Reach) -> str | None:
-    """The name of something in reach that a stand-in would fail or mislead."""
+def obstacle(reach: Reach, gated: Container[str] = ()) -> str | None:
+    """The name of something in reach that a stand-in would fail or mislead, outside some packages."""
     for value in reach.notable:
         if type(value) is FunctionType:
             return f"{value.__qualname__}, which needs arrays whose type is exactly `ndarray`,"
         # Every function that Cython compiles has one type, wherever it comes from.
-        if not _converts_arguments(origins.of_module(getattr(value, "__module__", None))):
+        origin = origins.of_module(getattr(value, "__module__", type(value).__module__))
+        if not (_converts_arguments(origin) or origin.package in gated):
             return f"the compiled function {name_of(value)}, which takes only real arrays,"
     return None
 

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from stegun._core import Expr, Unsupported
-from stegun.fronts.torch.handlers.registry import HANDLERS, axis_of, handles, named, whole
+from stegun.fronts.torch.handlers.registry import HANDLERS, axis_of, handles, named, on_cpu, whole
 from stegun.fronts.torch.trace import TorchTrace, broadcasting
 from stegun.ops import contractions
 from stegun.ops.arranging import along, moved
@@ -19,7 +19,7 @@ _MOST_MULTIPLICATIONS = 1 << 16
 _OF_LINALG = "cholesky cholesky_ex det eigh eigvalsh inv matmul slogdet solve solve_triangular"
 # PyTorch makes these calls on computed operands, with its own errors and derivatives. That is no break.
 HOSTED = {
-    *named("matmul __matmul__ mm bmm einsum tensordot"),
+    *named("matmul __matmul__ mm bmm einsum tensordot inner sort argsort"),
     *named("cholesky_solve cholesky_inverse inverse det logdet slogdet"),
     *(getattr(torch.linalg, name) for name in _OF_LINALG.split()),
     *(getattr(torch.fft, name + end) for name in ("fft", "ifft", "rfft", "irfft") for end in ("", "2", "n")),
@@ -104,7 +104,7 @@ def _tensordot(trace: TorchTrace, a: Tensor, b: Tensor, dims: Any = 2) -> Tensor
 
 
 @handles("einsum")
-@whole
+@on_cpu
 def _einsum(trace: TorchTrace, equation: Any, *operands: Any) -> Tensor:
     nodes = alike(
         trace, *(operands[0] if len(operands) == 1 and type(operands[0]) in (list, tuple) else operands)

@@ -28,8 +28,15 @@ def _checked(trace: TorchTrace, indices: list[Any], lengths: list[int], *, may_w
     nodes = []
     for index, length in zip(indices, lengths, strict=True):
         node = trace.expr(index)
-        low, high = map(int, index.aminmax()) if index.numel() else (0, 0)
-        if low < -length * may_wrap or high >= length:
+        least = -length * may_wrap
+        if index.numel() and not index.is_cpu:
+            # As in PyTorch's own kernels, the GPU checks, and nothing waits for it.
+            first, last = index.aminmax()
+            torch._assert_async((first >= least) & (last < length), "an index is out of range")
+            low, high = least, 0
+        else:
+            low, high = map(int, index.aminmax()) if index.numel() else (0, 0)
+        if low < least or high >= length:
             raise Unsupported
         nodes.append(indexing.wrapped(node, length) if low < 0 else node)
     return nodes
@@ -39,7 +46,7 @@ def _checked(trace: TorchTrace, indices: list[Any], lengths: list[int], *, may_w
 def _indexed(trace: TorchTrace, input: Tensor, key: Any) -> Tensor:
     """Tensors that index the leading axes, or one among slices, which all give a row-major result."""
     parts = [
-        torch.tensor(it, device="cpu") if type(it) is list and {*map(type, it)} == {int} else it
+        torch.tensor(it, device=trace.device) if type(it) is list and {*map(type, it)} == {int} else it
         for it in (key if type(key) is tuple else (key,))
     ]
     places = [at for at, it in enumerate(parts) if type(it) is not slice]

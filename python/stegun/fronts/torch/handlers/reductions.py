@@ -88,7 +88,7 @@ def _extreme_or_pair(
     other = dim if isinstance(dim, Tensor) else other
     if other is not None or dim is None:
         return _extreme(name, trace, input) if other is None else trace.op(f"{name}imum", input, other)
-    if type(dim) is not int or not (trace.has_host and input.numel() and is_row_major(input)):
+    if type(dim) is not int or not (input.numel() and is_row_major(input)):
         raise Unsupported
     axes = _axes(input, dim)
     rows = as_rows(trace.expr(input), axes)

@@ -31,17 +31,23 @@ def handles(names: str) -> Callable[[Handler], Handler]:
 
 
 def whole(handler: Handler) -> Handler:
-    """For a handler that needs a host. If shapes do not fit, PyTorch says so, in its own words."""
+    """For a handler of whole tensors. If shapes do not fit, PyTorch says so, in its own words."""
 
-    def on_host(trace: Any, *args: Any, **kwargs: Any) -> Any:
-        if not trace.has_host or torch._C._is_any_autocast_enabled():
+    def on_whole(trace: Any, *args: Any, **kwargs: Any) -> Any:
+        if torch._C._is_any_autocast_enabled():
             raise Unsupported
         try:
             return trace.attempt(handler, args, kwargs)
         except ValueError as error:
             raise Unsupported from error
 
-    return on_host
+    return on_whole
+
+
+def on_cpu(handler: Handler) -> Handler:
+    """The same, for one that a GPU leaves to PyTorch: its functions belong in `HOSTED`."""
+    traced = whole(handler)
+    return lambda trace, *args, **kwargs: traced(trace, *args, **kwargs) if trace.has_host else NotImplemented
 
 
 def axis_of(rank: int, dim: Any) -> int:

@@ -12,7 +12,7 @@ from stegun.fronts.torch.handlers.contractions import alike
 from stegun.fronts.torch.handlers.conversions import number
 from stegun.fronts.torch.handlers.joins import row_major
 from stegun.fronts.torch.handlers.reductions import running
-from stegun.fronts.torch.handlers.registry import axis_of, handles, whole
+from stegun.fronts.torch.handlers.registry import axis_of, handles, on_cpu, whole
 from stegun.fronts.torch.trace import TorchTrace
 from stegun.ops import arranging, indexing, ranks, sequences
 
@@ -56,7 +56,7 @@ def _order(node: Expr, axis: int, descending: bool) -> Expr:
 
 
 @handles("argsort")
-@whole
+@on_cpu
 def _argsort(
     trace: TorchTrace, input: Tensor, dim: int = -1, descending: bool = False, *, stable: bool = False
 ) -> Tensor:
@@ -64,7 +64,7 @@ def _argsort(
 
 
 @handles("sort")
-@whole
+@on_cpu
 def _sort(
     trace: TorchTrace, input: Tensor, dim: int = -1, descending: bool = False, *, stable: bool = False
 ) -> Any:

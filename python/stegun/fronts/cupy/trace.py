@@ -1,82 +1,40 @@
-"""`fuse` on CuPy arrays: NumPy's names, with memory and evaluation on a GPU."""
+"""A trace whose stand-ins have CuPy arrays for their memory."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import cache
 from typing import Any
 
 import cupy
-import cupyx.scipy.special
 import numpy as np
 
 from stegun import _core
 from stegun._core import Expr, Reach
 from stegun.core import cuda
-from stegun.core.breaks import Options
-from stegun.core.trees import leaves
+from stegun.core.trace import Handler
+from stegun.core.trees import is_numbers
 from stegun.core.views import Order
-from stegun.fronts.numpy.running import run_in
-from stegun.fronts.numpy.standin import subclasses
+from stegun.fronts.cupy.handlers import ON_DEVICE
 from stegun.fronts.numpy.trace import NumpyTrace
 
 
-@cache
-def _twins() -> dict[Any, Any]:
-    """The ufunc on the host that each of CuPy's computes."""
-    special = {name: _core.ufunc(op.name) for op in _core.ops() for name in op.scipy}
-    return {
-        ufunc: host[name]
-        for device, host in ((cupyx.scipy.special, special), (cupy, vars(np)))
-        for name, ufunc in vars(device).items()
-        if isinstance(ufunc, cupy.ufunc) and name in host
-    }
-
-
-class _Methods:
-    """What makes CuPy's functions recognise a stand-in."""
-
-    _trace: Any
-
-    def _real_class(self) -> type:
-        return cupy.ndarray
-
-    _apparent_class = _real_class
-
-    def __cupy_override_elementwise_kernel__(self, kernel: Any, /, *args: Any, **kwargs: Any) -> Any:
-        twin = np.where if kernel.name == "cupy_where" else _twins().get(kernel)
-        if twin is None:
-            return self._trace.fall_back(kernel.name, kernel, args, kwargs)
-        return twin(*args, **{name: value for name, value in kwargs.items() if value is not None})
-
-    def __cupy_get_ndarray__(self) -> Any:
-        self._trace.note_break(None, [self], "needs a real array")
-        return self._trace.lend(self)
-
-    @property
-    def __cuda_array_interface__(self) -> Any:
-        return self.__cupy_get_ndarray__().__cuda_array_interface__
-
-    @property
-    def device(self) -> Any:
-        return self._trace.device
-
-
-_KINDS = subclasses(_Methods)
-
-
-class _Trace(NumpyTrace):
-    """A trace whose stand-ins have CuPy arrays for their memory."""
-
+class CupyTrace(NumpyTrace):
     device: Any
-    memory_type, has_host = cupy.ndarray, False
+    memory_type, has_host, wraps_indices = cupy.ndarray, False, True
+    gated_packages = ("cupy", "cupyx", "cupy_backends")
 
     def read(self, array: Any) -> Expr:
+        if type(array) is np.ndarray:  # A handler made it, or it is an index.
+            array = self._uploaded(array)
         if array.device.id != self.device.id:
             raise ValueError(
                 f"the arrays are on GPUs {self.device.id} and {array.device.id}: move them to one"
             )
         strides = [stride // array.itemsize for stride in array.strides]
         return Expr.reading_at(array, array.data.ptr, array.dtype, array.shape, strides)
+
+    def _uploaded(self, value: Any) -> Any:
+        with self.device:
+            return cupy.asarray(value)
 
     def compute(self, nodes: Sequence[Expr], orders: Sequence[Order]) -> list[Any]:
         if any(type(it.source) is np.ndarray for it in _core.Program.capture(nodes, [])[1]):
@@ -121,6 +79,14 @@ class _Trace(NumpyTrace):
     def node(self, value: Any) -> Expr | None:
         return super().node(self._as_standin(value))
 
+    def traced(
+        self, function: Any, handler: Handler | None, args: Sequence[Any], kwargs: Mapping[str, Any]
+    ) -> Any:
+        return super().traced(function, ON_DEVICE.get(handler, handler), args, kwargs)
+
+    def _as_array(self, value: Any) -> Any:
+        return self._uploaded(value) if is_numbers(value) else super()._as_array(value)
+
     def _as_standin(self, value: Any) -> Any:
         """An array that other code holds is copied, because it may change before the graph has read it."""
         return self.lazy(self.duplicate(self.read(value))) if self.can_hold(value) else value
@@ -130,12 +96,3 @@ class _Trace(NumpyTrace):
 def _queue_on(device: Any) -> Iterator[cuda.Queue]:
     with device:
         yield cuda.queue(device.id, cupy.cuda.get_current_stream().ptr, cupy.cuda.alloc, int)
-
-
-def run(
-    function: Callable[..., Any], args: tuple[Any, ...], kwargs: Mapping[str, Any], options: Options
-) -> Any:
-    """Calls the function in a trace on the GPU of its arguments."""
-    trace = _Trace(_KINDS)
-    trace.device = next(it.device for it in leaves((args, kwargs)) if isinstance(it, cupy.ndarray))
-    return run_in(trace, function, args, kwargs, options)

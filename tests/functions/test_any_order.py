@@ -1,5 +1,6 @@
 """Branch cuts, limits and hard points of the Bessel, Struve and Airy functions."""
 
+import mpmath
 import numpy as np
 import pytest
 from flint import acb, arb, ctx
@@ -32,6 +33,16 @@ def test_just_below_the_cut_is_the_conjugate(kind):
 def test_the_positive_axis_gives_the_real_function(name):
     x, function = np.array([1e-8, 0.3, 7.0, 300.0]), getattr(special, name)
     np.testing.assert_array_equal(function(3, x + 0j), function(3, x))
+
+
+@pytest.mark.parametrize("v", [0.5, -1.5, 2.5, 17.5, 40.5, 41.5, np.nextafter(1.5, 2)])
+def test_k_of_a_half_whole_order_on_both_sides_of_its_closed_form(v):
+    x = [9e-6, 1.1e-5, 0.3, 7.0, 26.0, 689.0, 691.0]
+    with mpmath.workdps(40):
+        plain = [mpmath.besselk(v, at) for at in x]
+        scaled = [k * mpmath.exp(at) for k, at in zip(plain, x, strict=True)]
+    close(special.kv(v, x), [float(k) for k in plain], ulps=2)
+    close(special.kve(v, x), [float(k) for k in scaled], ulps=2)
 
 
 def test_each_part_of_a_hankel_function_keeps_its_digits_on_the_positive_axis():

@@ -4,8 +4,8 @@ use std::ops::Range;
 use std::{ptr, slice};
 
 use smallvec::SmallVec;
-use stegun_graph::ScalarBits;
-use stegun_graph::plan::Action;
+use stegun_graph::plan::{Action, Instruction, Store};
+use stegun_graph::{Reduction, ScalarBits};
 use stegun_ops::{BLOCK, DType, MAX_PARAMS, MAX_RESULTS, Operand, Strided, cast_kernel, pad};
 
 use super::array::Tile;
@@ -15,10 +15,16 @@ use super::lanes::Lanes;
 use super::routine::Routine;
 use super::runs::Run;
 use super::schedule::{Call, JointCall, Schedule, Step, Work};
-use super::{Memory, RunError, indexed, reduce};
+use super::{Memory, RunError, indexed, reduce, totals};
 
 /// Kernel calls between two chances to stop.
 const STEPS_A_POLL: usize = 256;
+
+/// The most bytes that a fill copies from its own start, which stay in the L1 cache.
+const FILLED_AT_ONCE: usize = 4096;
+
+/// A last tile that is this long does its whole blocks in place, and leaves only the rest to be copied.
+const LONG_TAIL: usize = 256;
 
 /// The value of work that no lane needs: a block of the widest dtype.
 const UNNEEDED: Operand = Operand { data: ZEROS.as_ptr().cast(), uniform: true };
@@ -75,6 +81,23 @@ impl<'a> Machine<'a> {
         self.targets[store] = data;
     }
 
+    /// Whether the stage is only an `any` or an `all` of every element, whose answer this thread has found.
+    ///
+    /// # Safety
+    /// As for `run`.
+    pub(super) unsafe fn is_decided(&self) -> bool {
+        let [Store { reduction: Some(reduction), access, value, .. }] = &self.routine.stage.stores[..] else {
+            return false;
+        };
+        let Instruction { dtype, action } = &self.routine.stage.instructions[*value];
+        let is_whole =
+            access.layout.strides.iter().all(|&it| it == 0) && !matches!(action, Action::Placed(_));
+        // SAFETY: the caller's promise.
+        *dtype == DType::Bool
+            && is_whole
+            && (unsafe { *self.targets[0] } == 0) == (*reduction == Reduction::Min)
+    }
+
     /// Computes a range of the loop. Returns false if it stopped early.
     ///
     /// # Safety
@@ -84,7 +107,14 @@ impl<'a> Machine<'a> {
         let mut start = range.start;
         while start < range.end {
             let in_rows = rows.map_or(usize::MAX, |rows| rows.span - start % rows.width);
-            let count = (range.end - start).min(*tile).min(in_rows);
+            let mut count = (range.end - start).min(*tile).min(in_rows);
+            if start + count == range.end
+                && count >= LONG_TAIL
+                && rows.is_none()
+                && !self.routine.has_reductions()
+            {
+                count -= count % BLOCK;
+            }
             let tile = Tile { start, count, has_room: start + count.next_multiple_of(BLOCK) <= range.end };
             for step in steps {
                 step.ahead.iter().for_each(|lines| lines.request(self.routine, start));
@@ -133,6 +163,16 @@ impl<'a> Machine<'a> {
                         count,
                     );
                 }
+                &Work::Narrow(operand) => {
+                    let dtype = routine.stage.instructions[operand].dtype;
+                    let values = aligned_tile(self.values[operand], dtype, count, self.spare(0));
+                    return stores.for_each(|store| {
+                        let reduction =
+                            routine.stage.stores[store].reduction.expect("only reductions read it");
+                        let running = routine.stores[store].at(self.targets[store]);
+                        totals::fold(reduction, &running, start, count, (values, dtype));
+                    });
+                }
                 Work::Call(call) if step.branch != TRUNK => {
                     self.values[step.value] = self.call_in_branch(step, call, start, count, out);
                 }
@@ -163,12 +203,19 @@ impl<'a> Machine<'a> {
     /// # Safety
     /// As for `run_step`, and these are stores of the value, which has been made.
     #[inline(always)]
-    unsafe fn store(&mut self, value: usize, stores: Range<usize>, &Tile { start, count, .. }: &Tile) {
-        let routine = self.routine;
+    unsafe fn store(&mut self, value: usize, stores: Range<usize>, tile: &Tile) {
+        let (routine, Tile { start, count, .. }) = (self.routine, *tile);
         for index in stores {
             let array = routine.stores[index].at(self.targets[index]);
             // SAFETY: the caller's promise.
             unsafe {
+                if let (Operand { data, uniform: true }, None) =
+                    (self.values[value], routine.stage.stores[index].reduction)
+                    && let Some(place) = routine.stores[index].in_place(tile)
+                {
+                    fill(place, data, array.dtype.size(), count);
+                    continue;
+                }
                 let values = aligned_tile(self.values[value], array.dtype, count, self.spare(0));
                 match routine.stage.stores[index].reduction {
                     Some(reduction) => reduce::fold(reduction, &array, start, count, values),
@@ -351,6 +398,23 @@ impl<'a> Machine<'a> {
             }
         }
         self.needs[index] = Need { start, lanes, count: lanes.count() };
+    }
+}
+
+/// Repeats a block of elements of this size over `count` of them, in whole blocks.
+///
+/// # Safety
+/// The block is readable, and the place is writable and apart from it.
+unsafe fn fill(place: *mut u8, block: *const u8, size: usize, count: usize) {
+    let (bytes, mut done) = (count.next_multiple_of(BLOCK) * size, BLOCK * size);
+    // SAFETY: the caller's promise.
+    unsafe {
+        place.copy_from_nonoverlapping(block, done);
+        while done < bytes {
+            let more = done.min(bytes - done).min(FILLED_AT_ONCE);
+            place.add(done).copy_from_nonoverlapping(place, more);
+            done += more;
+        }
     }
 }
 

@@ -9,11 +9,14 @@ mod lanes;
 mod machine;
 mod memory;
 mod prefetch;
+mod quotients;
 mod reduce;
 mod routine;
 mod runs;
 mod schedule;
 mod tasks;
+mod totals;
+mod vectors;
 
 pub use calls::Host;
 pub use memory::{CACHE_LINE, Memory};

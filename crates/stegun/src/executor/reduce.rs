@@ -3,21 +3,18 @@
 use std::slice;
 
 use stegun_graph::Reduction;
-#[cfg(target_arch = "x86_64")]
-use stegun_ops::SimdLevel;
 use stegun_ops::{DType, Strided};
+
+use super::totals;
+use super::vectors::with_vectors;
 
 /// Expands the body with the identity and the combining function of a reduction.
 macro_rules! by_reduction {
     ($reduction:expr, $dtype:expr, $function:ident($($argument:expr),*)) => {
         match ($reduction, $dtype) {
             (Reduction::Sum, DType::F64) => $function(0.0, |a: f64, b| a + b, $($argument),*),
-            (Reduction::Min, DType::F64) => {
-                $function(f64::INFINITY, |a: f64, b| if (a < b) | a.is_nan() { a } else { b }, $($argument),*)
-            }
-            (Reduction::Max, DType::F64) => {
-                $function(f64::NEG_INFINITY, |a: f64, b| if (a > b) | a.is_nan() { a } else { b }, $($argument),*)
-            }
+            (Reduction::Min, DType::F64) => $function(f64::INFINITY, super::reduce::least, $($argument),*),
+            (Reduction::Max, DType::F64) => $function(f64::NEG_INFINITY, super::reduce::greatest, $($argument),*),
             (Reduction::Min, DType::Bool) => $function(1, u8::min, $($argument),*),
             (_, DType::Bool) => $function(0, |a: u8, b| a | b.min(1), $($argument),*),
             (Reduction::Sum, _) => $function(0, u64::wrapping_add, $($argument),*),
@@ -55,18 +52,28 @@ pub(super) unsafe fn fold(
     count: usize,
     tile: *const u8,
 ) {
-    #[cfg(target_arch = "x86_64")]
-    if SimdLevel::current() != SimdLevel::Portable {
-        #[target_feature(enable = "avx2")]
-        unsafe fn wide(reduction: Reduction, running: &Strided, start: usize, count: usize, tile: *const u8) {
-            // SAFETY: the promise made to `fold`.
-            unsafe { by_reduction!(reduction, running.dtype, fold_tile(running, start, count, tile)) }
-        }
-        // SAFETY: the caller's promise. Every vector level of x86 has AVX2.
-        return unsafe { wide(reduction, running, start, count, tile) };
+    if let (Some(0), Some(&row)) = (running.strides.last(), running.shape.last())
+        && totals::suits(reduction, running.dtype, running.dtype, row)
+    {
+        // SAFETY: the caller's promise.
+        return unsafe { totals::fold(reduction, running, start, count, (tile, running.dtype)) };
     }
-    // SAFETY: the caller's promise.
-    unsafe { by_reduction!(reduction, running.dtype, fold_tile(running, start, count, tile)) }
+    with_vectors(
+        // SAFETY: the caller's promise.
+        #[inline(always)]
+        || unsafe { by_reduction!(reduction, running.dtype, fold_tile(running, start, count, tile)) },
+    )
+}
+
+/// A NaN on either side is the result.
+#[inline(always)]
+pub(super) fn least<T: PartialOrd>(a: T, b: T) -> T {
+    if (a < b) | a.partial_cmp(&a).is_none() { a } else { b }
+}
+
+#[inline(always)]
+pub(super) fn greatest<T: PartialOrd>(a: T, b: T) -> T {
+    if (a > b) | a.partial_cmp(&a).is_none() { a } else { b }
 }
 
 #[inline(always)]
@@ -116,14 +123,14 @@ unsafe fn fold_tile<T: Copy>(
 }
 
 #[inline(always)]
-fn fold_pairs<T: Copy>(combine: &impl Fn(T, T) -> T, running: &mut [T], values: &[T]) {
+fn fold_pairs<T: Copy>(combine: &impl Fn(T, T) -> T, running: &mut [T], values: &[impl Copy + Into<T>]) {
     for (target, &value) in running.iter_mut().zip(values) {
-        *target = combine(*target, value);
+        *target = combine(*target, value.into());
     }
 }
 
 /// Rows no longer than this are folded several at once, since one alone does not fill the lanes twice.
-const SHORT_ROW: usize = 2 * LANES - 1;
+pub(super) const SHORT_ROW: usize = 2 * LANES - 1;
 
 /// Folds each row of `values` into its total, from left to right.
 #[inline(always)]
@@ -160,16 +167,22 @@ fn fold_each_column<T: Copy>(identity: T, combine: &impl Fn(T, T) -> T, totals: 
 const LANES: usize = 16;
 
 #[inline(always)]
-fn total<T: Copy>(identity: T, combine: &impl Fn(T, T) -> T, values: &[T]) -> T {
-    let (blocks, rest) = values.as_chunks::<LANES>();
-    let rest = rest.iter().fold(identity, |total, &value| combine(total, value));
-    let Some((&(mut lanes), blocks)) = blocks.split_first() else { return rest };
+pub(super) fn total<T: Copy, V: Copy + Into<T>>(
+    identity: T,
+    combine: &impl Fn(T, T) -> T,
+    values: &[V],
+) -> T {
+    // Bools can be taken in any order, so the compiler fills whole vectors with them.
+    let (blocks, rest) = if size_of::<T>() == 1 { (&[][..], values) } else { values.as_chunks::<LANES>() };
+    let rest = rest.iter().fold(identity, |total, &value| combine(total, value.into()));
+    let Some((first, blocks)) = blocks.split_first() else { return rest };
+    let mut lanes: [T; LANES] = std::array::from_fn(|lane| first[lane].into());
     for block in blocks {
         fold_pairs(combine, &mut lanes, block);
     }
     for half in [8, 4, 2, 1] {
         let (low, high) = lanes.split_at_mut(half);
-        fold_pairs(combine, low, high);
+        fold_pairs(combine, low, &*high);
     }
     combine(rest, lanes[0])
 }

@@ -64,6 +64,10 @@ impl<'a> Routine<'a> {
         routine
     }
 
+    pub(super) fn has_reductions(&self) -> bool {
+        self.stage.stores.iter().any(|store| store.reduction.is_some())
+    }
+
     fn arrays(&self) -> impl Iterator<Item = &Array> {
         self.loads.iter().chain(&self.stores)
     }

@@ -13,6 +13,9 @@ use super::schedule::{Step, Work};
 /// A longer run would gain nothing, and might not fit the cache of instructions.
 const MAX_RUN: usize = 192;
 
+/// From this many elements, the results of a loop do not stay in the L2 cache.
+const STREAMED: usize = 1 << 17;
+
 pub(super) struct Run {
     pub code: Arc<Code>,
     /// The values that it reads from memory.
@@ -32,6 +35,8 @@ struct Grouping<'a> {
     stage: &'a Stage,
     branches: &'a [Branch],
     block_bytes: usize,
+    /// Whether the stage is only cheap steps, whose results go out to memory.
+    is_streaming: bool,
     /// For each value, how many times it is read by steps that are not yet placed, or by the search for a branch.
     readers: Vec<usize>,
     /// Whether each value is made by one of the waiting steps.
@@ -45,7 +50,13 @@ pub(super) fn group(stage: &Stage, steps: Vec<Step>, branches: &[Branch], block_
     let mut readers = vec![0; stage.instructions.len()];
     steps.iter().flat_map(|step| step.reads(branches)).for_each(|value| readers[value] += 1);
     let is_waiting = vec![false; readers.len()];
-    let mut grouping = Grouping { stage, branches, block_bytes, readers, is_waiting, placed: Vec::new() };
+    let is_streaming = stage.shape.iter().product::<usize>() >= STREAMED
+        && stage.stores.iter().all(|store| store.reduction.is_none())
+        && steps.iter().all(|step| {
+            matches!(step.work, Work::Load(_)) || compiler::is_cheap(stage, step.value).is_some()
+        });
+    let mut grouping =
+        Grouping { stage, branches, block_bytes, is_streaming, readers, is_waiting, placed: Vec::new() };
     let (mut waiting, mut float) = (Vec::new(), DType::Bool);
     for step in steps {
         let dtype = compiler::is_cheap(stage, step.value).filter(|_| matches!(step.work, Work::Call(_)));
@@ -88,7 +99,7 @@ impl Grouping<'_> {
 
     /// A run that needs too many registers is cut in halves.
     fn place_run(&mut self, mut members: Vec<Step>) {
-        if members.len() < 2 {
+        if members.len() < if self.is_streaming { 1 } else { 2 } {
             return members.into_iter().for_each(|step| self.place(step));
         }
         members.iter().for_each(|step| self.forget(step));
@@ -98,12 +109,15 @@ impl Grouping<'_> {
         let values: Vec<_> = members.iter().map(|step| step.value).collect();
         let stored: Vec<_> = results.iter().map(|result| result.value).collect();
         let (listing, inputs) = compiler::lower(self.stage, &values, &stored, self.block_bytes);
-        if let Some(code) = compiler::compile(listing) {
+        if let Some(code) = compiler::compile(listing.streaming(self.is_streaming)) {
             let branch = members[0].branch;
             let work = Work::Run(Box::new(Run { code, inputs, results }));
             return self.placed.push(Step { branch, ..Step::new(work, values[0], 0..0) });
         }
         members.iter().flat_map(|step| step.reads(self.branches)).for_each(|value| self.readers[value] += 1);
+        if members.len() == 1 {
+            return self.place(members.remove(0));
+        }
         let later = members.split_off(members.len() / 2);
         self.place_run(members);
         self.place_run(later);

@@ -3,18 +3,19 @@
 use std::ops::Range;
 
 use smallvec::SmallVec;
-use stegun_graph::plan::{Action, Instruction, Joint, Plan, Stage};
+use stegun_graph::Reduction;
+use stegun_graph::plan::{Action, Instruction, Joint, Plan, Stage, Store};
 use stegun_ops::{
-    BLOCK, JointKernel, Kernel, MAX_PARAMS, MAX_RESULTS, SimdLevel, cast_kernel, merged_kernel, ops,
+    BLOCK, DType, JointKernel, Kernel, MAX_PARAMS, MAX_RESULTS, SimdLevel, cast_kernel, merged_kernel, ops,
 };
 
 use super::array::Array;
 use super::branches::{self, Branch, TRUNK};
-use super::compiler;
 use super::lanes::MAX_LANES;
 use super::memory::CACHE_LINE;
 use super::prefetch::{self, Lines};
 use super::runs::{self, Run};
+use super::{compiler, quotients, totals};
 
 /// The most bytes in a register.
 const TILE_BYTES: usize = 8 * MAX_LANES;
@@ -58,6 +59,8 @@ pub(super) enum Work {
     /// The positions and the values of its store.
     Placed([usize; 2]),
     Call(Call),
+    /// A cast that only reductions read, which take its operand as it is.
+    Narrow(usize),
     /// The first of the instructions of a joint, on the operands of its own call.
     Joint(Call, Box<JointCall>),
     /// Another of them, whose value is already in a register.
@@ -96,7 +99,7 @@ impl Step {
     fn operands(&self) -> &[usize] {
         match &self.work {
             Work::Call(call) | Work::Joint(call, _) => &call.operands[..call.arity],
-            Work::Gather { position, .. } => std::slice::from_ref(position),
+            Work::Gather { position, .. } | Work::Narrow(position) => std::slice::from_ref(position),
             Work::Placed(pair) => pair,
             Work::Run(run) => &run.inputs,
             _ => &[],
@@ -158,16 +161,34 @@ impl Schedule {
         schedule
     }
 
-    /// Whether it is one run from arrays in place to arrays in place.
+    /// Whether it is a copy, or one run or cheap op, from arrays in place to arrays in place or to single totals.
     fn is_one_pass(&self, plan: &Plan, stage: &Stage) -> bool {
         let array = |access| Array::new(plan, stage, std::ptr::null_mut(), access);
-        let mut passes = self.steps.iter().filter(|step| !matches!(step.work, Work::Load(_)));
-        matches!((passes.next(), passes.next()), (Some(Step { work: Work::Run(_), branch: TRUNK, .. }), None))
+        let mut passes = self
+            .steps
+            .iter()
+            .filter(|step| !matches!(step.work, Work::Load(_) | Work::Nothing | Work::Narrow(_)));
+        let is_cheap = |step: &Step| {
+            step.branch == TRUNK
+                && matches!(step.work, Work::Run(_) | Work::Call(Call { is_costly: false, .. }))
+        };
+        // The bits of a sum of floats would change with the tile.
+        let is_exact = |store: &Store| {
+            let dtype = stage.instructions[store.value].dtype;
+            let is_narrow = |step: &Step| step.value == store.value && matches!(step.work, Work::Narrow(_));
+            (dtype == DType::Bool || self.steps.iter().any(is_narrow))
+                && !(dtype.is_float() && store.reduction == Some(Reduction::Sum))
+                && store.access.layout.strides[..] == [0]
+        };
+        passes.next().is_none_or(is_cheap)
+            && passes.next().is_none()
             && stage
                 .loads
                 .iter()
                 .all(|it| it.layout.strides.iter().all(|&it| it == 0) || array(it).flat_size().is_some())
-            && stage.stores.iter().all(|it| it.reduction.is_none() && array(&it.access).flat_size().is_some())
+            && stage.stores.iter().all(|it| {
+                if it.reduction.is_some() { is_exact(it) } else { array(&it.access).flat_size().is_some() }
+            })
     }
 
     /// Does a cheap op inside the kernel of its only reader, which saves a store and a load.
@@ -264,18 +285,34 @@ impl Schedule {
 
 /// A step for each instruction, in the trunk and with no register yet.
 fn steps(stage: &Stage) -> Vec<Step> {
-    let mut stores = 0..0;
+    let (mut stores, mut is_read) = (0..0, vec![false; stage.instructions.len()]);
+    stage.instructions.iter().flat_map(|it| it.action.operands()).for_each(|&value| is_read[value] = true);
     let step = |(value, Instruction { dtype, action }): (usize, &Instruction)| {
         let count = stage.stores[stores.end..].iter().take_while(|store| store.value == value).count();
         stores = stores.end..stores.end + count;
         let call = |kernel| Work::Call(Call::new(kernel, action.operands(), action.is_costly()));
+        let folds_narrow = |store: &Store, from: DType| {
+            let row = stage.shape[stage.shape.len() - 1];
+            store.access.layout.strides.last() == Some(&0)
+                && store.reduction.is_some_and(|it| totals::suits(it, from, *dtype, row))
+        };
         let work = match *action {
+            Action::Cast(operand)
+                if !is_read[value]
+                    && stage.stores[stores.clone()]
+                        .iter()
+                        .all(|it| folds_narrow(it, stage.instructions[operand].dtype)) =>
+            {
+                Work::Narrow(operand)
+            }
             Action::Scalar(_) => Work::Nothing,
             Action::Load(index) => Work::Load(index),
             Action::Gather { load, position } => Work::Gather { load, position },
             Action::Placed(pair) => Work::Placed(pair),
             Action::Cast(operand) => call(cast_kernel(stage.instructions[operand].dtype, *dtype)),
-            Action::Apply { op, dtype, .. } => call((op.kernel)(dtype).expect("the graph checked the dtype")),
+            Action::Apply { op, dtype, .. } => call(
+                quotients::kernel(op, dtype).or((op.kernel)(dtype)).expect("the graph checked the dtype"),
+            ),
         };
         Step::new(work, value, stores.clone())
     };

@@ -127,7 +127,7 @@ pub(super) unsafe fn run_stage(
     let partials = shared.into_iter().map(|store| Partials::new(plan, stage, store, tasks));
     let partials = partials.collect::<Result<Vec<_>, _>>()?;
 
-    let (next, stopped) = (AtomicUsize::new(1), AtomicBool::new(false));
+    let (next, stopped, decided) = (AtomicUsize::new(1), AtomicBool::new(false), AtomicBool::new(false));
     let take_tasks = |machine: &mut Machine, mut task: usize| {
         while task < tasks && !stopped.load(Relaxed) {
             // SAFETY: the caller's promise. Tasks write to different places, by `split`.
@@ -136,8 +136,12 @@ pub(super) unsafe fn run_stage(
                     reduce::start(partials.reduction, partials.dtype, partials.of_task(task), partials.len);
                     machine.redirect(partials.store, partials.of_task(task));
                 }
-                if !machine.run(task * task_len..len.min((task + 1) * task_len)) {
-                    stopped.store(true, Relaxed);
+                if !decided.load(Relaxed) {
+                    if !machine.run(task * task_len..len.min((task + 1) * task_len)) {
+                        stopped.store(true, Relaxed);
+                    } else if machine.is_decided() {
+                        decided.store(true, Relaxed);
+                    }
                 }
             }
             task = next.fetch_add(1, Relaxed);

@@ -7,6 +7,7 @@ use stegun_ops::{BLOCK, SimdLevel};
 
 use super::lower::{Binary, Constant, Line, Listing, Source};
 use super::{MAX_STREAMS, Stream};
+use crate::executor::CACHE_LINE;
 
 /// The arguments, and the address of the constants.
 const STREAMS: Register = Register::RDI;
@@ -20,6 +21,9 @@ const ADDRESSES: [Register; MAX_STREAMS] = {
     [RCX, R8, R9, R10, R11, RBX, RBP, R12, R13, R14, R15]
 };
 const UNSAVED: usize = 5;
+
+/// How many bytes ahead of a store its memory is asked for.
+const AHEAD: usize = 2048;
 
 /// A vector of each [`Constant`].
 #[repr(align(64))]
@@ -166,6 +170,13 @@ impl Assembler {
         let top = self.at;
         for (at, &line) in listing.lines.iter().enumerate() {
             (0..self.copies).try_for_each(|copy| self.line(line, self.register(at, copy), copy))?;
+            if let (Line::Store { stream, is_bool: false, .. }, true) = (line, listing.is_streaming) {
+                let bytes = self.copies * if self.is_wide { 64 } else { 32 };
+                for ahead in (AHEAD..AHEAD + bytes).step_by(CACHE_LINE) {
+                    let line = MemoryOperand::with_base_displ(ADDRESSES[stream], ahead as i64);
+                    self.emit(Instruction::with1(Prefetcht0_m8, line))?;
+                }
+            }
         }
         for (stream, &address) in addresses.iter().enumerate() {
             self.emit(Instruction::with2(

@@ -70,6 +70,14 @@ pub struct Listing {
     pub(super) is_double: bool,
     pub(super) lines: Vec<Line>,
     pub(super) streams: usize,
+    /// Whether it asks for the memory of its results ahead of writing them.
+    pub(super) is_streaming: bool,
+}
+
+impl Listing {
+    pub fn streaming(self, is_streaming: bool) -> Listing {
+        Listing { is_streaming, ..self }
+    }
 }
 
 /// The ops that `Lowering::apply` has for floats, and those that it has for bools.
@@ -128,7 +136,15 @@ pub fn lower(
         }
     }
     let is_double = members.iter().all(|&member| is_cheap(stage, member) != Some(DType::F32));
-    (Listing { is_double, lines: lowering.lines, streams: results.len() + inputs.len() }, inputs)
+    (
+        Listing {
+            is_double,
+            lines: lowering.lines,
+            streams: results.len() + inputs.len(),
+            is_streaming: false,
+        },
+        inputs,
+    )
 }
 
 struct Lowering {

@@ -7,12 +7,12 @@ use std::ops::Range;
 use std::slice;
 
 use numpy::npyffi::npy_intp;
-use pyo3::{PyErr, Python};
+use pyo3::PyErr;
 use stegun_ops::interrupt::is_interrupted;
 use stegun_ops::{Call, DType, JointCall, MAX_PARAMS, MAX_RESULTS, Op, Strided};
 
 use crate::numpy_api::API;
-use crate::signals::until_signalled;
+use crate::signals::{until_signalled, with_interpreter};
 
 /// Fewer elements than this are not worth a look at the clock. NumPy buffers short runs into longer ones.
 const FEW: usize = 256;
@@ -82,7 +82,7 @@ fn run(inputs: &[Strided], outs: &[Strided], count: usize, work: &(dyn Fn(Range<
         static HAS_RAISED: Cell<bool> = const { Cell::new(false) };
     }
     // NumPy finishes its outer loop before it looks for an exception.
-    if HAS_RAISED.get() && Python::attach(PyErr::occurred) {
+    if HAS_RAISED.get() && with_interpreter(PyErr::occurred) {
         return;
     }
     let finished = until_signalled(|| {
@@ -95,7 +95,7 @@ fn run(inputs: &[Strided], outs: &[Strided], count: usize, work: &(dyn Fn(Range<
     });
     HAS_RAISED.set(finished.is_err());
     if let Err(signal) = finished {
-        Python::attach(|py| signal.restore(py));
+        with_interpreter(|py| signal.restore(py));
     }
 }
 

@@ -16,10 +16,12 @@ impl ScalarBits {
     }
 
     /// Converts with the kernel that converts arrays, so that a folded cast has the same bits.
-    pub(crate) fn cast(self, from: DType, to: DType) -> Self {
-        if from == to {
-            return self;
-        }
+    #[inline]
+    pub fn cast(self, from: DType, to: DType) -> Self {
+        if from == to { self } else { self.converted(from, to) }
+    }
+
+    fn converted(self, from: DType, to: DType) -> Self {
         let (mut source, mut target) = ([0u8; 16 * BLOCK], [0u8; 16 * BLOCK]);
         source[..16].copy_from_slice(&self.0);
         let operand = Operand { data: source.as_ptr(), uniform: false };

@@ -27,11 +27,23 @@ impl Expr {
         };
         shortcut.map_or_else(|| Expr::apply(op, operands), Ok)
     }
+
+    /// Whether [`Expr::apply_cheaply`] may build other nodes when this is the op's second operand.
+    #[doc(hidden)]
+    #[inline]
+    pub fn has_shortcut(op: &Op, operand: impl FnOnce() -> f64) -> bool {
+        match op.name {
+            name if name == ops::power::OP.name => SMALL_POWERS.contains(&operand()),
+            name => name == ops::divide::OP.name && has_exact_reciprocal(operand()),
+        }
+    }
 }
+
+const SMALL_POWERS: [f64; 5] = [-1.0, 0.5, 2.0, 3.0, 4.0];
 
 /// The powers that stay within 2 ULP when written with other ops. NumPy too takes `sqrt` for 1/2.
 fn small_power(base: &Expr, exponent: f64) -> Option<Expr> {
-    let x = base.cast(base.dtype().widened());
+    let x = SMALL_POWERS.contains(&exponent).then(|| base.cast(base.dtype().widened()))?;
     let power = match exponent {
         -1.0 => reciprocal(x),
         0.5 => sqrt(x),
@@ -75,14 +87,14 @@ fn is_symbolic_number(mut node: &Expr) -> bool {
 /// The bits that each exponent would get if it were known.
 fn any_power(base: &Expr, exponent: &Expr) -> Expr {
     let pick = |other, known| small_power(base, known).map(|it| select(equal(exponent, known), it, other));
-    [-1.0, 0.5, 2.0, 3.0, 4.0]
-        .into_iter()
-        .try_fold(power(base, exponent), pick)
-        .expect("each is a small power")
+    SMALL_POWERS.into_iter().try_fold(power(base, exponent), pick).expect("each is a small power")
 }
 
 /// The reciprocal of a modest power of two is exact in every float type, so the product has the same bits.
+fn has_exact_reciprocal(divisor: f64) -> bool {
+    divisor.to_bits() << 12 == 0 && (0.001..2000.0).contains(&divisor.abs())
+}
+
 fn exact_quotient(x: &Expr, divisor: f64) -> Option<Expr> {
-    let is_power_of_two = divisor.to_bits() << 12 == 0;
-    (is_power_of_two && (0.001..2000.0).contains(&divisor.abs())).then(|| multiply(x, 1.0 / divisor))
+    has_exact_reciprocal(divisor).then(|| multiply(x, 1.0 / divisor))
 }

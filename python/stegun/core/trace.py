@@ -61,8 +61,6 @@ class Trace(_core.TraceBase):
     report: Report | None = None
     # The `BreakError` that was raised, in case the traced code catches it.
     refusal: BreakError | None = None
-    # The elements of the largest argument.
-    largest = 0
     # It stays set if an evaluation is interrupted, or runs out of memory.
     is_computing = False
     # How many derivatives will be taken of what is being traced.
@@ -121,15 +119,19 @@ class Trace(_core.TraceBase):
                 it for it in standins if it._expr.size <= most and (it._is_scalar or not it._expr.is_slight)
             ]
         if standins:
-            nodes, orders = [it._expr for it in standins], [it._order for it in standins]
-            if self.report is not None:
-                self.report.add_graph(nodes, orders)
-            self.is_computing = True
-            self.store(standins, nodes, arrays := self.compute(nodes, orders))
-            if self.holding:
-                for array in arrays:
-                    self.conceal(self.read(array))
-            self.is_computing = False
+            self.evaluate(standins)
+
+    def evaluate(self, standins: Sequence[Any]) -> None:
+        """Gives some pending stand-ins their arrays."""
+        nodes, orders = [it._expr for it in standins], [it._order for it in standins]
+        if self.report is not None:
+            self.report.add_graph(nodes, orders)
+        self.is_computing = True
+        self.store(standins, nodes, arrays := self.compute(nodes, orders))
+        if self.holding:
+            for array in arrays:
+                self.conceal(self.read(array))
+        self.is_computing = False
 
     def settle_views(self) -> None:
         """Gives each view its own array, so that its base may be reshaped or cease to be a stand-in."""

@@ -140,7 +140,7 @@ def trace(function: Callable[..., Any], parameters: Mapping[str, Any]) -> Graph:
     keywords = dict(inputs)
     positional = [keywords.pop(it.name, it.default) for it in wanted if it.kind is it.POSITIONAL_ONLY]
     try:
-        result = call_traced(recorder, survey([function], 0), function, positional, keywords)
+        result = call_traced(recorder, survey([function], 0), function, tuple(positional), keywords)
         outputs = [_output(recorder, value) for value in leaves(result)]
     finally:
         recorder.is_open, recorder.refusal, recorder._objection = False, None, None

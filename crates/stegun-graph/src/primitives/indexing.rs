@@ -7,7 +7,8 @@ use super::{Rules, exactly, require};
 use crate::batching::Batch;
 use crate::derivatives::{Derivative, Share, Transpose};
 use crate::shape::check_size;
-use crate::{Expr, GraphError, Reduction, Shape, Type};
+use crate::walk::walk;
+use crate::{Expr, GraphError, Primitive, Reduction, Shape, Type};
 
 /// The integers from 0 up to this one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -141,6 +142,30 @@ pub fn iota(len: usize) -> Result<Expr, GraphError> {
 /// The elements at some row-major positions.
 pub fn gather(base: &Expr, positions: &Expr) -> Result<Expr, GraphError> {
     Expr::bind(Gather, [base.clone(), positions.clone()])
+}
+
+/// [`gather`] at positions that are all inside the array, whose last element-wise steps see only those elements.
+pub fn picked(base: &Expr, positions: &Expr) -> Result<Expr, GraphError> {
+    let is_single = |node: &Expr| node.shape().is_empty();
+    let is_leaf = |node: &Expr| {
+        let fits = |operand: &Expr| is_single(operand) || operand.shape() == base.shape();
+        let is_step = matches!(node.primitive(), Some(Primitive::Apply(_) | Primitive::Cast(_)));
+        !is_step || is_single(node) || node.known().is_some() || !node.operands().iter().all(fits)
+    };
+    if is_leaf(base) {
+        return gather(base, positions);
+    }
+    let mut made: Vec<Result<Expr, GraphError>> = Vec::new();
+    walk(std::slice::from_ref(base), std::iter::empty(), is_leaf, |node, operands: &[usize]| {
+        let operands: Result<_, _> = operands.iter().map(|&at| made[at].clone()).collect();
+        made.push(match node.primitive() {
+            Some(step) if !is_leaf(node) => operands.and_then(|it| Expr::bind_all(step.clone(), it)),
+            _ if is_single(node) => Ok(node.clone()),
+            _ => gather(node, positions),
+        });
+        made.len() - 1
+    });
+    made.pop().expect("the base is visited last")
 }
 
 /// Combines values, which broadcast to the shape of their positions, into an array. The dtype is kept, though the

@@ -28,7 +28,7 @@ pub use custom::{Custom, with_jvp};
 pub use determinants::{Cofactors, Determinant, LogDeterminant};
 pub use factors::{Cholesky, Eigh};
 pub use fourier::Fourier;
-pub use indexing::{Accumulate, Gather, Iota, accumulate, gather, iota};
+pub use indexing::{Accumulate, Gather, Iota, accumulate, gather, iota, picked};
 pub use markers::{Detached, Variable};
 pub use products::{Correlate, MatMul, matmul};
 pub use reduce::{Reduce, Reduction};

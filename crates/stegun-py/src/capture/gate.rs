@@ -238,7 +238,7 @@ impl Gate {
 
 /// Opens the gates for one more trace, or closes those that no other trace needs.
 #[pyfunction]
-fn switch_gates(gates: &Bound<'_, PyList>, is_open: bool) -> PyResult<()> {
+pub(crate) fn switch_gates(gates: &Bound<'_, PyList>, is_open: bool) -> PyResult<()> {
     for gate in gates {
         let gate = gate.cast_exact::<Gate>()?.get();
         // The interpreter's lock makes this one step.

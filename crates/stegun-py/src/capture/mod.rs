@@ -3,6 +3,7 @@
 mod gate;
 mod reach;
 
+pub(crate) use gate::switch_gates;
 use pyo3::prelude::*;
 pub(crate) use reach::Reach;
 

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use numpy::{PyArrayDescrMethods, PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::prelude::*;
-use pyo3::types::{PyCFunction, PyDict, PyModule, PyString, PyType};
+use pyo3::types::{PyCFunction, PyDict, PyModule, PyString, PyTuple, PyType};
 use pyo3::{ffi, intern};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -111,7 +111,7 @@ impl Surveyor {
     #[pyo3(signature = (roots, library_objects, sought = Vec::new()))]
     fn survey(
         &self,
-        roots: Vec<Object<'_>>,
+        roots: &Bound<'_, PyTuple>,
         library_objects: usize,
         mut sought: Vec<usize>,
     ) -> PyResult<Reach> {
@@ -120,12 +120,13 @@ impl Surveyor {
             surveyor: self,
             reach: Reach::default(),
             sought: &sought,
-            queues: [roots, Vec::new()],
-            done: Vec::with_capacity(32),
-            names: Vec::with_capacity(32),
+            queues: [Vec::with_capacity(8), Vec::new()],
+            done: Vec::with_capacity(16),
+            names: Vec::with_capacity(16),
             namespaces: Vec::new(),
         };
-        walk.reach.visited.reserve(56);
+        walk.queues[0].extend(roots);
+        walk.reach.visited.reserve(28);
         walk.reach.is_in_doubt |= !walk.drain(false, USERS_OBJECTS)?;
         walk.reach.is_partial |= !walk.drain(true, library_objects)?;
         Ok(walk.reach)

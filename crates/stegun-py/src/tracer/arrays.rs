@@ -1,6 +1,8 @@
 //! NumPy's dtypes, arrays and scalars as nodes of a graph.
 
 use std::ops::Range;
+use std::sync::atomic::AtomicPtr;
+use std::sync::atomic::Ordering::Relaxed;
 use std::{ptr, slice};
 
 use numpy::npyffi::{NPY_ARRAY_WRITEABLE, NPY_ORDER, NpyTypes, PY_ARRAY_API, get_type_object};
@@ -56,15 +58,38 @@ pub(super) fn parse_dtype(value: &Bound<'_, PyAny>) -> PyResult<DType> {
     dtype.ok_or_else(|| unsupported(format!("a graph cannot hold dtype {descr}")))
 }
 
+/// One of NumPy's types, without the checks of its table of functions.
+macro_rules! numpy_type {
+    ($py:expr, $name:ident) => {{
+        static ADDRESS: AtomicPtr<ffi::PyTypeObject> = AtomicPtr::new(ptr::null_mut());
+        if ADDRESS.load(Relaxed).is_null() {
+            // SAFETY: the thread is attached.
+            ADDRESS.store(unsafe { get_type_object($py, NpyTypes::$name) }, Relaxed);
+        }
+        ADDRESS.load(Relaxed)
+    }};
+}
+
+/// The value as an array, if it is one and of no subclass.
+#[inline]
+pub(super) fn numpy_array<'a, 'py>(value: &'a Bound<'py, PyAny>) -> Option<&'a Bound<'py, PyUntypedArray>> {
+    let is_exact = value.get_type_ptr() == numpy_type!(value.py(), PyArray_Type);
+    // SAFETY: only an object of exactly NumPy's array type is cast.
+    is_exact.then(|| unsafe { value.cast_unchecked() })
+}
+
+#[inline]
+pub(super) fn is_numpy_scalar(value: &Bound<'_, PyAny>) -> bool {
+    let generic = numpy_type!(value.py(), PyGenericArrType_Type);
+    // SAFETY: both are alive.
+    unsafe { ffi::PyObject_TypeCheck(value.as_ptr(), generic) != 0 }
+}
+
 /// The value as an array that a graph can read: no subclass, and a dtype of the table.
 pub(super) fn plain_array<'a, 'py>(
     value: &'a Bound<'py, PyAny>,
 ) -> Option<(&'a Bound<'py, PyUntypedArray>, DType)> {
-    // SAFETY: only an object of exactly NumPy's array type is cast.
-    let array = unsafe {
-        let is_exact = ffi::Py_TYPE(value.as_ptr()) == get_type_object(value.py(), NpyTypes::PyArray_Type);
-        is_exact.then(|| value.cast_unchecked::<PyUntypedArray>())?
-    };
+    let array = numpy_array(value)?;
     Some((array, dtype_of(&array.dtype())?))
 }
 
@@ -154,18 +179,25 @@ pub(super) fn snapshot(array: &Bound<'_, PyUntypedArray>, dtype: DType) -> PyRes
     Ok((borrow(copy.cast()?, dtype)?, array.len() * dtype.size()))
 }
 
+/// Whether reading an array later would take a copy that costs more than a plan's run.
+pub(super) fn is_dear_to_copy(array: &Bound<'_, PyUntypedArray>) -> bool {
+    const DEAR_BYTES: usize = 1 << 18;
+    array.len() * array.dtype().itemsize() >= DEAR_BYTES
+        && !(array.strides().contains(&0) || is_swapped(array) || is_frozen(array))
+}
+
+/// A NumPy scalar as an array with no axes, if the value is one.
+pub(super) fn scalar_as_array<'py>(value: &Bound<'py, PyAny>) -> Option<Bound<'py, PyAny>> {
+    let (py, scalar) = (value.py(), is_numpy_scalar(value).then(|| value.as_ptr())?);
+    // SAFETY: only a NumPy scalar is converted. The result is a new reference or null.
+    unsafe {
+        Bound::from_owned_ptr_or_err(py, PY_ARRAY_API.PyArray_FromScalar(py, scalar, ptr::null_mut())).ok()
+    }
+}
+
 /// The node of a NumPy scalar, if the value is one and has a dtype of the table.
 pub(super) fn numpy_scalar(value: &Bound<'_, PyAny>) -> Option<Expr> {
-    let py = value.py();
-    // SAFETY: only a NumPy scalar is converted, to an array with no axes. That is a new reference or null.
-    let array = unsafe {
-        if ffi::PyObject_TypeCheck(value.as_ptr(), get_type_object(py, NpyTypes::PyGenericArrType_Type)) == 0
-        {
-            return None;
-        }
-        Bound::from_owned_ptr_or_err(py, PY_ARRAY_API.PyArray_FromScalar(py, value.as_ptr(), ptr::null_mut()))
-            .ok()?
-    };
+    let array = scalar_as_array(value)?;
     let (array, dtype) = plain_array(&array)?;
     Some(snapshot(array, dtype).ok()?.0)
 }

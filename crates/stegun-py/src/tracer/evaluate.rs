@@ -58,7 +58,7 @@ fn input_addresses(arguments: &Arguments, given: &[(usize, *const u8)]) -> PyRes
 
 /// The system has pages of zeros for nothing, until they are used.
 fn is_large_zeros(node: &Expr) -> bool {
-    const LARGE: usize = 1 << 20;
+    const LARGE: usize = 1 << 15;
     matches!(node.primitive(), Some(Primitive::Broadcast(_)))
         && node.size() >= LARGE
         && node.operands()[0].as_f64().is_some_and(|value| value.to_bits() == 0)

@@ -20,9 +20,10 @@ use super::evaluate::Order;
 use super::expr::PyExpr;
 use super::locked::{Peek, is_laid_out, peek};
 use super::registry::Registration;
+use super::tape::Noted;
 use super::trace::Trace;
 use super::transmute::bare_subclass;
-use super::{operands, selection};
+use super::{elements, operands, selection};
 
 /// Zeros where an ndarray has its fields. `transmute` fills them, and until then compiled code that takes a
 /// stand-in for an array without checking finds one that it cannot read or write.
@@ -36,12 +37,14 @@ pub(crate) struct Standin {
     pub(super) room: Room,
     /// It is dropped first, so that nothing can find a stand-in whose other fields are gone.
     pub(super) registration: Option<Registration>,
-    /// How many stand-ins its trace had made, with this one.
+    /// How many stand-ins its trace had made before it.
     pub(super) age: u64,
     #[pyo3(get, name = "_trace")]
     pub(super) trace: Option<Py<Trace>>,
     /// Its value while it is pending. Later, a node that read its memory in place.
     pub(super) expr: Option<Expr>,
+    /// Its value while that is pending on the trace's tape, and has no node.
+    pub(super) noted: Option<Noted>,
     /// Its memory, once it has some.
     #[pyo3(get, set, name = "_array")]
     pub(super) array: Option<Py<PyAny>>,
@@ -71,7 +74,16 @@ impl Peek for Standin {}
 
 impl Standin {
     pub(super) fn is_pending(&self) -> bool {
-        self.array.is_none() && self.expr.is_some()
+        self.array.is_none() && (self.expr.is_some() || self.noted.is_some())
+    }
+
+    /// Its node, which is built now if it is only noted.
+    #[inline]
+    pub(super) fn expr(standin: &Bound<'_, Standin>) -> Option<Expr> {
+        if peek(standin, |it| it.noted.is_some()) {
+            Trace::build(&trace_of(standin).ok()?);
+        }
+        peek(standin, |it| it.expr.clone())
     }
 
     pub(super) fn is_swapped(&self, py: Python<'_>) -> bool {
@@ -121,7 +133,12 @@ fn operate<'py>(
     operands: &[Object<'py>],
 ) -> PyResult<Object<'py>> {
     let (py, trace) = (standin.py(), trace_of(standin)?);
-    let Some(result) = operands::apply(&trace, ufunc, operands)? else {
+    if peek(&trace, Trace::loops_over_elements)
+        && let Some(real) = elements::operate(&trace, ufunc, operands)?
+    {
+        return Ok(real);
+    }
+    let Some(result) = operands::apply(&trace, ufunc, operands, true)? else {
         return standin.call_method1(intern!(py, "_operate"), (ufunc, PyTuple::new(py, operands)?));
     };
     if peek(standin, |it| it.is_weak) {
@@ -181,13 +198,13 @@ methods! {
     }
 
     #[getter(_expr)]
-    fn get_expr(&self) -> Option<PyExpr> {
-        self.expr.clone().map(PyExpr)
+    fn get_expr(slf: &Bound<'_, Self>) -> Option<PyExpr> {
+        Standin::expr(slf).map(PyExpr)
     }
 
     #[setter(_expr)]
     fn set_expr(&mut self, expr: Option<&PyExpr>) {
-        self.expr = expr.map(|expr| expr.0.clone());
+        (self.expr, self.noted) = (expr.map(|expr| expr.0.clone()), None);
     }
 
     /// The order of the axes in the memory that it owns, or will.
@@ -202,13 +219,31 @@ methods! {
     }
 
     /// Takes the value of `result` if both are pending, with one dtype and shape. Says whether it did.
-    fn _absorb(&mut self, result: PyRef<Self>) -> bool {
-        let pair = self.expr.as_ref().zip(result.expr.as_ref()).filter(|_| self.array.is_none());
-        let fits = pair.is_some_and(|(old, new)| (old.dtype(), old.shape()) == (new.dtype(), new.shape()));
-        if fits {
-            self.expr.clone_from(&result.expr);
+    fn _absorb(slf: &Bound<'_, Self>, result: &Bound<'_, Self>) -> PyResult<bool> {
+        if let Some((old, new)) = peek(slf, |it| it.noted).zip(peek(result, |it| it.noted)) {
+            let fits = Trace::with_tape(&trace_of(slf)?, |tape| (old.dtype, tape.shape(old)) == (new.dtype, tape.shape(new)));
+            slf.borrow_mut().noted = Some(if fits { new } else { old });
+            return Ok(fits);
         }
-        fits
+        let pair = Standin::expr(slf).zip(Standin::expr(result)).filter(|_| peek(slf, Standin::is_pending));
+        let fitting = pair.filter(|(old, new)| (old.dtype(), old.shape()) == (new.dtype(), new.shape()));
+        let Some((_old, new)) = fitting else { return Ok(false) };
+        slf.borrow_mut().expr = Some(new);
+        Ok(true)
+    }
+
+    /// `__getitem__`, which leaves all but memory to `_index`.
+    fn _get_item<'py>(slf: &Bound<'py, Self>, key: &Object<'py>) -> PyResult<Object<'py>> {
+        let found = elements::get(&trace_of(slf)?, slf, key)?;
+        found.map_or_else(|| slf.call_method1(intern!(slf.py(), "_index"), (key,)), Ok)
+    }
+
+    /// `__setitem__`, which leaves all but memory to `_assign`.
+    fn _set_item<'py>(slf: &Bound<'py, Self>, key: &Object<'py>, value: &Object<'py>) -> PyResult<()> {
+        if !elements::put(&trace_of(slf)?, slf, key, value)? {
+            slf.call_method1(intern!(slf.py(), "_assign"), (key, value))?;
+        }
+        Ok(())
     }
 
     /// `self[mask]` in the usual case; else None.
@@ -219,7 +254,7 @@ methods! {
     /// Does `self[mask] = value` in the usual cases. Says whether it did.
     fn _put_selection(slf: &Bound<'_, Self>, mask: &Bound<'_, Self>, value: &Object) -> PyResult<bool> {
         let Some(node) = selection::put(&trace_of(slf)?, slf, mask, value)? else { return Ok(false) };
-        slf.borrow_mut().expr = Some(node);
+        slf.borrow_mut().set_expr(Some(&PyExpr(node)));
         Ok(true)
     }
 
@@ -269,7 +304,7 @@ methods! {
     ) -> PyResult<Object<'py>> {
         if keywords.is_none() && method == "__call__" {
             let (trace, values) = (trace_of(slf)?, inputs.iter().collect::<SmallVec<[_; MAX_PARAMS]>>());
-            if let Some(result) = operands::apply(&trace, ufunc, &values)? {
+            if let Some(result) = operands::apply(&trace, ufunc, &values, true)? {
                 return deliver(&trace, result);
             }
         }
@@ -307,7 +342,7 @@ pub(super) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("IntegerStandin", bare_subclass(&base, c"stegun.IntegerStandin")?)?;
     module.add_class::<Standin>()?;
     let kind = module.getattr("ArrayStandin")?;
-    let trace = module.py().get_type::<Trace>().call1(([&kind; 3],))?;
+    let trace = module.py().get_type::<Trace>().call1(((&kind, &kind, &kind),))?;
     match is_laid_out(trace.cast::<Trace>()?) {
         true => Ok(()),
         false => Err(PyImportError::new_err("this build of stegun lays out its traces wrongly")),

@@ -6,26 +6,31 @@ use std::ops::Range;
 use numpy::{PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::{PyFloat, PyInt, PyList, PyTuple, PyType};
+use pyo3::types::{PyDict, PyFloat, PyInt, PyList, PyTuple, PyType};
 use pyo3::{IntoPyObjectExt, ffi, intern};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
+use stegun_graph::plan::Target;
 use stegun_graph::{Expr, Listing};
 use stegun_ops::{DType, MAX_PARAMS};
 
 use super::arrays::{SMALL_BYTES, address, borrow, extent, is_copy_of, is_swapped, plain_array, snapshot};
-use super::evaluate::{Order, evaluate};
+use super::evaluate::{Order, evaluate, plan, run_into_new};
 use super::expr::PyExpr;
-use super::locked::{Peek, peek};
-use super::registry::Registry;
-use super::rules::Argument;
+use super::locked::{Locked, Peek, peek};
+use super::registry::{Registration, Registry};
+use super::rules::{Argument, Rule};
 use super::source::{Source, extent_of, overlap};
 use super::standin::Standin;
-use super::{operands, selection};
-use crate::capture::Reach;
+use super::tape::{Built, Noted, Tape};
+use super::transmute::has_bare_instances;
+use super::{elements, handing, operands, selection};
+use crate::capture::{Reach, switch_gates};
 
 /// A graph is evaluated in pieces of at most this many calls, or this many KiB of copied arrays.
 const MAX_WEIGHT: usize = 1 << 18;
+/// Past this many reads and writes of single elements, a function is taken to loop over them.
+const MANY_ELEMENTS: usize = 64;
 /// Past this many pieces of exposed memory, all memory counts as exposed.
 const MAX_EXPOSED: usize = 64;
 
@@ -52,17 +57,27 @@ fn set_running(trace: Option<Py<Trace>>) -> Option<Py<Trace>> {
 pub(crate) struct Trace {
     /// The classes of its stand-ins: for arrays, for scalars, and for scalars that can be indices.
     kinds: [Py<PyType>; 3],
+    has_bare_standins: bool,
     /// The stand-ins that are pending, and the others.
     pending: Registry,
     settled: Registry,
-    created: u64,
-    weight: usize,
+    /// How many stand-ins it has made, and how much is pending.
+    created: Locked<u64>,
+    weight: Locked<usize>,
+    /// How many single elements have been read or written in memory.
+    elements: Locked<usize>,
+    tape: Locked<Tape>,
     /// The memory that other code may write to. A node reads a copy of it, and any other memory in place.
     exposed: Vec<Range<usize>>,
     /// The last copy of the array at each address.
     copies: FxHashMap<usize, Expr>,
     /// While a gradient is traced, the nodes that read memory in place.
     readers: Vec<Expr>,
+    /// While its function runs, each list of gates that is open for it.
+    opened: Option<SmallVec<[Py<PyList>; 2]>>,
+    /// The elements of the largest argument.
+    #[pyo3(get, set)]
+    largest: usize,
     /// Whether the call is still running.
     #[pyo3(get, set)]
     is_open: bool,
@@ -85,25 +100,136 @@ impl Trace {
         self.is_open && self.has_data
     }
 
+    /// Whether a step may be done in memory: no derivative or recording needs it as a node.
+    pub(super) fn may_use_memory(&self) -> bool {
+        self.is_recording() && self.holding == 0
+    }
+
+    /// Whether no value is pending.
+    pub(super) fn is_idle(&self) -> bool {
+        self.pending.is_empty()
+    }
+
+    #[inline]
+    pub(super) fn count_element(trace: &Bound<'_, Self>) {
+        // SAFETY: the thread is attached.
+        peek(trace, |it| unsafe { it.elements.with(|count| *count += 1) });
+    }
+
+    pub(super) fn loops_over_elements(&self) -> bool {
+        // SAFETY: only a thread that is attached has a trace.
+        let count = unsafe { self.elements.with(|count| *count) };
+        count > MANY_ELEMENTS && self.may_use_memory()
+    }
+
+    pub(super) fn array_kind(&self) -> *mut ffi::PyObject {
+        self.kinds[0].as_ptr()
+    }
+
+    /// Adds to the weight of what is pending, and gives the sum.
+    fn weigh(&self, more: usize) -> usize {
+        // SAFETY: only a thread that is attached has a trace.
+        unsafe {
+            self.weight.with(|weight| {
+                *weight += more;
+                *weight
+            })
+        }
+    }
+
+    fn is_heavy(&self) -> bool {
+        self.weigh(0) > MAX_WEIGHT
+    }
+
+    #[inline(always)]
     pub(super) fn create<'py>(trace: &Bound<'py, Self>, fields: Standin) -> PyResult<Bound<'py, Standin>> {
-        let py = trace.py();
-        let is_index = fields.expr.as_ref().is_some_and(|expr| expr.dtype().is_integer());
-        let mut this = trace.borrow_mut();
-        let kind = this.kinds[if fields.is_scalar { 1 + usize::from(is_index) } else { 0 }].clone_ref(py);
-        this.created += 1;
-        this.weight += usize::from(fields.is_pending());
-        let mut fields = Standin { trace: Some(trace.clone().unbind()), age: this.created, ..fields };
+        let is_index = fields.is_scalar && fields.expr.as_ref().is_some_and(|expr| expr.dtype().is_integer());
+        // SAFETY: the trace is alive, and no Python code runs until this has been used.
+        let this = unsafe { &*peek(trace, std::ptr::from_ref) };
+        let kind = this.kinds[usize::from(fields.is_scalar) + usize::from(is_index)].as_ptr();
         let registry = if fields.is_pending() { &this.pending } else { &this.settled }.clone();
-        drop(this);
+        this.weigh(usize::from(fields.is_pending()));
         // SAFETY: `new` checked that the class is a stand-in's. Its instances start as zeros, with these fields
         // after the header, as `bare_subclass` checks.
         unsafe {
-            let standin =
-                Bound::from_owned_ptr_or_err(py, ffi::PyType_GenericAlloc(kind.as_ptr().cast(), 0))?;
-            fields.registration = Some(registry.add(standin.as_ptr()));
-            standin.as_ptr().add(1).cast::<Standin>().write(fields);
+            let age = this.created.with(|created| std::mem::replace(created, *created + 1));
+            let standin = Bound::from_owned_ptr_or_err(trace.py(), ffi::PyType_GenericAlloc(kind.cast(), 0))?;
+            let (trace, registration) = (Some(trace.clone().unbind()), Some(registry.add(standin.as_ptr())));
+            standin.as_ptr().add(1).cast::<Standin>().write(Standin { trace, registration, age, ..fields });
             Ok(standin.cast_into_unchecked())
         }
+    }
+
+    /// `work` must run no Python code, as dropping a node can.
+    #[inline(always)]
+    pub(super) fn with_tape<R>(trace: &Bound<'_, Self>, work: impl FnOnce(&mut Tape) -> R) -> R {
+        // SAFETY: the trace is alive, the thread is attached, and no work uses the trace.
+        unsafe { (*peek(trace, |it| &raw const it.tape)).with(work) }
+    }
+
+    /// A stand-in for a call, if that can go on the tape.
+    #[inline]
+    pub(super) fn note<'py>(
+        trace: &Bound<'py, Self>,
+        rule: &'static Rule,
+        arguments: &[Argument],
+    ) -> PyResult<Option<Bound<'py, Standin>>> {
+        // Making an instance of a subclass can start a collection, which can run code that empties the tape.
+        if peek(trace, |it| it.is_heavy() || !it.has_bare_standins) {
+            return Ok(None);
+        }
+        let Some(result) = Self::with_tape(trace, |tape| tape.note(rule, arguments)) else { return Ok(None) };
+        let standin =
+            Self::create(trace, Standin { noted: Some(result), is_own: true, ..Standin::default() })?;
+        let slot = peek(&standin, |it| it.registration.as_ref().map(Registration::slot));
+        Self::with_tape(trace, |tape| tape.slots.extend(slot));
+        Ok(Some(standin))
+    }
+
+    /// Gives each stand-in on the tape its node, and empties that.
+    pub(super) fn build(trace: &Bound<'_, Self>) {
+        if let Some(tape) = Self::with_tape(trace, |tape| (!tape.is_empty()).then(|| std::mem::take(tape))) {
+            Self::build_from(trace, &tape);
+        }
+    }
+
+    fn build_from(trace: &Bound<'_, Self>, tape: &Tape) -> Built {
+        let registry = peek(trace, |it| it.pending.clone());
+        let standins = tape.slots.iter().filter_map(|&slot| registry.get(trace.py(), slot));
+        let noted: SmallVec<[(_, Noted); 8]> =
+            standins.filter_map(|it| Some((it.clone(), peek(&it, |it| it.noted)?))).collect();
+        let built = tape.build(noted.iter().map(|it| it.1));
+        for (standin, result) in &noted {
+            let mut fields = standin.borrow_mut();
+            (fields.expr, fields.noted) = (Some(built.node(*result)), None);
+        }
+        built
+    }
+
+    /// Evaluates all that is pending by the plan that is kept for the tape, and says whether there was one. If there
+    /// was none, there may be one next time.
+    fn run_tape(trace: &Bound<'_, Self>, pending: &[Bound<'_, Standin>]) -> PyResult<bool> {
+        let results =
+            pending.iter().map(|standin| peek(standin, |it| it.noted.filter(|_| it.order.is_none())));
+        let Some(results) = results.collect::<Option<SmallVec<[_; 4]>>>() else { return Ok(false) };
+        let key = Self::with_tape(trace, |tape| tape.key(&results));
+        let Some(ready) = Self::with_tape(trace, |tape| tape.find(&key)) else {
+            let tape = Self::with_tape(trace, std::mem::take);
+            let built = Self::build_from(trace, &tape);
+            let nodes: SmallVec<[_; 4]> = results.iter().map(|&result| built.node(result)).collect();
+            let (plan, arguments) = plan(&nodes, &[], Target::Cpu)?;
+            tape.keep(key, (&built, &nodes), &plan, &arguments.inputs);
+            return Ok(false);
+        };
+        // SAFETY: these are the plan's arguments, and their nodes are held.
+        let arrays = unsafe { run_into_new(trace.py(), &ready.plan, &ready.scalars, ready.addresses, None)? };
+        for (standin, array) in pending.iter().zip(arrays) {
+            let mut fields = standin.borrow_mut();
+            (fields.noted, fields.array) = (None, Some(array.into_any().unbind()));
+            trace.borrow().enrol(&mut fields, standin.as_ptr());
+        }
+        drop(Self::with_tape(trace, std::mem::take));
+        Ok(true)
     }
 
     /// Puts a stand-in in the registry for its state.
@@ -136,7 +262,7 @@ impl Trace {
         order: Order,
     ) -> PyResult<Bound<'py, Standin>> {
         // Before the new one exists, which its maker may yet change.
-        if peek(trace, |it| it.weight > MAX_WEIGHT) {
+        if peek(trace, Trace::is_heavy) {
             trace.call_method0(intern!(trace.py(), "flush"))?;
         }
         Self::create(
@@ -168,7 +294,7 @@ impl Trace {
         }
         let (copy, copied) = snapshot(array, dtype)?;
         let mut this = trace.borrow_mut();
-        this.weight += copied / 1024;
+        this.weigh(copied / 1024);
         let former = (copied > 0).then(|| this.copies.insert(key, copy.clone()));
         drop((this, former));
         Ok(copy)
@@ -182,7 +308,9 @@ impl Trace {
         known: Option<Expr>,
     ) -> PyResult<(Expr, bool)> {
         let is_small = array.len() * dtype.size() <= SMALL_BYTES;
-        if is_small || is_swapped(array) || trace.borrow().is_range_exposed(&extent(array)) {
+        let is_exposed =
+            || !peek(trace, |it| it.exposed.is_empty()) && trace.borrow().is_range_exposed(&extent(array));
+        if is_small || is_swapped(array) || is_exposed() {
             return Ok((Self::snapshot(trace, array, dtype)?, false));
         }
         if let Some(node) = known.filter(|node| Source::reads(node, array, dtype)) {
@@ -204,21 +332,29 @@ impl Trace {
 impl Trace {
     #[new]
     #[pyo3(signature = (kinds, *others))]
-    fn new(kinds: [Py<PyType>; 3], others: &Bound<'_, PyTuple>) -> PyResult<Self> {
+    fn new(kinds: (Py<PyType>, Py<PyType>, Py<PyType>), others: &Bound<'_, PyTuple>) -> PyResult<Self> {
+        let kinds: [_; 3] = kinds.into();
+        let base = others.py().get_type::<Standin>();
         for kind in &kinds {
-            if !kind.bind(others.py()).is_subclass_of::<Standin>()? {
+            // SAFETY: both are classes.
+            if unsafe { ffi::PyType_IsSubtype(kind.as_ptr().cast(), base.as_type_ptr()) } == 0 {
                 return Err(PyTypeError::new_err("a trace needs classes of stand-ins"));
             }
         }
         Ok(Trace {
+            has_bare_standins: has_bare_instances(kinds[0].bind(others.py())),
             kinds,
             settled: Registry::default(),
-            created: 0,
+            created: Locked::default(),
             pending: Registry::default(),
-            weight: 0,
+            weight: Locked::default(),
+            elements: Locked::default(),
+            tape: Locked::default(),
             exposed: Vec::new(),
             copies: FxHashMap::default(),
             readers: Vec::new(),
+            opened: None,
+            largest: 0,
             is_open: true,
             has_data: true,
             reads_scalars: false,
@@ -233,7 +369,7 @@ impl Trace {
         function: &Bound<'py, PyAny>,
         values: &Bound<'py, PyTuple>,
     ) -> PyResult<Option<Bound<'py, Standin>>> {
-        operands::apply(slf, function, &values.iter().collect::<SmallVec<[_; MAX_PARAMS]>>())
+        operands::apply(slf, function, &values.iter().collect::<SmallVec<[_; MAX_PARAMS]>>(), false)
     }
 
     /// The node for the present value of a NumPy array, a NumPy scalar or a stand-in of this trace; else None.
@@ -256,8 +392,33 @@ impl Trace {
     }
 
     /// A stand-in that shares the memory of an array, which a graph must be able to read.
-    fn hold<'py>(slf: &Bound<'py, Self>, array: Py<PyAny>) -> PyResult<Bound<'py, Standin>> {
+    pub(super) fn hold<'py>(slf: &Bound<'py, Self>, array: Py<PyAny>) -> PyResult<Bound<'py, Standin>> {
         Self::create(slf, Standin { array: Some(array), ..Standin::default() })
+    }
+
+    /// The real arguments of a call whose first `count` have their elements, or are a list of such; else None.
+    fn in_memory<'py>(
+        slf: &Bound<'py, Self>,
+        args: &Bound<'py, PyTuple>,
+        kwargs: &Bound<'py, PyDict>,
+        count: usize,
+        takes_list: bool,
+    ) -> Option<Vec<Bound<'py, PyAny>>> {
+        handing::arguments(slf, (args, kwargs), count, takes_list)
+    }
+
+    /// Calls a function with no trace running, and gives a stand-in for the scalar or new array that it returns.
+    fn call_host<'py>(
+        slf: &Bound<'py, Self>,
+        function: &Bound<'py, PyAny>,
+        args: Vec<Bound<'py, PyAny>>,
+        kwargs: &Bound<'py, PyDict>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let args = PyTuple::new(slf.py(), args)?;
+        let outer = set_running(None);
+        let result = function.call(args, Some(kwargs));
+        set_running(outer);
+        handing::adopt(slf, result?)
     }
 
     /// A stand-in for a view of `base`.
@@ -327,6 +488,42 @@ impl Trace {
         Ok(held)
     }
 
+    /// Calls the function as the running trace, with gates open. With `holds`, its arrays first get stand-ins.
+    fn call_open<'py>(
+        slf: &Bound<'py, Self>,
+        function: &Bound<'py, PyAny>,
+        args: Bound<'py, PyTuple>,
+        kwargs: &Bound<'py, PyDict>,
+        reach: &Reach,
+        gates: Bound<'py, PyList>,
+        holds: bool,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let py = slf.py();
+        let args = if holds {
+            PyTuple::new(py, Self::hold_arguments(slf, args.iter().collect(), reach)?)?
+        } else {
+            args
+        };
+        switch_gates(&gates, true)?;
+        slf.borrow_mut().opened = Some([gates.unbind()].into_iter().collect());
+        let outer = set_running(Some(slf.clone().unbind()));
+        let result = function.call(args, Some(kwargs).filter(|it| !it.is_empty()));
+        set_running(outer);
+        let opened = slf.borrow_mut().opened.take();
+        opened.iter().flatten().try_for_each(|gates| switch_gates(gates.bind(py), false))?;
+        result
+    }
+
+    /// Opens more gates until the function of `call_open` returns. Says whether that is running.
+    fn open_gates(slf: &Bound<'_, Self>, gates: Bound<'_, PyList>) -> PyResult<bool> {
+        let is_new = slf.borrow().opened.as_ref().map(|opened| !opened.iter().any(|it| it.is(&gates)));
+        if is_new == Some(true) {
+            switch_gates(&gates, true)?;
+            slf.borrow_mut().opened.get_or_insert_default().push(gates.unbind());
+        }
+        Ok(is_new.is_some())
+    }
+
     /// Notes that other code may write, at any time, to the memory that a node reads.
     fn expose(&mut self, reader: &PyExpr) {
         self.expose_range(extent_of(&reader.0));
@@ -351,11 +548,11 @@ impl Trace {
     }
 
     /// Starts the list of readers for a gradient, from the nodes that exist.
-    fn find_readers(&mut self, py: Python<'_>) {
-        let nodes: Vec<_> =
-            self.live(py).iter().filter_map(|standin| standin.borrow().expr.clone()).collect();
+    fn find_readers(slf: &Bound<'_, Self>) {
+        Self::build(slf);
+        let nodes: Vec<_> = slf.borrow().live(slf.py()).iter().filter_map(Standin::expr).collect();
         let inputs = Listing::new(&nodes).entries.into_iter().map(|entry| entry.expr);
-        self.readers = inputs.filter(|node| node.tag::<Source>().is_some()).cloned().collect();
+        slf.borrow_mut().readers = inputs.filter(|node| node.tag::<Source>().is_some()).cloned().collect();
     }
 
     /// Removes and returns the listed readers whose memory overlaps that of this one.
@@ -374,11 +571,12 @@ impl Trace {
 
     /// Starts a flush: the stand-ins that wait to be evaluated, but for those that a gradient is traced through.
     fn pending<'py>(slf: &Bound<'py, Self>) -> Vec<Bound<'py, Standin>> {
+        Self::build(slf);
         let mut this = slf.borrow_mut();
         let mut pending = this.waiting(slf.py());
         let is_held = |node: &Expr| node.is_symbolic() || (this.holding > 0 && node.varies());
         pending.retain(|standin| !standin.borrow().expr.as_ref().is_some_and(is_held));
-        this.weight = 0;
+        this.weight = Locked::default();
         let copies = std::mem::take(&mut this.copies);
         drop((this, copies));
         pending
@@ -406,7 +604,7 @@ impl Trace {
         Ok(())
     }
 
-    /// Ends the call in the usual case, in which the result is a NumPy array or a tuple of them, and no other
+    /// Ends the call in the usual case, in which the result is an array, a number or a tuple of them, and no other
     /// value is pending. Returns the real result, or else None and changes nothing.
     fn finish_plain<'py>(
         slf: &Bound<'py, Self>,
@@ -418,22 +616,32 @@ impl Trace {
             tuple.map_or_else(|| [result.clone()].into_iter().collect(), |it| it.iter().collect());
         let pending = slf.borrow().waiting(py);
         let is_returned = |standin: &Bound<Standin>| returned.iter().any(|value| value.is(standin));
-        if pending.len() != returned.len() || pending.len() > MOST_RESULTS || !pending.iter().all(is_returned)
+        let is_simple = |value: &Bound<'py, PyAny>| match value.cast::<Standin>() {
+            Ok(standin) => {
+                pending.iter().any(|it| it.is(standin)) || elements::memory(slf, standin).is_some()
+            }
+            Err(_) => elements::is_number(value),
+        };
+        if returned.len() > MOST_RESULTS
+            || !pending.iter().all(is_returned)
+            || !returned.iter().all(is_simple)
         {
             return Ok(None);
         }
-        let nodes: SmallVec<[_; 4]> =
-            pending.iter().filter_map(|standin| standin.borrow().expr.clone()).collect();
-        let orders: SmallVec<[_; 4]> = pending.iter().map(|standin| standin.borrow().order.clone()).collect();
         slf.borrow_mut().is_open = false;
-        let host = slf.getattr(intern!(py, "host"))?.unbind();
-        // SAFETY: no data is given.
-        let arrays = unsafe { evaluate(py, &nodes, &orders, &[], Some(&host))? };
-        for ((standin, node), array) in pending.iter().zip(&nodes).zip(arrays) {
-            slf.borrow().settle(standin, node, array.into_any().unbind());
+        if !(pending.is_empty() || Self::run_tape(slf, &pending)?) {
+            let nodes: SmallVec<[_; 4]> = pending.iter().filter_map(Standin::expr).collect();
+            let orders: SmallVec<[_; 4]> =
+                pending.iter().map(|standin| standin.borrow().order.clone()).collect();
+            let host = slf.getattr(intern!(py, "host"))?.unbind();
+            // SAFETY: no data is given.
+            let arrays = unsafe { evaluate(py, &nodes, &orders, &[], Some(&host))? };
+            for ((standin, node), array) in pending.iter().zip(&nodes).zip(arrays) {
+                slf.borrow().settle(standin, node, array.into_any().unbind());
+            }
         }
         let real = |value: &Bound<'py, PyAny>| {
-            let standin = value.cast::<Standin>()?.borrow();
+            let Ok(standin) = value.cast::<Standin>().map(Bound::borrow) else { return Ok(value.clone()) };
             let array = standin.array.as_ref().into_bound_py_any(py)?;
             if standin.is_scalar { array.get_item(PyTuple::empty(py)) } else { Ok(array) }
         };

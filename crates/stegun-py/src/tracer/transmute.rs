@@ -13,10 +13,14 @@ use pyo3::{ffi, intern};
 
 use super::standin::{Room, Standin};
 
-/// Whether the object is one block from Python's allocator, with no header for the collector.
+/// Whether each instance is one block from Python's allocator, with no header for the collector.
+pub(super) fn has_bare_instances(kind: &Bound<'_, PyType>) -> bool {
+    // SAFETY: the class is alive.
+    unsafe { ffi::PyType_GetFlags(kind.as_type_ptr()) & ffi::Py_TPFLAGS_HAVE_GC == 0 }
+}
+
 fn is_bare(object: &Bound<'_, PyAny>) -> bool {
-    // SAFETY: the object is alive.
-    unsafe { ffi::PyType_GetFlags(ffi::Py_TYPE(object.as_ptr())) & ffi::Py_TPFLAGS_HAVE_GC == 0 }
+    has_bare_instances(&object.get_type())
 }
 
 /// A subclass whose instances are bare, as NumPy's are and those of a class from Python or pyo3 are not.

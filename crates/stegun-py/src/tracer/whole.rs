@@ -20,6 +20,12 @@ fn gathered(base: &PyExpr, positions: &PyExpr) -> PyResult<PyExpr> {
     wrap(gather(&base.0, &positions.0))
 }
 
+/// The same for positions inside the array, with its last element-wise steps done only on those elements.
+#[pyfunction(name = "picked")]
+fn picked_elements(base: &PyExpr, positions: &PyExpr) -> PyResult<PyExpr> {
+    wrap(picked(&base.0, &positions.0))
+}
+
 /// The "sum", "min" or "max" of the values that go to each row-major position of an array.
 #[pyfunction(name = "accumulate")]
 fn accumulated(name: &str, shape: Vec<usize>, positions: &PyExpr, values: &PyExpr) -> PyResult<PyExpr> {
@@ -83,6 +89,7 @@ pub(super) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("PRIMITIVES", primitives::Primitive::NAMES)?;
     module.add_function(wrap_pyfunction!(integers, module)?)?;
     module.add_function(wrap_pyfunction!(gathered, module)?)?;
+    module.add_function(wrap_pyfunction!(picked_elements, module)?)?;
     module.add_function(wrap_pyfunction!(accumulated, module)?)?;
     module.add_function(wrap_pyfunction!(joined, module)?)?;
     module.add_function(wrap_pyfunction!(scanned, module)?)?;

@@ -7,6 +7,7 @@ from stegun.fronts.numpy import (  # noqa: F401
     creation,
     delegated,
     elementwise,
+    handing,
     joins,
     linalg,
     ranks,
@@ -15,5 +16,7 @@ from stegun.fronts.numpy import (  # noqa: F401
     shapes,
 )
 from stegun.fronts.numpy.running import run
+
+handing.register()
 
 __all__ = ["run"]

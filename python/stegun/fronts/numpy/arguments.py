@@ -95,7 +95,7 @@ class Arguments:
     def has_arrays(self) -> bool:
         return bool(self._arrays)
 
-    def traced(self) -> tuple[list[Any], dict[str, Any]]:
+    def traced(self) -> tuple[tuple[Any, ...], dict[str, Any]]:
         arrays = list(self._arrays.values())
         substitutes = dict(zip(self._arrays, self._trace.hold_arguments(arrays, self.reach), strict=True))
         # A container is found after those that it holds.
@@ -106,7 +106,7 @@ class Arguments:
             self.copies.append((substitutes[key], container, state))
         values = [substitutes.get(id(value), value) for value in self._given]
         count = len(values) - len(self._names)
-        return values[:count], dict(zip(self._names, values[count:], strict=True))
+        return tuple(values[:count]), dict(zip(self._names, values[count:], strict=True))
 
     def restore(self, realise: Callable[[Any], Any]) -> None:
         """Makes in each container the changes that the function made in its copy."""

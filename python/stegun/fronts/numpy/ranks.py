@@ -15,6 +15,7 @@ from stegun.ops import ranks
 from stegun.ops.arranging import as_rows, moved
 
 op = Expr.apply
+_LONG_ROW = 16
 
 
 def _sorting(
@@ -63,6 +64,9 @@ def _place_of(
     if type(axis) is tuple:
         raise Unsupported
     node, rows, axes = _rows(trace, a, axis, out, keepdims)
+    if trace.is_worth_storing(node) and rows.shape[-1] >= _LONG_ROW:
+        # A loop takes two passes. NumPy takes one, which pays for storing the operand.
+        return trace.hosted(getattr(np, f"arg{name}"), [a], axis, keepdims=keepdims)
     return trace.lazy(with_axes(ranks.place_of(name, rows), node, axes, keepdims), True)
 
 

@@ -47,11 +47,8 @@ def total(
     return trace.lazy(node if dtype is None else trace.cast(node, dtype), True)
 
 
-def _extreme(function: Any, name: str, is_logical: bool) -> Handler:
+def _extreme(name: str, is_logical: bool) -> Handler:
     def extreme(trace: NumpyTrace, a: Any, axis: Any = None, out: Any = None, keepdims: bool = False) -> Any:
-        # NumPy reads narrow elements as they are, and `any` stops at the first that is true.
-        if axis is None and out is None and keepdims is False and trace.is_large_memory(a):
-            return trace.hosted(function, [a])
         node = trace.expr(a).cast(bool) if is_logical else trace.expr(a)
         if not (is_logical or node.size):
             raise Unsupported
@@ -60,10 +57,10 @@ def _extreme(function: Any, name: str, is_logical: bool) -> Handler:
     return extreme
 
 
-handles(np.min, np.amin)(_extreme(np.min, "min", False))
-handles(np.max, np.amax)(_extreme(np.max, "max", False))
-handles(np.all)(_extreme(np.all, "min", True))
-handles(np.any)(_extreme(np.any, "max", True))
+handles(np.min, np.amin)(_extreme("min", False))
+handles(np.max, np.amax)(_extreme("max", False))
+handles(np.all)(_extreme("min", True))
+handles(np.any)(_extreme("max", True))
 
 
 def _moment(

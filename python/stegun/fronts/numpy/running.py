@@ -1,10 +1,9 @@
 """Running a function on stand-ins, from wrapping its arguments to evaluating its results."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any
 
-from stegun import _core
 from stegun._core import Reach
 from stegun.core.breaks import Options
 from stegun.fronts.numpy.arguments import Arguments
@@ -29,7 +28,10 @@ def run_in(
     kwargs: Mapping[str, Any],
     options: Options,
 ) -> Any:
-    trace.is_strict, trace.report, needs_trace = options
+    is_strict, report, needs_trace = options
+    # A trace that keeps its class's values needs no dict of its own.
+    if is_strict or report is not None:
+        trace.is_strict, trace.report = is_strict, report
     arguments, largest = None, None if kwargs else trace.largest_plain(args)
     if largest is not None:
         trace.largest, reach = largest, survey((function,), largest)
@@ -46,10 +48,10 @@ def run_in(
 
     try:
         if arguments is None:
-            result = call_traced(trace, reach, function, trace.hold_arguments(args, reach), kwargs)
+            result = call_traced(trace, reach, function, args, kwargs, True)
         else:
             result = call_traced(trace, reach, function, *arguments.traced())
-        real = None if arguments or trace.report else trace.finish_plain(result)
+        real = None if arguments or report else trace.finish_plain(result)
         result = _finish(trace, arguments, result) if real is None else real
     except BaseException as error:
         trace.refusal = None
@@ -65,24 +67,18 @@ def call_traced(
     trace: NumpyTrace,
     reach: Reach,
     function: Callable[..., Any],
-    args: Sequence[Any],
+    args: tuple[Any, ...],
     kwargs: Mapping[str, Any],
+    holds: bool = False,
 ) -> Any:
     """Calls the function with the gates open. A `BreakError` comes out, even if the function caught it."""
-    trace.reads_scalars = reach.meets_library and trace.has_host
-    gates, outer = gates_for(reach), _core.set_running(trace)
-    _core.switch_gates(gates, True)
-    trace.opened, trace.harmless = {id(gates): gates}, {}
+    if reach.meets_library:
+        trace.reads_scalars = trace.has_host
     try:
-        result = function(*args, **kwargs)
+        result = trace.call_open(function, args, kwargs, reach, gates_for(reach), holds)
     except Exception:
         if trace.refusal is None:
             raise
-    finally:
-        for gates in trace.opened.values():
-            _core.switch_gates(gates, False)
-        trace.opened = None
-        _core.set_running(outer)
     if trace.refusal is not None:
         raise trace.refusal
     return result
@@ -98,6 +94,8 @@ def _finish(trace: NumpyTrace, arguments: Arguments | None, result: Any) -> Any:
     selections = [standin for standin in trace.live() if standin._chosen is not None]
     if selections and not trace.has_host:
         trace.note_break("a selection by a mask that outlives the call", selections)
+    while selections and trace.has_host:
+        trace.narrow(selections.pop())
     trace.is_open = False
     trace.flush()
     return realise(result, _replacing(trace, arguments), set())

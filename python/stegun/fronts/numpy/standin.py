@@ -226,6 +226,7 @@ class _Common:
         result = shapes.view(trace, self, lambda array: array[index])
         if result.ndim or len(index) == (len(key) if type(key) is tuple else 1):
             return result
+        trace.count_read()
         if type(array := views.memory(result)) is np.ndarray:
             return array[()]
         element = trace.lazy(trace.expr(result), True)
@@ -258,17 +259,18 @@ class _Index:
 class _Array:
     __hash__: Any = None
     # Unlike the extension's own, this makes it a sequence to compiled code.
-    __getitem__ = _Common._index
+    __getitem__ = StandinBase._get_item
+    __setitem__ = StandinBase._set_item
 
     def __len__(self: Any) -> int:
-        if not self.ndim:
+        if not (shape := self.shape):
             raise TypeError("len() of unsized object")
-        return self.shape[0]
+        return shape[0]
 
     def __iter__(self: Any) -> Iterator[Any]:
-        return (self[index] for index in range(len(self)))
+        return map(self._get_item, range(len(self)))
 
-    def __setitem__(self: Any, key: Any, value: Any) -> None:
+    def _assign(self: Any, key: Any, value: Any) -> None:
         if not (isinstance(key, StandinBase) and self._put_selection(key, value)):
             self._call(
                 "__setitem__", masks.put if shapes.basic_index(key) is None else _put_basic, key, value
@@ -339,7 +341,8 @@ def _in_place(ufunc: np.ufunc, name: str) -> Callable[[Any, Any], Any]:
 
 
 def _traced(name: str, handler: Handler) -> Callable[..., Any]:
-    return lambda self, /, *args, **kwargs: self._call(name, handler, *args, **kwargs)
+    own, label = method(name), f"ndarray.{name}"
+    return lambda self, /, *args, **kwargs: self._trace.dispatch(own, handler, (self, *args), kwargs, label)
 
 
 def _breaking(function: Callable[..., Any]) -> Callable[..., Any]:

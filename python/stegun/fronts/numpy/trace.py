@@ -1,6 +1,7 @@
 """A trace on NumPy's arrays: reading operands, and leaving a step to NumPy."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from numbers import Number
 from types import CodeType, MappingProxyType
 from typing import Any
@@ -8,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from stegun import _core
-from stegun._core import ArrayStandin, Expr, Gate, StandinBase, Unsupported
+from stegun._core import ArrayStandin, Expr, StandinBase, Unsupported
 from stegun.core import views
 from stegun.core.frames import name_of
 from stegun.core.host import NUMPY
@@ -16,15 +17,15 @@ from stegun.core.trace import Handler, Trace, is_evaluated, is_held
 from stegun.core.trees import is_numbers, leaves, rebuild
 from stegun.core.views import Order
 from stegun.fronts.numpy import layout
-from stegun.fronts.numpy.handlers import ARRANGING, WHOLE
+from stegun.fronts.numpy.handlers import ARRANGING, HANDED, LARGE, WHOLE, Handing
 from stegun.fronts.numpy.rules import find_rule
 from stegun.ops.arranging import stack
 
 _NUMBERS = (int, float, complex)
 # The elements of the largest value that is kept for a later plan. A larger grid may never need memory.
 _MOST_REMEMBERED = 1 << 22
-# From this many elements, one of NumPy's routines saves more than handing a step to it costs.
-_LARGE = 1 << 15
+# After this many reads of single elements of pending arrays, they are evaluated.
+_MANY_READS = 64
 # Values that cannot hold on to the memory of an array.
 _INERT = (Number, str, bytes, np.number, np.bool_, np.dtype, type, slice, range, type(None), type(...))
 
@@ -39,14 +40,16 @@ class NumpyTrace(Trace):
     gated_packages: tuple[str, ...] = ()
     # Whether NumPy's own Python code is being traced, on a handler's behalf.
     is_delegating = False
-    # While the function runs: the libraries' code that is known to cope with stand-ins, by id.
-    harmless: dict[int, CodeType]
-    # And each list of gates that is open for it, by id.
-    opened: dict[int, list[Gate]] | None = None
     order_of = staticmethod(layout.ufunc_order)
     memory_type: Any = np.ndarray
+    _reads = 0
     # By id, each stand-in that became a view of its array while the call ran, with that array.
     _surrendered: Mapping[int, tuple[Any, Any]] = MappingProxyType({})
+
+    @cached_property
+    def harmless(self) -> dict[int, CodeType]:
+        """The libraries' code that is known to cope with stand-ins while the function runs, by id."""
+        return {}
 
     def compute(self, nodes: Sequence[Expr], orders: Sequence[Order]) -> list[Any]:
         return _core.compute(nodes, orders, self.host)
@@ -73,7 +76,32 @@ class NumpyTrace(Trace):
             return False
         if isinstance(value, StandinBase):
             value = views.memory(value) if value._trace is self and value._chosen is None else None
-        return type(value) is np.ndarray and value.size >= _LARGE and self.can_hold(value)
+        return type(value) is np.ndarray and value.size >= LARGE and self.can_hold(value)
+
+    def is_worth_storing(self, node: Expr) -> bool:
+        """Whether it may be computed for NumPy at once, and is large but no grid that needs no memory."""
+        may_compute = self.has_host and self.has_data and not self.holding
+        return may_compute and LARGE <= node.size <= max(self.largest, _MOST_REMEMBERED)
+
+    def count_read(self) -> None:
+        """Notes a read of one element of a pending array. A loop over elements is far quicker in memory."""
+        self._reads += 1
+        if self._reads >= _MANY_READS and self.has_host and self.has_data and not self.holding:
+            self._reads = 0
+            self.flush()
+
+    def _handed(self, handing: Handing, function: Any, args: Any, kwargs: Any, name: str) -> Any:
+        """NumPy's own result, or `NotImplemented` if the call is not one for it."""
+        suits, arrays, takes_list, may_warn = handing
+        reals = self.in_memory(args, kwargs, arrays, takes_list)
+        if reals is None or not (self.has_host and suits(*reals, **kwargs)):
+            return NotImplemented
+        if self.report is not None:
+            self.report.add_hosted(name or name_of(function))
+        if not may_warn:
+            return self.call_host(function, reals, kwargs)
+        with np.errstate(all="ignore"):
+            return self.call_host(function, reals, kwargs)
 
     def hosted(self, function: Any, arrays: Sequence[Any], *args: Any, **kwargs: Any) -> Any:
         """Has a routine that is better than a loop make a new array now. That is no break.
@@ -94,15 +122,8 @@ class NumpyTrace(Trace):
         operands = list(map(real, arrays))
         if self.report is not None:
             self.report.add_hosted(name_of(function))
-        outer = _core.set_running(None)
-        try:
-            with np.errstate(all="ignore"):
-                result = function(*operands, *args, **kwargs)
-        finally:
-            _core.set_running(outer)
-        return (
-            self.lazy(self.expr(result), True) if np.isscalar(result) else self._resume(result, [], [], True)
-        )
+        with np.errstate(all="ignore"):
+            return self.call_host(function, [*operands, *args], kwargs)
 
     def known(self, value: Any, need: str) -> Any:
         """An argument that decides a shape or a method, with its stand-ins' values."""
@@ -117,11 +138,39 @@ class NumpyTrace(Trace):
     def resolve(self, selection: Any) -> bool:
         if not (self.has_host and self.is_open):
             return False
-        mask = self.check(selection._chosen, "needs the size of a selection by a mask")
-        selection._expr = _core.gather(self.expr(selection._full), self.read(np.flatnonzero(mask)))
+        # The check would evaluate it at every element, if a stand-in had it.
+        formula = self._formula(selection)
+        selection._full = selection._full if formula is None else None
+        try:
+            mask = self.check(selection._chosen, "needs the size of a selection by a mask")
+        finally:
+            selection._full = selection._full if formula is None else self.lazy(formula)
+        self._pick(selection, mask)
+        return True
+
+    def _formula(self, selection: Any) -> Expr | None:
+        """The node of a large selection's whole array, if that is pending and element-wise in arrays."""
+        node = None if self.holding or is_evaluated(selection._full) else self.expr(selection._full)
+        if node is None or node.size < LARGE:
+            return None
+        return node if _core.Program.capture([node], [])[0].is_elementwise else None
+
+    def _pick(self, selection: Any, mask: np.ndarray) -> None:
+        full = self.expr(selection._full)
+        if mask.all():
+            selection._expr = full.reshape([full.size])
+        else:
+            selection._expr = _core.picked(full, self.read(mask.ravel().nonzero()[0]))
         selection._full, selection._chosen, selection._is_own = None, None, True
         self.make_pending(selection)
-        return True
+
+    def narrow(self, selection: Any) -> None:
+        """At the end of a call, has a large selection computed only where its mask is true."""
+        if self._formula(selection) is not None:
+            chosen = selection._chosen
+            if not is_evaluated(chosen):
+                self.evaluate([chosen])
+            self._pick(selection, self.real(chosen))
 
     def view_memory(self, array: Any, shape: Sequence[int], strides: Sequence[int], offset: int) -> Any:
         steps = None if 0 in shape else [stride * array.itemsize for stride in strides]
@@ -218,8 +267,13 @@ class NumpyTrace(Trace):
         kwargs: Mapping[str, Any],
         name: str = "",
     ) -> Any:
-        """Traces a call with its handler, or else breaks."""
-        result = self.traced(function, handler, args, kwargs)
+        """Hands a call to NumPy, or traces it with its handler, or else breaks."""
+        handing = HANDED.get(handler)
+        if (
+            handing is None
+            or (result := self._handed(handing, function, args, kwargs, name)) is NotImplemented
+        ):
+            result = self.traced(function, handler, args, kwargs)
         if result is NotImplemented:
             return self.fall_back(name or name_of(function), function, args, kwargs)
         if not self.reads_scalars or type(result) is ArrayStandin:

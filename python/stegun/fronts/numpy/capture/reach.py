@@ -62,11 +62,11 @@ def _of_origin(origin: Origin) -> Role:
     return Role(is_library=origin.owner is Owner.LIBRARY)
 
 
-def _nested(code: CodeType) -> Iterable[CodeType]:
+def nested(code: CodeType) -> Iterable[CodeType]:
     yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _nested(constant)
+            yield from nested(constant)
 
 
 def _needs_exact_type(steps: Sequence[dis.Instruction]) -> bool:
@@ -93,7 +93,7 @@ def _needs_exact_type(steps: Sequence[dis.Instruction]) -> bool:
 
 
 def _of_users_code(code: CodeType) -> Role:
-    codes = list(_nested(code))
+    codes = list(nested(code))
     names = {name: None for it in codes for name in it.co_names}
     # Disassembling costs about a millisecond, so only code that may need it is.
     may_import = any(dis.opmap["IMPORT_NAME"] in it.co_code[::2] for it in codes)
@@ -149,12 +149,12 @@ _SURVEYOR = Surveyor(_role, FunctionType)
 
 def survey(roots: Sequence[Any], largest: int) -> Reach:
     """What the roots reach. Libraries' objects get as long as copying `largest` floats would take."""
-    return _SURVEYOR.survey(roots, 64 + 8 * largest // _BYTES_AN_OBJECT)
+    return _SURVEYOR.survey(tuple(roots), 64 + 8 * largest // _BYTES_AN_OBJECT)
 
 
 def holders(roots: Sequence[Any], sought: Iterable[Any]) -> list[Any]:
     """The objects that the roots reach and that refer to one of those sought."""
-    return _SURVEYOR.survey(roots, 1 << 12, list(map(id, sought))).holders
+    return _SURVEYOR.survey(tuple(roots), 1 << 12, list(map(id, sought))).holders
 
 
 def obstacle(reach: Reach, gated: Container[str] = ()) -> str | None:

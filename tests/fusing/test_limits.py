@@ -16,6 +16,7 @@ from agreement import assert_same
 
 import stegun
 from stegun import special
+from stegun.fronts.numpy.capture import extensions, gates
 
 LONG = np.random.default_rng(0).normal(size=400_003)
 
@@ -154,3 +155,24 @@ def test_ctrl_c_interrupts_a_long_call(ctrl_c, threads, name, count):
     # A deadline in processor time, which a busy machine does not spend.
     assert time.process_time() - start < count
     assert special.eval_legendre(10**4, np.ones(5000)).tolist() == [1] * 5000
+
+
+def _is_free(module, name):
+    return getattr(sys.modules[module], name).acquire(timeout=2)
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
+@pytest.mark.parametrize(("module", "name"), [(extensions, "_finding"), (gates, "_adding")])
+def test_a_fork_leaves_no_lock_held(module, name):
+    is_held = threading.Event()
+
+    def hold():
+        with getattr(module, name):
+            is_held.set()
+            time.sleep(0.2)
+
+    (holder := threading.Thread(target=hold)).start()
+    is_held.wait()
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert pool.apply_async(_is_free, [module.__name__, name]).get(60)
+    holder.join()

@@ -5,7 +5,6 @@ Compiled code checks its arguments' types. A gate first turns each stand-in amon
 
 import os
 import sys
-import threading
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
@@ -15,6 +14,7 @@ from typing import Any, NamedTuple
 
 from stegun import _core
 from stegun._core import Gate, StandinBase
+from stegun.core import locks
 from stegun.core.origins import Owner, of_module
 from stegun.core.trees import is_numbers, leaves
 
@@ -93,7 +93,7 @@ class _Surroundings(NamedTuple):
 
 
 _by_file: dict[str, _Surroundings] = {}
-_finding = threading.RLock()
+_finding = locks.across_fork()
 
 
 def _has_compiled_constructor(kind: type) -> bool:
@@ -130,11 +130,7 @@ def guard(frame: FrameType) -> bool:
     if found is None or found.loaded != len(sys.modules):
         with _finding:
             found = _by_file[file] = _find(file, frame.f_globals)
-    opened: Any = getattr(_core.running(), "opened", None)
-    if found.gates and opened is None:
+    if found.gates and not ((trace := _core.running()) is not None and trace.open_gates(found.gates)):
         return False
-    if found.gates and id(found.gates) not in opened:
-        _core.switch_gates(found.gates, True)
-        opened[id(found.gates)] = found.gates
     names = {frame.f_code.co_qualname.partition(".")[0], *frame.f_code.co_names}
     return not any(map(names.issuperset, found.classes))

@@ -6,7 +6,6 @@ call that involves no stand-in goes through to the function's own code, in this 
 
 import inspect
 import sys
-import threading
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from importlib import import_module
@@ -17,7 +16,7 @@ import numpy as np
 
 from stegun import _core
 from stegun._core import Gate, Reach, StandinBase
-from stegun.core import frames
+from stegun.core import frames, locks
 from stegun.core.origins import Owner
 from stegun.core.trace import Handler, is_held
 from stegun.core.trees import is_numbers, leaves
@@ -198,7 +197,7 @@ _OF_SEQUENCES |= {np.column_stack}
 _cheap.append(Gate.on_lists([*_dispatchers, *_ufuncs(np)], _on_lists))
 _cheap.append(Gate.on_method(np.add.reduce, _reduce_list))
 _all += _cheap[-2:]
-_adding = threading.Lock()
+_adding = locks.across_fork()
 
 
 def gates_for(reach: Reach) -> list[Gate]:

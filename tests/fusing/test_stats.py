@@ -12,6 +12,7 @@ from scipy.stats._distr_params import distcont, distdiscrete
 import stegun
 from stegun.fronts.numpy.handlers import HANDLERS
 from stegun.fronts.numpy.stats import compiled, methods
+from stegun.fronts.numpy.stats.hooks import own_hooks
 
 POINTS = np.array([-np.inf, -2.0, -0.5, 0.0, 0.25, 0.5, 0.9, 1.0, 2.0, 3.5, 5.0, 40.0, np.inf, np.nan])
 TAILS = ("cdf", "sf", "logcdf", "logsf", "ppf", "isf")
@@ -297,3 +298,37 @@ def test_many_counts_have_the_bits_of_a_few(family, method, dtype):
     few = few[:8].astype(dtype) if dtype is np.int8 else np.append(few, np.nan).astype(dtype)
     fused = stegun.fuse(getattr(family, method), strict=True)
     np.testing.assert_array_equal(fused(np.tile(few, 400)), np.tile(fused(few), 400), strict=True)
+
+
+def halved(function):
+    return lambda *args, **kwargs: function(*args, **kwargs) / 2
+
+
+@pytest.mark.parametrize(
+    ("method", "owner", "name", "replacement"),
+    [
+        ("pdf", type(stats.gamma), "_logpdf", halved(type(stats.gamma)._logpdf)),
+        ("logsf", type(stats.norm), "_logsf", halved(type(stats.norm)._logsf)),
+        ("cdf", stats.rv_continuous, "_open_support_mask", lambda self, x, *shapes: x > 0.7),
+        ("cdf", vars(stats.gamma), "_argcheck", lambda a: a > 9),
+        ("cdf", vars(stats.gamma), "_get_support", lambda a: (0.4, 1.0)),
+        ("cdf", special, "gammainc", special.gammaincc),
+        ("pdf", stats._continuous_distns, "_norm_pdf", halved(stats._continuous_distns._norm_pdf)),
+    ],
+)
+def test_a_replaced_hook_or_helper_is_noticed(monkeypatch, method, owner, name, replacement):
+    def function(x):
+        return getattr(stats.gamma, method)(x, 1.5), getattr(stats.norm, method)(x)
+
+    before = function(POINTS[4:9])
+    agrees(function, POINTS[4:9])
+    (monkeypatch.setitem if type(owner) is dict else monkeypatch.setattr)(owner, name, replacement)
+    assert not np.array_equal(function(POINTS[4:9]), before)
+    agrees(function, POINTS[4:9], strict=False)
+
+
+def test_scipys_own_hooks_are_recognised():
+    for name in dict(EXAMPLES):
+        family = getattr(stats, name)
+        if name == type(family).__name__.removesuffix("_gen"):
+            assert all(own_hooks(stats, family, it) for it in methods_of(family)), name

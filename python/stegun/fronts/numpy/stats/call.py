@@ -29,7 +29,6 @@ _OUTSIDE = {
     "logsf": (0.0, -np.inf),
 }
 METHODS = (*_OUTSIDE, *normal.QUANTILES)
-_HOOKS = {f"_{name}" for name in METHODS}
 # The tail that each is the logarithm of, and the other tail.
 _TAILS = {"logcdf": ("cdf", "sf"), "logsf": ("sf", "cdf")}
 _AT_ZERO = "kappa4 ncx2 rice skewnorm triang vonmises"
@@ -42,11 +41,13 @@ _TABLE, _WORTH_A_TABLE = 128, 2048
 
 
 class Call:
-    """One call of a method, with its shapes."""
+    """One call of a method, with its shapes. It has a name if its code is SciPy's own."""
 
-    def __init__(self, stats: ModuleType, trace: NumpyTrace, family: Any, shapes: list[Any]) -> None:
+    def __init__(
+        self, stats: ModuleType, trace: NumpyTrace, family: Any, name: str | None, shapes: list[Any]
+    ) -> None:
         self._stats, self._trace, self._family, self._shapes = stats, trace, family, shapes
-        self.name, self._is_valid = name_of(stats, family), family._argcheck(*shapes)
+        self.name, self._is_valid = name, family._argcheck(*shapes)
 
     def _traced(self, method: str, x: Any, *shapes: Any) -> Expr:
         trace, hook = self._trace, getattr(self._family, f"_{method}")
@@ -123,7 +124,8 @@ class Call:
             outside: Any = under
         else:
             value = self._hook(method, z, is_inside := family._open_support_mask(z, *shapes))
-            outside = np.where(z <= family._get_support(*shapes)[0], under, over)
+            low, high = family._get_support(*shapes)
+            outside = np.where(z >= high, over, under) if "cdf" in method else np.where(z <= low, under, over)
         return np.where(is_inside, value, np.where(z == z, outside, np.nan))
 
     def discrete(self, method: str, k: Any, loc: Any, scale: Any) -> Any:
@@ -149,10 +151,3 @@ class Call:
         value = np.where(is_inside, value, np.where(k >= high, over, np.where(k == k, under, np.nan)))
         # Above the support, SciPy's `logcdf` does not look at the shapes.
         return np.where(np.logical_or(is_valid, k >= high) if method == "logcdf" else is_valid, value, np.nan)
-
-
-def name_of(stats: ModuleType, family: Any) -> str | None:
-    """Its name, if it is SciPy's own and no hook was replaced on the object."""
-    name = type(family).__name__.removesuffix("_gen")
-    is_scipys = type(getattr(stats, name, None)) is type(family)
-    return name if is_scipys and vars(family).keys().isdisjoint(_HOOKS) else None

@@ -13,7 +13,8 @@ from stegun.core.breaks import BreakError
 from stegun.core.trace import Handler
 from stegun.fronts.numpy.handlers import elementwise
 from stegun.fronts.numpy.standin import KINDS
-from stegun.fronts.numpy.stats.call import METHODS, Call, name_of
+from stegun.fronts.numpy.stats.call import METHODS, Call
+from stegun.fronts.numpy.stats.hooks import name_of, own_hooks
 from stegun.fronts.numpy.trace import NumpyTrace
 from stegun.ops import normal
 
@@ -31,13 +32,14 @@ def _node(trace: NumpyTrace, value: Any) -> Expr:
 
 def _traced_method(stats: ModuleType, method: str, trace: NumpyTrace, family: Any, nodes: list[Expr]) -> Expr:
     """The nodes are the point, the location, the scale and the shapes."""
+    name = name_of(family) if own_hooks(stats, family, method) else None
     # A release may rename a hook.
     with trace.tentatively(may_check=True), np.errstate(all="ignore"):
         x, loc, scale, *shapes = map(trace.lazy, nodes)
-        if isinstance(family, stats.rv_continuous) and name_of(stats, family):
+        if isinstance(family, stats.rv_continuous) and name:
             # A power of integers would need a check.
             shapes = [it.astype(float) if it.dtype.kind in "iu" else it for it in shapes]
-        call = Call(stats, trace, family, shapes)
+        call = Call(stats, trace, family, name, shapes)
         if call.name == "norm" and (family.a, family.b) == (-np.inf, np.inf):
             return normal.normal(method, *(it.cast(float) for it in nodes))
         formula = call.discrete if isinstance(family, stats.rv_discrete) else call.continuous
@@ -75,9 +77,9 @@ def _evaluate(
         raise Unsupported
     nodes = [_node(trace, it) for it in (x, loc, scale, *shapes)]
     recording: Any = None
-    if trace.has_host and name_of(stats, family):
-        kind, types = type(family), [(it.dtype_name, it.shape) for it in nodes]
-        key = kind, getattr(kind, f"_{method}", None), method, family.a, family.b, trace.derivatives, *types
+    if trace.has_host and (hooks := own_hooks(stats, family, method)):
+        types = [(it.dtype_name, it.shape) for it in nodes]
+        key = hooks, family.a, family.b, trace.derivatives, *types
         if (recording := _recordings.get(key, ...)) is ...:
             if len(_recordings) >= _MAX_RECORDINGS:
                 _recordings.clear()

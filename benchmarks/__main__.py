@@ -12,7 +12,7 @@ from pathlib import Path
 from . import page
 from .timing import use_one_core
 
-PARTS = ("functions", "parametric", "formulas", "scaling", "worst_case", "rust", "neighbours")
+PARTS = ("functions", "parametric", "formulas", "scaling", "worst_case", "rust", "neighbours", "plain")
 RESULTS = Path("build/benchmarks")
 
 

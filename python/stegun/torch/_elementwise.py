@@ -11,6 +11,7 @@ from torch import Tensor
 from stegun import _core
 from stegun.fronts.torch.promotion import KINDS, OPS, floating, holds, promote, widened
 from stegun.torch._calling import Operand, call, check_order, deliver, operand, takes_synonyms
+from stegun.torch._direct import direct
 
 # What the compiler may have to read while it traces a call: plain data, by op.
 _REAL_IN_PYTORCH = {"airy_ai", "digamma", "erf", "erfc", "erfcx", "log_ndtr", "ndtr", "xlog1py", "xlogy"}
@@ -61,6 +62,8 @@ def from_table(op: _core.Op) -> Callable[..., Any]:
     name, parts, names = op.name, op.parts, _parameters(op)
 
     def function(*args: Operand, out: Any = None, **kwargs: Operand) -> Any:
+        if out is None and not kwargs and (result := direct(name, args)) is not None:
+            return result
         if len(args) + len(kwargs) != len(names) or any(it not in names[len(args) :] for it in kwargs):
             raise TypeError(f"{name} takes the arguments ({', '.join(names)})")
         arguments = [*args, *(kwargs[it] for it in names[len(args) :])]

@@ -156,7 +156,7 @@ def _backward(ctx: Any, cotangent: Tensor | None) -> Any:
     )
 
 
-class _Eager(torch.autograd.Function):
+class Eager(torch.autograd.Function):
     """The operator for plain backward mode, at a fraction of the dispatcher's cost."""
 
     @staticmethod
@@ -229,7 +229,7 @@ def apply(name: str, tensors: Sequence[Tensor], dtype: torch.dtype, path: Sequen
     """The operator, under any of PyTorch's transforms."""
     if is_eager(tensors):
         if needs_gradient(tensors):
-            return _Eager.apply((name, dtype, path), *tensors)
+            return Eager.apply((name, dtype, path), *tensors)
         return _compute(name, tensors, dtype, path)
     trace = None if is_intercepted() else _core.running()
     if isinstance(trace, TorchTrace) and trace.is_listening and torch._C._is_torch_function_mode_enabled():

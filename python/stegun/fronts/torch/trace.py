@@ -34,6 +34,16 @@ TRACED = {
 }
 # The dtype that each list of kinds of operand promotes to.
 _promoted: dict[tuple[Any, ...], torch.dtype] = {}
+# The dtypes of an op's operands and of its result, by its name and those kinds.
+_signatures: dict[tuple[Any, ...], tuple[list[str], str]] = {}
+
+
+def _kinds(values: Sequence[Any]) -> tuple[Any, ...]:
+    """All that promotion depends on."""
+    kinds: list[Any] = [torch.get_default_dtype()]
+    for value in values:
+        kinds.append((value.dtype, not value.dim()) if isinstance(value, Tensor) else type(value))
+    return tuple(kinds)
 
 
 def _surroundings() -> tuple[bool, Any]:
@@ -100,9 +110,14 @@ class TorchTrace(Trace):
             raise Unsupported
         if tensor.device != self.device and not is_host_scalar(tensor):
             raise Unsupported
-        if self.is_exposed(read_memory(tensor)) or self._has_numpy_alias(tensor):
+        memory = read_memory(tensor)
+        if self.is_exposed(memory) or self._has_numpy_alias(tensor):
             return source(tensor.clone(), self.device)
-        self._sources[id(tensor)] = tensor, (node := source(tensor, self.device))
+        is_plain_input = tensor.dim() and not tensor.requires_grad
+        self._sources[id(tensor)] = (
+            tensor,
+            (node := memory if is_plain_input else source(tensor, self.device)),
+        )
         return node
 
     @cached_property
@@ -128,6 +143,8 @@ class TorchTrace(Trace):
 
     def operand(self, value: Any, dtype: str) -> Expr:
         """A tensor or a real number, in a dtype."""
+        if type(value) is float:
+            return Expr.number(value, dtype)
         if isinstance(value, Tensor):
             return self.expr(value).cast(dtype)
         number = as_operand(value)
@@ -136,8 +153,7 @@ class TorchTrace(Trace):
         return Expr.number(number, dtype)
 
     def promote(self, values: Sequence[Any]) -> torch.dtype:
-        kinds = [(it.dtype, not it.dim()) if isinstance(it, Tensor) else type(it) for it in values]
-        if (key := (torch.get_default_dtype(), *kinds)) not in _promoted:
+        if (key := _kinds(values)) not in _promoted:
             operands: list[Any] = list(map(as_operand, values))
             if any(it is None for it in operands) or promote(operands) not in TRACED:
                 raise Unsupported
@@ -146,6 +162,14 @@ class TorchTrace(Trace):
 
     def op(self, name: str, *operands: Any) -> Expr:
         """An op of the table on tensors and numbers, with PyTorch's promotion."""
+        if (found := _signatures.get(key := (name, _kinds(operands)))) is None:
+            found = _signatures[key] = self._signature(name, operands)
+        try:
+            return Expr.apply(name, *map(self.operand, operands, found[0])).cast(found[1])
+        except ValueError as error:  # As in `broadcasting`.
+            raise Unsupported from error
+
+    def _signature(self, name: str, operands: Sequence[Any]) -> tuple[list[str], str]:
         promoting = [
             it for it, kind in zip(operands, KINDS[name], strict=False) if kind in ("real", "complex")
         ]
@@ -155,7 +179,7 @@ class TorchTrace(Trace):
         if result in _HALVES:
             # Beside a half type, a number keeps 32 bits unless it is only compared.
             dtypes = ["float32" if it in _HALVES else it for it in dtypes]
-        return broadcasting(Expr.apply, name, *map(self.operand, operands, dtypes)).cast(result)
+        return dtypes, result
 
     def _stamp(self, standin: Standin, node: Expr) -> Expr:
         """The node as a tensor's own: autograd may have to stop at it."""
@@ -240,7 +264,9 @@ class TorchTrace(Trace):
     def _settle(self, waiting: dict[Standin, Pending]) -> None:
         nodes = {it: it._expr if it._base is None else self.derive(it) for it in waiting}
         varying = [it for it, node in nodes.items() if node.varies]
-        pieces = Program.split([nodes[it] for it in varying], [waiting[it] for it in varying])
+        pieces = (
+            Program.split([nodes[it] for it in varying], [waiting[it] for it in varying]) if varying else []
+        )
         piece_of, linker = dict(zip(varying, pieces, strict=True)), Linker(self._saved)
         super().flush()
         self.is_computing = True

@@ -15,6 +15,8 @@ from stegun.ops.arranging import along, moved
 
 # Backward would compute a larger product of matrices again, where PyTorch saves it.
 _MOST_MULTIPLICATIONS = 1 << 16
+# Up to this many elements, a loop multiplies a matrix and a vector before PyTorch's routine could start.
+_LONGEST_LOOP = 1 << 15
 
 _OF_LINALG = "cholesky cholesky_ex det eigh eigvalsh inv matmul slogdet solve solve_triangular"
 # PyTorch makes these calls on computed operands, with its own errors and derivatives. That is no break.
@@ -51,7 +53,8 @@ def _product(trace: TorchTrace, input: Tensor, other: Tensor) -> Any:
     has_vector = 1 in (input.dim(), other.dim())
     if torch._C._is_any_autocast_enabled() or not (has_vector or trace.has_host):
         raise Unsupported
-    product = broadcasting(contractions.matmul if trace.has_host else Expr.dot, left, right)
+    is_short = has_vector and max(input.dim(), other.dim()) == 2 and left.size + right.size <= _LONGEST_LOOP
+    product = broadcasting(Expr.dot if is_short or not trace.has_host else contractions.matmul, left, right)
     product = product if has_vector else _small([left, right], product)
     for tensor, partner in ((input, right), (other, left)):
         # A stack of matrices may be copied into one, and the copy saved.

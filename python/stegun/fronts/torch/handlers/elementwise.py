@@ -75,12 +75,14 @@ def _sign(trace: TorchTrace, input: Tensor) -> Expr:
     return op("select", trace.op("isnan", input), 0, trace.op("sign", input))
 
 
+def _is_bool(value: Any) -> bool:
+    return type(value) is bool or getattr(value, "dtype", None) is torch.bool
+
+
 def _scaled(name: str, trace: TorchTrace, input: Any, other: Any, *, alpha: float = 1) -> Expr:
-    if name == "subtract" and any(
-        getattr(it, "dtype", type(it)) in (torch.bool, bool) for it in (input, other)
-    ):
+    if name == "subtract" and (_is_bool(input) or _is_bool(other)):
         raise Unsupported
-    if (alpha := number(alpha)) == 1:
+    if (type(alpha) is int and alpha == 1) or (alpha := number(alpha)) == 1:
         return trace.op(name, input, other)
     dtype = trace.promote([input, other])
     if not (dtype.is_floating_point or (type(alpha) is int and holds(dtype, alpha))):

@@ -12,7 +12,17 @@ from pathlib import Path
 from . import page
 from .timing import use_one_core
 
-PARTS = ("functions", "parametric", "formulas", "scaling", "worst_case", "rust", "neighbours", "plain")
+PARTS: tuple[str, ...] = (
+    "functions",
+    "parametric",
+    "worst_case",
+    "formulas",
+    "published",
+    "models",
+    "arithmetic",
+    "plain",
+)
+PARTS += ("scaling", "pytorch", "neighbours", "rust")
 RESULTS = Path("build/benchmarks")
 
 

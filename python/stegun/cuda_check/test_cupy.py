@@ -77,6 +77,10 @@ def test_a_captured_array_and_a_break(transfer):
     assert len(fused.explain(there(X)).breaks) == 1
 
 
-def test_a_numpy_array_is_refused(transfer):
+@pytest.mark.parametrize("rows", [1, 10_000])
+def test_a_numpy_array_is_refused(transfer, rows):
+    on_host = np.tile(X, (rows, 1))
     with pytest.raises(ValueError, match=r"cupy\.asarray"):
-        stegun.fuse(lambda x, y: x + y)(transfer[0](X), X)
+        stegun.fuse(lambda x, y: x + y)(transfer[0](on_host), on_host)
+    with pytest.raises(ValueError, match=r"cupy\.asarray"):
+        stegun.fuse(lambda x: x + on_host)(transfer[0](on_host))

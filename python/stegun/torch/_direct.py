@@ -1,4 +1,4 @@
-"""The usual call, which needs no promotion, no broadcasting and no dispatcher: dense tensors that are alike."""
+"""The usual call, which needs no promotion, broadcasting or dispatcher: dense tensors that are alike."""
 
 from collections.abc import Sequence
 from typing import Any

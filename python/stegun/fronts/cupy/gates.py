@@ -6,7 +6,6 @@ compiled function.
 
 import operator
 import sys
-import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -17,7 +16,7 @@ import numpy as np
 
 from stegun import _core
 from stegun._core import Gate, StandinBase
-from stegun.core import cuda
+from stegun.core import cuda, locks
 from stegun.core.trace import Handler, first_standin
 from stegun.core.trees import is_numbers, leaves
 from stegun.fronts.cupy.handlers import GATED
@@ -101,7 +100,7 @@ _GATES = list(_gates())
 # The class inherits them, so its own are simply added and removed.
 _HANDLERS: dict[str, Handler] = {"__getitem__": _get, "__setitem__": _put, "__matmul__": HANDLERS[np.matmul]}
 _OPERATORS = {name: _operator(name, handler) for name, handler in _HANDLERS.items()}
-_lock, _users = threading.Lock(), 0
+_lock, _users = locks.across_fork(), 0
 
 
 def _switch(is_open: bool) -> None:

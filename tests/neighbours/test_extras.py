@@ -25,7 +25,7 @@ def test_a_missing_or_old_library_names_its_extra(monkeypatch, module, found):
         import_module(module)
 
 
-@pytest.mark.parametrize("version", ["2.5.1+cu124", "2.10.0", "2.6.0a0+git1234"])
+@pytest.mark.parametrize("version", ["2.8.0+cu128", "2.10.0", "2.9.0a0+git1234"])
 def test_versions_compare_as_numbers(monkeypatch, version):
     monkeypatch.setitem(sys.modules, "torch", SimpleNamespace(__version__=version))
     assert require("torch").__version__ == version

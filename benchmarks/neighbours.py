@@ -14,16 +14,16 @@ from stegun import special
 from .timing import race
 
 NUMBA_SIZE, JAX_SIZE = 1 << 14, 10**6
-# The arguments before the array.
-_FUNCTIONS = {"kv": (1.5,), "gammainc": (2.5,), "gammaln": (), "erfcx": ()}
+# Each function with the arguments before the array. K has a closed form at half-whole orders.
+_CALLS = (("kv", 1.5), ("kv", 2.3), ("gammainc", 2.3), ("gammaln",), ("erfcx",))
 
 
 def _nanoseconds(calls: dict[str, Callable[[], object]], size: int) -> dict[str, float]:
     return {who: seconds / size * 1e9 for who, seconds in race(calls, budget=0.1).items()}
 
 
-def _from_numba(name: str, x: np.ndarray) -> dict[str, float]:
-    ours, theirs, first = getattr(special, name), getattr(scipy.special, name), _FUNCTIONS[name]
+def _from_numba(x: np.ndarray, name: str, *first: float) -> dict[str, float]:
+    ours, theirs = getattr(special, name), getattr(scipy.special, name)
 
     @numba.njit
     def loop(first: tuple[float, ...], x: np.ndarray) -> np.ndarray:
@@ -41,8 +41,8 @@ def _from_numba(name: str, x: np.ndarray) -> dict[str, float]:
     return _nanoseconds(calls, len(x))
 
 
-def _from_jax(name: str, x: np.ndarray) -> dict[str, float]:
-    ours, ufunc, first = getattr(stegun.jax, name), getattr(special, name), _FUNCTIONS[name]
+def _from_jax(x: np.ndarray, name: str, *first: float) -> dict[str, float]:
+    ours, ufunc = getattr(stegun.jax, name), getattr(special, name)
     array = jax.device_put(x)
     np.testing.assert_array_equal(ours(*first, array), ufunc(*first, x))
     calls = {"stegun.jax": lambda: ours(*first, array).block_until_ready(), "ufunc": lambda: ufunc(*first, x)}
@@ -51,7 +51,8 @@ def _from_jax(name: str, x: np.ndarray) -> dict[str, float]:
 
 def measure() -> dict[str, Any]:
     x = np.random.default_rng(0).uniform(0, 20, JAX_SIZE)
+    calls: dict[str, Any] = {f"`{it[0]}({', '.join(map(str, (*it[1:], 'x')))})`": it for it in _CALLS}
     return {
-        "numba": {f"`{name}`": _from_numba(name, x[:NUMBA_SIZE]) for name in _FUNCTIONS},
-        "jax": {f"`{name}`": _from_jax(name, x) for name in _FUNCTIONS},
+        "numba": {label: _from_numba(x[:NUMBA_SIZE], *call) for label, call in calls.items()},
+        "jax": {label: _from_jax(x, *call) for label, call in calls.items()},
     }

@@ -1,11 +1,16 @@
 //! A function for each op of the table, and the operators of [`Expr`].
 //!
-//! An argument is a node or an `f64`, which takes the dtype of the nodes beside it. Like the operators of an
-//! array library, these panic on dtypes or shapes that do not fit; [`Expr::apply`] returns the error instead.
+//! An argument is a node or a number. A number takes the dtype of the nodes beside it. If they are integers that
+//! cannot hold it, they become f64, and beside a complex number they become complex. Nodes never promote each other.
+//!
+//! Like the operators of an array library, these panic on dtypes or shapes that do not fit; [`Expr::apply`] returns
+//! the error instead.
 
-use stegun_ops::{DType, Op, ops};
+use num_complex::Complex;
+use stegun_ops::{DType, Element, Op, export_aliases, ops};
 
-use crate::Expr;
+use crate::expr::is_inexact;
+use crate::{Expr, Kind, ScalarBits, bytes_of};
 
 /// A node, or a number that takes the dtype of the nodes beside it.
 #[derive(Clone, Debug)]
@@ -34,16 +39,72 @@ impl From<f64> for Argument {
     }
 }
 
+impl From<i32> for Argument {
+    fn from(number: i32) -> Self {
+        Argument::Number(number.into())
+    }
+}
+
+impl<T> From<Complex<T>> for Argument
+where
+    Complex<T>: Element,
+{
+    fn from(number: Complex<T>) -> Self {
+        Argument::Node(Expr::from_bits(ScalarBits::new(bytes_of(&[number])), Complex::<T>::DTYPE))
+    }
+}
+
+fn is_complex_number(node: &Expr) -> bool {
+    node.dtype().is_complex() && matches!(node.kind(), Kind::Scalar(_))
+}
+
+/// Whether an op on integers or bool has the exact result with this number among them.
+fn keeps(op: &Op, dtype: DType, number: f64) -> bool {
+    let bits = if dtype == DType::Bool { 1 } else { 8 * dtype.size() as i32 };
+    let range = match dtype.is_signed() {
+        true => -(2f64.powi(bits - 1))..2f64.powi(bits - 1),
+        false => 0.0..2f64.powi(bits),
+    };
+    // A sum of bools is their disjunction.
+    let is_served = op.compute_dtype(dtype).is_some() && (dtype, op) != (DType::Bool, &ops::add::OP);
+    is_served && number.fract() == 0.0 && range.contains(&number)
+}
+
+/// The dtype of the first node that promotes, and the dtype that the numbers lift it to.
+fn dtypes(op: &Op, arguments: &[Argument]) -> (Option<DType>, DType) {
+    let promoting = || arguments.iter().enumerate().filter(|it| op.promotes(it.0)).map(|it| it.1);
+    let first = |is_number: bool| {
+        promoting().find_map(|argument| match argument {
+            Argument::Node(node) if is_complex_number(node) == is_number => Some(node.dtype()),
+            _ => None,
+        })
+    };
+    let is_lost =
+        |dtype| promoting().any(|it| matches!(it, &Argument::Number(number) if !keeps(op, dtype, number)));
+    let own = first(false);
+    let lifted = match (own, first(true)) {
+        (None, number) => number.unwrap_or(DType::F64),
+        (Some(dtype), Some(_)) if is_inexact(dtype) => dtype.complex(),
+        (Some(_), Some(_)) => DType::C128,
+        (Some(dtype), None) if !is_inexact(dtype) && is_lost(dtype) => DType::F64,
+        (Some(dtype), None) => dtype,
+    };
+    (own, lifted)
+}
+
 #[track_caller]
 fn call<const N: usize>(op: &'static Op, arguments: [Argument; N]) -> Expr {
-    let dtype = arguments.iter().enumerate().find_map(|(index, argument)| match argument {
-        Argument::Node(node) if op.promotes(index) => Some(node.dtype()),
-        _ => None,
-    });
-    let operands = arguments.into_iter().enumerate().map(|(index, argument)| match argument {
-        Argument::Node(node) => node,
-        Argument::Number(number) => {
-            Expr::scalar(number, op.operand_dtype(index, dtype.unwrap_or(DType::F64)))
+    let (own, dtype) = dtypes(op, &arguments);
+    let operands = arguments.into_iter().enumerate().map(|(index, argument)| {
+        let wanted = op.operand_dtype(index, dtype);
+        match argument {
+            Argument::Number(number) => Expr::scalar(number, wanted),
+            Argument::Node(node) if is_complex_number(&node) && wanted.is_complex() => node.cast(wanted),
+            Argument::Node(node) if own == Some(node.dtype()) && own != Some(dtype) && op.promotes(index) => {
+                // A complex node is never lifted, so this drops no imaginary part.
+                node.cast(wanted)
+            }
+            Argument::Node(node) => node,
         }
     });
     match Expr::apply(op, operands) {
@@ -71,6 +132,7 @@ macro_rules! define_function {
     };
 }
 stegun_ops::families!(define_function);
+stegun_ops::families!(export_aliases);
 
 macro_rules! operators {
     ($($Trait:ident $method:ident $function:ident),*) => {$(
@@ -86,7 +148,12 @@ macro_rules! operators {
             }
         }
 
-        impl std::ops::$Trait<$Node> for f64 {
+        operators!(@beside f64, $Node, $Trait $method $function);
+        operators!(@beside i32, $Node, $Trait $method $function);
+        operators!(@beside Complex<f64>, $Node, $Trait $method $function);
+    };
+    (@beside $Number:ty, $Node:ty, $Trait:ident $method:ident $function:ident) => {
+        impl std::ops::$Trait<$Node> for $Number {
             type Output = Expr;
             #[track_caller]
             fn $method(self, other: $Node) -> Expr {

@@ -14,6 +14,7 @@ mod expr;
 pub mod functions;
 mod layout;
 mod listing;
+mod methods;
 pub mod plan;
 pub mod primitives;
 mod print;
@@ -22,6 +23,7 @@ mod scalar;
 mod shape;
 mod shortcuts;
 mod slopes;
+mod statistics;
 pub mod tracing;
 mod walk;
 

@@ -11,11 +11,10 @@
 //! assert_eq!(stegun::array::power(&x, 2.0)?, &x * &x);
 //! # Ok::<(), stegun::out::Error>(())
 //! ```
-#![allow(clippy::result_large_err, reason = "it is the error of the out kernels")]
 
 use ndarray::{Array, ArrayBase, ArrayRef, Data, Dimension};
 use stegun_ops::out::{Arg, Error, Out, apply, apply_joint};
-use stegun_ops::{Op, ops};
+use stegun_ops::{Op, export_aliases, ops};
 
 use crate::{Float, threaded};
 
@@ -87,3 +86,4 @@ macro_rules! define_function {
     };
 }
 stegun_ops::formula_families!(define_function);
+stegun_ops::formula_families!(export_aliases);

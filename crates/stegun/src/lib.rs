@@ -2,7 +2,8 @@
 //!
 //! | For | Use |
 //! |---|---|
-//! | One number | The functions of this page, such as [`erfcx`] |
+//! | One number | The functions of this page, such as [`erfcx`], or the same as [`methods`] |
+//! | One complex number | [`complex`] |
 //! | Slices and strided tensors of any dtype, in place or into an output | [`out`] |
 //! | Arrays of `ndarray`, with the feature of that name | `array`, or [`out`] |
 //! | A whole formula in one pass, and its gradients | [`graph`] |
@@ -22,11 +23,14 @@
 
 #[cfg(feature = "ndarray")]
 pub mod array;
+pub mod complex;
 #[cfg(feature = "cuda")]
 pub mod cuda;
+mod examples;
 #[doc(hidden)]
 pub mod executor;
 pub mod graph;
+pub mod methods;
 mod scalar;
 mod threads;
 pub mod tracing;

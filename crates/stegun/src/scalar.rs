@@ -1,6 +1,8 @@
 //! Each formula on a single number, with the bits that it has in an array.
 
-use stegun_ops::{Element, Width, ops};
+use stegun_ops::{Element, Width, export_aliases, ops};
+
+use crate::examples::{example, real};
 
 /// `f32` or `f64`.
 pub trait Float: Element + sealed::Sealed {}
@@ -54,6 +56,7 @@ macro_rules! define_function {
     ($section:tt $(#[doc = $doc:literal])* $name:ident $params:tt { complex: $($rest:tt)* }) => {};
     ($section:tt $(#[doc = $doc:literal])* $name:ident($($param:ident $(: $kind:ident)?),+) $body:tt) => {
         $(#[doc = $doc])*
+        #[doc = real!($name)]
         #[inline]
         #[must_use]
         pub fn $name<T: Float>($($param: parameter_type!($($kind)?)),+) -> T {
@@ -63,6 +66,7 @@ macro_rules! define_function {
     (($family:ident Internal $defaults:tt) $($several:tt)*) => {};
     ($section:tt $(#[doc = $doc:literal])* $name:ident($($param:ident $(: $kind:ident)?),+) -> ($($part:ident),+) $body:tt) => {
         $(#[doc = $doc])*
+        #[doc = real!($name)]
         #[inline]
         #[must_use]
         pub fn $name<T: Float>($($param: parameter_type!($($kind)?)),+) -> [T; [$(stringify!($part)),+].len()] {
@@ -71,3 +75,4 @@ macro_rules! define_function {
     };
 }
 stegun_ops::formula_families!(define_function);
+stegun_ops::formula_families!(export_aliases);

@@ -48,3 +48,33 @@ fn threads_cover_every_element_once() {
     out::erfc(Arg::Out, stegun::threaded(&mut x)).unwrap();
     assert!(x == expected);
 }
+
+#[test]
+fn every_alias_is_a_name_in_each_interface() {
+    let mut names = Vec::new();
+    macro_rules! check {
+        ($alias:ident = $name:ident($($param:ident),+)) => {
+            $(let $param = 0.75f64;)+
+            let (expected, mut y) = (stegun::$name($($param),+), [0f64]);
+            out::$alias($(&[$param]),+, &mut y).unwrap();
+            let array: ndarray::Array1<f64> = stegun::array::$alias($(&array![$param]),+).unwrap();
+            assert_eq!([stegun::$alias($($param),+), y[0], array[0]], [expected; 3]);
+            assert!(stegun::graph::functions::$alias($($param),+).to_string().contains(stringify!($name)));
+            names.push(stringify!($alias));
+        };
+        ($($entry:tt)*) => { stegun_ops::for_aliases!([check] $($entry)*) };
+    }
+    stegun_ops::families!(check);
+    assert_eq!(names, stegun::all_ops().flat_map(|op| op.aliases).copied().collect::<Vec<_>>());
+}
+
+#[test]
+fn complex_numbers_have_the_bits_of_slices() {
+    use stegun::complex::{self, Complex};
+
+    let (z, mut y) = (Complex::new(0.3f32, -2.0), [Complex::<f32>::default()]);
+    out::eval_jacobi(3, 0.5, 1.5, &[z], &mut y).unwrap();
+    assert_eq!(complex::eval_jacobi(3, 0.5, 1.5, z), y[0]);
+    assert_eq!(complex::sici(z), [complex::sici_si(z), complex::sici_ci(z)]);
+    assert!(complex::eval_legendre(1e9, z).re.is_nan());
+}

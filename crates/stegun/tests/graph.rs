@@ -2,6 +2,7 @@
 
 use std::num::NonZero;
 
+use stegun::complex::Complex;
 use stegun::graph::functions::{erf, exp, greater, log, select};
 use stegun::graph::{
     EvaluateError, Expr, GraphError, Inputs, Reduction, grad, gradients, input, value_and_grad,
@@ -82,4 +83,59 @@ fn a_wide_graph_is_built_but_not_run() {
     assert_eq!(graph.nodes()[2].value_type.to_string(), "EncryptedScalar<Integer<signed, 65 bits>>");
     let refusal = Inputs::new().with(&x, &[1u64]).unwrap().run(&graph);
     assert!(matches!(refusal, Err(EvaluateError::Graph(GraphError::TooWide(..)))));
+}
+
+fn only<T: stegun::Element>(node: &Expr) -> Vec<T> {
+    Inputs::new().evaluate(std::slice::from_ref(node)).unwrap()[0].as_slice().expect("its dtype").to_vec()
+}
+
+#[test]
+fn a_number_that_integers_cannot_hold_promotes_them() {
+    let (n, byte) = (Expr::constant(&[3, -1], &[2]).unwrap(), Expr::constant(&[200u8], &[1]).unwrap());
+    assert_eq!(only::<f64>(&(&n * 0.5)), [1.5, -0.5]);
+    assert_eq!(only::<f64>(&(&n / 2)), [1.5, -0.5]);
+    assert_eq!(only::<i32>(&(2 * &n + 1.0)), [7, -1]);
+    assert_eq!(only::<bool>(&n.less(3.5)), [true, true]);
+    assert_eq!(only::<bool>(&n.equal(f64::NAN)), [false, false]);
+    assert_eq!(only::<f64>(&n.clamp(&n - 1, 2.5)), [2.5, -1.0]);
+    assert_eq!(only::<f64>(&(n.greater(0) + 1)), [2.0, 1.0]);
+    assert_eq!(only::<f64>(&select(n.greater(0), &n, 0.5)), [3.0, 0.5]);
+    assert_eq!([byte.less(256), byte.greater(-1)].map(|it| only::<bool>(&it)), [[true]; 2]);
+    assert_eq!(only::<u8>(&byte.maximum(255)), [255]);
+    assert_eq!(only::<bool>(&Expr::integer(i64::MAX, stegun::DType::I64).less(1e19)), [true]);
+}
+
+#[test]
+#[should_panic(expected = "bitwise_and is not defined for float64")]
+fn an_op_of_integers_refuses_such_a_number() {
+    _ = Expr::constant(&[3], &[]).unwrap().bitwise_and(1.5);
+}
+
+#[test]
+fn a_complex_number_lifts_nodes_but_does_not_widen_them() {
+    let (x, z) = (Expr::constant(&[2f32], &[1]).unwrap(), Complex::new(0.0, 1.0));
+    assert_eq!(only::<Complex<f32>>(&(z * &x + 1)), [Complex::new(1.0, 2.0)]);
+    assert_eq!(only::<Complex<f32>>(&x.kv(z)), [stegun::complex::kv(2.0, Complex::i())]);
+    assert_eq!(only::<Complex<f64>>(&(x.cast(stegun::DType::I8) * z)), [2.0 * z]);
+}
+
+#[test]
+fn means_and_sums_of_exponentials() {
+    let x = Expr::constant(&[1000.0, 1000.0, 0.0, -50.0], &[2, 2]).unwrap();
+    let tiny = stegun::exp(-50.0);
+    assert_eq!(only::<f64>(&x.logsumexp(&[1], false).unwrap()), [1000.0 + std::f64::consts::LN_2, tiny]);
+    assert_eq!(only::<f64>(&x.softmax(&[1]).unwrap()), [0.5, 0.5, 1.0, tiny]);
+    assert_eq!(only::<f64>(&x.log_softmax(&[1]).unwrap())[2..], [-tiny, -50.0]);
+    let third = Expr::constant(&[0.0, 0.0, 1.0, 0.0], &[2, 2]).unwrap();
+    let slope = grad(|x| x.log_softmax(&[1]).unwrap() * third, &x).unwrap();
+    assert_eq!(only::<f64>(&slope), [0.0, 0.0, tiny, -tiny]);
+    assert_eq!(x.logsumexp(&[0], true).unwrap().shape(), [1, 2]);
+
+    let (counts, none) =
+        (Expr::constant(&[255u8, 254], &[2]).unwrap(), Expr::constant(&[0f32; 0], &[0]).unwrap());
+    assert_eq!(only::<f64>(&counts.mean().unwrap()), [254.5]);
+    assert_eq!(only::<f64>(&x.mean_along(&[0], false).unwrap()), [500.0, 475.0]);
+    assert_eq!(only::<f32>(&none.logsumexp(&[0], false).unwrap()), [f32::NEG_INFINITY]);
+    assert!(only::<f32>(&none.mean().unwrap())[0].is_nan());
+    assert!(matches!(x.mean_along(&[2], false), Err(GraphError::Axis { .. })));
 }

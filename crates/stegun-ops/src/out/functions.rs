@@ -1,7 +1,7 @@
 //! An out kernel under the name of each op.
 
 use super::{Arg, Error, Out, Shape, apply, apply_joint};
-use crate::ops;
+use crate::{export_aliases, ops};
 
 macro_rules! define_function {
     // These two have optional arguments.
@@ -24,3 +24,4 @@ macro_rules! define_function {
     };
 }
 crate::families!(define_function);
+crate::families!(export_aliases);

@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use super::Problem;
+use super::{PackedShape, Problem};
 
 /// The most axes that a tensor has.
 pub const MAX_RANK: usize = 16;
@@ -35,7 +35,10 @@ impl Shape {
             return Err(Problem::Rank(other.len()));
         }
         if self.lengths.iter().rev().zip(other.iter().rev()).any(|(&a, &b)| a != b && a != 1 && b != 1) {
-            return Err(Problem::Broadcast { shape: Shape::truncated(other), others: *self });
+            return Err(Problem::Broadcast {
+                shape: PackedShape::new(other),
+                others: PackedShape::new(self),
+            });
         }
         for (own, &length) in self.lengths.iter_mut().rev().zip(other.iter().rev()) {
             if length != 1 {
@@ -53,7 +56,7 @@ pub(super) fn count(lengths: &[usize]) -> Result<usize, Problem> {
     match lengths.iter().try_fold(1usize, |count, &length| count.checked_mul(length)) {
         Some(count) if count <= isize::MAX as usize => Ok(count),
         _ if lengths.contains(&0) => Ok(0),
-        _ => Err(Problem::TooLarge(Shape::truncated(lengths))),
+        _ => Err(Problem::TooLarge(PackedShape::new(lengths))),
     }
 }
 

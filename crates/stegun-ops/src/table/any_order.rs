@@ -21,7 +21,7 @@ macro_rules! any_order_ops {
                 dual: stegun_bessel::real::jv,
                 slopes: [none(), 0.5 * (jv(v - 1.0, x) - jv(v + 1.0, x))],
                 complex: stegun_bessel::complex::complex_jv,
-                aliases: &["jn"],
+                aliases: names![jn],
                 scipy: &["jv", "jn"],
                 special: &[
                     (&[0.0, 0.0], 1.0),

@@ -7,7 +7,7 @@ macro_rules! bessel_ops {
             bessel_j0(x) {
                 formula: bessel::j0,
                 slopes: [-bessel_j1(x)],
-                aliases: &["j0"],
+                aliases: names![j0],
                 scipy: &["j0"],
                 special: &[(&[0.0], 1.0), (&[INF], 0.0), (&[-INF], 0.0)],
             }
@@ -15,7 +15,7 @@ macro_rules! bessel_ops {
             bessel_j1(x) {
                 formula: bessel::j1,
                 slopes: [bessel_j1_slope(x)],
-                aliases: &["j1"],
+                aliases: names![j1],
                 scipy: &["j1"],
                 special: &[(&[0.0], 0.0), (&[-0.0], -0.0), (&[INF], 0.0), (&[-INF], -0.0)],
             }
@@ -23,7 +23,7 @@ macro_rules! bessel_ops {
             bessel_y0(x) {
                 formula: bessel::y0,
                 slopes: [-bessel_y1(x)],
-                aliases: &["y0"],
+                aliases: names![y0],
                 scipy: &["y0"],
                 special: &[(&[0.0], -INF), (&[-0.0], -INF), (&[INF], 0.0), (&[-1.0], NAN)],
             }
@@ -31,7 +31,7 @@ macro_rules! bessel_ops {
             bessel_y1(x) {
                 formula: bessel::y1,
                 slopes: [select(equal(x, 0.0), -bessel_y1(x), bessel_y0(x) - bessel_y1(x) / x)],
-                aliases: &["y1"],
+                aliases: names![y1],
                 scipy: &["y1"],
                 special: &[(&[0.0], -INF), (&[-0.0], -INF), (&[INF], 0.0), (&[-1.0], NAN)],
             }

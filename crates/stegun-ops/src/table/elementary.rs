@@ -204,7 +204,7 @@ macro_rules! elementary_ops {
             deg2rad(x) {
                 formula: elementary::deg2rad,
                 slopes: [deg2rad(1.0)],
-                aliases: &["radians"],
+                aliases: names![radians],
                 numpy: &[NAME, "radians"],
                 special: &[(&[0.0], 0.0), (&[-0.0], -0.0), (&[INF], INF)],
             }
@@ -212,7 +212,7 @@ macro_rules! elementary_ops {
             rad2deg(x) {
                 formula: elementary::rad2deg,
                 slopes: [rad2deg(1.0)],
-                aliases: &["degrees"],
+                aliases: names![degrees],
                 numpy: &[NAME, "degrees"],
                 special: &[(&[0.0], 0.0), (&[-0.0], -0.0), (&[INF], INF)],
             }

@@ -49,7 +49,7 @@ pub struct Facts {
     pub declines: bool,
     /// For exact loops, the parameters that stay real at a complex dtype, and "result" if that does.
     pub stays_real: &'static [&'static str],
-    /// See [`Op::aliases`].
+    /// See [`Op::aliases`]. They are written with `names!`, and so are Rust's names too.
     pub aliases: &'static [&'static str],
     /// See [`Op::signature`].
     pub signature: Signature,
@@ -82,6 +82,7 @@ impl Facts {
 pub(super) mod values {
     pub use super::Visibility::*;
     pub use crate::Signature::{Complex, Predicate, Same, Select};
+    pub(crate) use crate::table::aliases::names;
     pub const INF: f64 = f64::INFINITY;
     pub const NAN: f64 = f64::NAN;
     /// The bounds of a one-argument function's derivative.

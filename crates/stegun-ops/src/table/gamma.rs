@@ -94,7 +94,7 @@ macro_rules! gamma_ops {
                 formula: gamma::digamma,
                 slopes: [digamma_slope(x)],
                 complex: stegun_gamma::complex::complex_digamma,
-                aliases: &["psi"],
+                aliases: names![psi],
                 scipy: &[NAME, "psi"],
                 torch: &[NAME, "psi"],
                 special: &[(&[0.0], -INF), (&[-0.0], INF), (&[-1.0], NAN), (&[INF], INF), (&[-INF], NAN)],

@@ -32,7 +32,7 @@ macro_rules! logistic_ops {
                 formula: logistic::expit,
                 slopes: [expit_slope(x)],
                 complex: stegun_elementary::complex::complex_expit,
-                aliases: &["sigmoid"],
+                aliases: names![sigmoid],
                 torch: &[NAME, "sigmoid"],
                 special: &[(&[0.0], 0.5), (&[INF], 1.0), (&[-INF], 0.0)],
             }

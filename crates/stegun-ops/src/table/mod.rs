@@ -35,6 +35,7 @@
 //! Next may come `complex: r`, the routine for complex arguments. The remaining fields are those of [`Facts`].
 //! `check` has the rules that an entry must keep for the crate to build.
 
+mod aliases;
 mod any_order;
 mod arithmetic;
 mod bessel;

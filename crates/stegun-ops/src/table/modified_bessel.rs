@@ -18,7 +18,7 @@ macro_rules! modified_bessel_ops {
             i0(x) {
                 formula: modified_bessel::i0,
                 slopes: [i1(x)],
-                aliases: &["modified_bessel_i0"],
+                aliases: names![modified_bessel_i0],
                 numpy: &[NAME],
                 torch: &[NAME, "modified_bessel_i0"],
                 special: &[(&[0.0], 1.0), (&[INF], INF), (&[-INF], INF)],
@@ -33,7 +33,7 @@ macro_rules! modified_bessel_ops {
             i1(x) {
                 formula: modified_bessel::i1,
                 slopes: [i1_slope(x)],
-                aliases: &["modified_bessel_i1"],
+                aliases: names![modified_bessel_i1],
                 torch: &[NAME, "modified_bessel_i1"],
                 special: &[(&[0.0], 0.0), (&[-0.0], -0.0), (&[INF], INF), (&[-INF], -INF)],
             }
@@ -47,7 +47,7 @@ macro_rules! modified_bessel_ops {
             modified_bessel_k0(x) {
                 formula: modified_bessel::k0,
                 slopes: [-modified_bessel_k1(x)],
-                aliases: &["k0"],
+                aliases: names![k0],
                 scipy: &["k0"],
                 special: &[(&[0.0], INF), (&[-0.0], INF), (&[INF], 0.0), (&[-1.0], NAN)],
             }
@@ -55,7 +55,7 @@ macro_rules! modified_bessel_ops {
             modified_bessel_k1(x) {
                 formula: modified_bessel::k1,
                 slopes: [-modified_bessel_k0(x) - modified_bessel_k1(x) / absolute(x)],
-                aliases: &["k1"],
+                aliases: names![k1],
                 scipy: &["k1"],
                 special: &[(&[0.0], INF), (&[-0.0], INF), (&[INF], 0.0), (&[-1.0], NAN)],
             }
@@ -63,7 +63,7 @@ macro_rules! modified_bessel_ops {
             scaled_modified_bessel_k0(x) {
                 formula: modified_bessel::k0e,
                 slopes: [scaled_modified_bessel_k0_slope(x)],
-                aliases: &["k0e"],
+                aliases: names![k0e],
                 scipy: &["k0e"],
                 special: &[(&[0.0], INF), (&[INF], 0.0), (&[-1.0], NAN)],
             }
@@ -71,7 +71,7 @@ macro_rules! modified_bessel_ops {
             scaled_modified_bessel_k1(x) {
                 formula: modified_bessel::k1e,
                 slopes: [scaled_modified_bessel_k1_slope(x)],
-                aliases: &["k1e"],
+                aliases: names![k1e],
                 scipy: &["k1e"],
                 special: &[(&[0.0], INF), (&[INF], 0.0), (&[-1.0], NAN)],
             }

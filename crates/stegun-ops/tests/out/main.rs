@@ -1,5 +1,4 @@
 //! Tests of the out kernels and the casts beneath them.
-#![allow(clippy::result_large_err)]
 
 mod allocation;
 mod casts;

@@ -244,3 +244,25 @@ fn the_result_is_cast_to_out_but_not_to_a_lower_category() {
     refusal([0f64], |out| apply(NEGATIVE, &[vector(&[Complex::new(1f32, 0.0)])], out.into()));
     refusal([false], |out| apply(NEGATIVE, &[vector(&[1u8])], out.into()));
 }
+
+#[test]
+fn an_error_names_a_shape_of_any_rank() {
+    let huge = [usize::MAX; 16];
+    let shapes: [&[usize]; 5] = [&[], &[2, 0, 300, 5], &[1, 127, 128, 0, 1 << 20], &[3; 16], &huge];
+    for shape in shapes {
+        let data = Tensor::strided(&[0f32], 0, shape, &[0; 16][..shape.len()]);
+        let error = apply(NEGATIVE, &[data.into()], (&mut [0f32; 7]).into()).unwrap_err();
+        let (Problem::ShapeMismatch { result: named, .. } | Problem::TooLarge(named)) = error.problem else {
+            panic!("{error}");
+        };
+        if shape == huge {
+            assert!(named.to_string().ends_with(&format!("{}, ..]", usize::MAX)), "{named}");
+            continue;
+        }
+        assert_eq!(
+            (named.lengths().collect::<Vec<_>>(), named.to_string()),
+            (shape.to_vec(), format!("{shape:?}"))
+        );
+        assert!(*named == *shape || shape.len() > 4 && *named == [shape.iter().product()]);
+    }
+}

@@ -27,7 +27,9 @@ const COUNT: usize = usize::MAX >> 1;
 pub(super) unsafe fn attach(ufunc: &Bound<'_, PyAny>) {
     // SAFETY: the caller's promise.
     unsafe {
-        let slot = &mut (*ufunc.as_ptr().cast::<PyUFuncObject>()).fields.vectorcall;
+        // The field's type differs outside the stable ABI.
+        let slot =
+            (&raw mut (*ufunc.as_ptr().cast::<PyUFuncObject>()).fields.vectorcall).cast::<*mut c_void>();
         ORIGINAL.get_or_init(|| transmute::<*mut c_void, Vectorcall>(*slot));
         *slot = call as *mut c_void;
     }

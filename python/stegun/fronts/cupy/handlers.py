@@ -18,8 +18,8 @@ nanmax nanmin nanprod outer prod stack take take_along_axis trace trapezoid tril
 # The same, if every argument but the first is on the host.
 _WITH_OPTIONS = "argmax argmin pad repeat roll tile"
 # CuPy's code for these hands its argument to a compiled function.
-_COMPILED = """atleast_1d atleast_2d atleast_3d broadcast_arrays broadcast_to dot empty_like expand_dims
-full_like moveaxis nanmean nanstd nansum nanvar ones_like zeros_like"""
+_COMPILED = """broadcast_arrays broadcast_to dot empty_like expand_dims full_like moveaxis nanmean nanstd
+nansum nanvar ones_like zeros_like"""
 # CuPy's code for these calls only what is traced, and it is traced in place of NumPy's.
 _COMPOSED = "array_split column_stack dsplit dstack hsplit hstack split vsplit vstack"
 

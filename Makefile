@@ -1,7 +1,6 @@
 # Each target sets up what it needs in .venv. Only Rust, Python and make must be installed.
 BIN := .venv/bin
 PYTHON := $(BIN)/python
-CRATES := --workspace --exclude stegun-py
 export VIRTUAL_ENV := $(CURDIR)/.venv
 export PATH := $(VIRTUAL_ENV)/bin:$(PATH)
 
@@ -11,7 +10,7 @@ demo: extension
 	$(PYTHON) examples/black_scholes.py
 
 test: extension .venv/test.installed
-	cargo test --quiet $(CRATES)
+	cargo test-all --quiet
 	$(PYTHON) -m pytest --quiet --numprocesses=auto --maxprocesses=4 --dist=worksteal --ignore=tests/cuda
 
 lint: .venv/lint.installed .venv/test.installed

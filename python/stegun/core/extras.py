@@ -5,7 +5,7 @@ from importlib import import_module
 from types import ModuleType
 
 # Each has an extra of its name, which states the same version.
-LEAST = {"jax": "0.6.2", "networkx": "3.0", "numba": "0.61.2", "scipy": "1.15", "torch": "2.8"}
+LEAST = {"jax": "0.6.2", "networkx": "3.0", "numba": "0.61.2", "scipy": "1.15", "torch": "2.5.1"}
 
 
 def _release(version: str) -> list[int]:

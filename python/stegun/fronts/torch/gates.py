@@ -3,6 +3,7 @@
 A gate is open only while a trace runs, and does nothing in a thread that has none.
 """
 
+import inspect
 from functools import partial
 from operator import attrgetter
 from typing import Any
@@ -12,11 +13,13 @@ import torch
 
 from stegun import _core
 from stegun._core import Gate
+from stegun.fronts.numpy.capture.gates import gate_on
 from stegun.fronts.torch.pending import traces_of
 from stegun.fronts.torch.state import never_compiled
 from stegun.fronts.torch.trace import TorchTrace
 
-_APPLY = vars(torch._C._FunctionBase)["apply"]
+# It is written in Python in older releases.
+_APPLY = inspect.getattr_static(torch.autograd.Function, "apply")
 
 # Each takes a tensor unheard, or starts something that would take a flush for the user's own work.
 _ENTRANCES = {
@@ -24,8 +27,6 @@ _ENTRANCES = {
     "_functorch._grad_increment_nesting": "a gradient of torch.func",
     "_functorch._jvp_increment_nesting": "torch.func.jvp",
     "_functorch._func_increment_nesting": "torch.func.functionalize",
-    "_autograd._make_saved_tensor": "a checkpoint",
-    "_autograd._push_saved_tensors_default_hooks": "a checkpoint or hooks on saved tensors",
     "ScriptFunction.__call__.__func__": "a TorchScript function",
     "ScriptMethod.__call__.__func__": "a TorchScript method",
     "_push_on_torch_dispatch_stack": "a TorchDispatchMode",
@@ -33,6 +34,9 @@ _ENTRANCES = {
     "TensorBase.as_subclass": "torch.Tensor.as_subclass",
     "TensorBase._make_subclass": "a subclass of torch.Tensor",
 }
+# Checkpoints of older releases have no such step.
+if hasattr(torch._C._autograd, "_make_saved_tensor"):
+    _ENTRANCES["_autograd._make_saved_tensor"] = "a checkpoint"
 
 
 def _listener(args: tuple[Any, ...]) -> TorchTrace | None:
@@ -44,6 +48,14 @@ def _listener(args: tuple[Any, ...]) -> TorchTrace | None:
 def _enter(name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
     if (trace := _listener(args)) is not None:
         trace.note_break(name)
+    return NotImplemented
+
+
+@never_compiled
+def _change_hooks(change: int, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+    if (trace := _listener(())) is not None:
+        trace.note_break("a checkpoint or hooks on saved tensors") if change > 0 else trace.flush()
+        trace.hooks += change
     return NotImplemented
 
 
@@ -78,10 +90,15 @@ def _gates() -> list[Gate] | None:
     try:
         compiled: dict[Any, Any] = {
             **{attrgetter(path)(torch._C): partial(_enter, name) for path, name in _ENTRANCES.items()},
+            torch._C._autograd._push_saved_tensors_default_hooks: partial(_change_hooks, 1),
+            torch._C._autograd._pop_saved_tensors_default_hooks: partial(_change_hooks, -1),
             torch.from_numpy: _from_numpy,
             torch._C._dynamo.eval_frame.set_eval_frame: _compile,
         }
-        apply = Gate.on_class_method(torch.autograd.Function.apply, _apply)
+        if isinstance(_APPLY, classmethod):
+            apply = gate_on(_APPLY.__func__, lambda _, args, kwargs: _apply(args[0], args[1:], kwargs))
+        else:
+            apply = Gate.on_class_method(torch.autograd.Function.apply, _apply)
         return [apply, *map(Gate.on_compiled, compiled, compiled.values())]
     except (AttributeError, TypeError):
         return None

@@ -63,6 +63,9 @@ def needs_gradient(tensors: Sequence[Tensor]) -> bool:
 
 def never_compiled(function: Function) -> Function:
     """`torch.compiler.disable` for a function that PyTorch calls. That one takes seconds to import."""
-    skip = eval_frame._FrameAction.SKIP
-    eval_frame.set_code_exec_strategy(function.__code__, eval_frame._FrameExecStrategy(skip, skip))
+    if skip_code := getattr(eval_frame, "skip_code", None):  # Older releases have only this.
+        skip_code(function.__code__)
+    else:
+        skip = eval_frame._FrameAction.SKIP
+        eval_frame.set_code_exec_strategy(function.__code__, eval_frame._FrameExecStrategy(skip, skip))
     return function

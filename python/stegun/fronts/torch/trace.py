@@ -46,11 +46,6 @@ def _kinds(values: Sequence[Any]) -> tuple[Any, ...]:
     return tuple(kinds)
 
 
-def _surroundings() -> tuple[bool, Any]:
-    """What a step cannot be put off across: inference mode, and hooks on saved tensors."""
-    return torch.is_inference_mode_enabled(), torch._C._autograd._top_saved_tensors_default_hooks(False)
-
-
 class TorchTrace(Trace):
     """A trace whose stand-ins are inside pending tensors. Its methods run with `__torch_function__` off."""
 
@@ -71,7 +66,8 @@ class TorchTrace(Trace):
         self.clock = 0
         self._sources: dict[int, tuple[Tensor, Expr]] = {}
         self._saved: set[int] = set()
-        self._home = _surroundings()
+        # A step cannot be put off across a change of inference mode, or of the hooks on saved tensors.
+        self._is_inferring, self.hooks = torch.is_inference_mode_enabled(), 0
 
     def read(self, array: Tensor) -> Expr:
         return read_memory(array)
@@ -84,7 +80,9 @@ class TorchTrace(Trace):
 
     def is_at_home(self) -> bool:
         """Whether PyTorch is in the state that the call began in, so that a step can be put off."""
-        return _surroundings() == self._home and not is_intercepted()
+        return torch.is_inference_mode_enabled() == self._is_inferring and not (
+            self.hooks or is_intercepted()
+        )
 
     def follow_stream(self) -> None:
         """Queues what is pending on its own stream, if the traced code has made another current."""
@@ -251,7 +249,7 @@ class TorchTrace(Trace):
             try:
                 with (
                     torch._C.DisableTorchFunction(),
-                    torch._C._InferenceMode(self._home[0]),
+                    torch._C._InferenceMode(self._is_inferring),
                     streams.using(self.stream, self.device),
                 ):
                     self._settle(waiting)

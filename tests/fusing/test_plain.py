@@ -202,3 +202,20 @@ def test_a_long_run_of_calls_leaves_the_tape():
 
 def test_a_ufunc_that_releases_the_interpreter_can_look_for_signals():
     is_exact(lambda x: x + stegun.special.erf(LONG), LONG)
+
+
+@pytest.mark.usefixtures("each_level")
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_one_pass_over_more_than_the_cache_holds(dtype):
+    x = np.tile(LONG, 4).astype(dtype)
+    for function in (np.negative, np.copy, np.ones_like, lambda x: x > 1, lambda x: (x * 3 - x[::-1], x + 1)):
+        is_exact(function, x)
+
+
+def test_a_second_argument_of_a_ufunc_may_be_its_output():
+    def function(x, out):
+        before = out + 1
+        return np.exp(x), np.exp(x, out), before
+
+    for _ in range(2):
+        agrees(function, LONG[:200], LONG[200:400])

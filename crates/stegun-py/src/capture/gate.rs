@@ -17,8 +17,10 @@ use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyCFunction, PyDict, PyList, PyTuple, PyType};
 use rustc_hash::{FxBuildHasher, FxHashMap};
+use smallvec::SmallVec;
+use stegun_ops::MAX_PARAMS;
 
-use crate::tracer::{Standin, is_tracing};
+use crate::tracer::{Standin, call_ufunc, is_tracing, sole_receiver};
 
 type Vectorcall =
     unsafe extern "C" fn(*mut PyObject, *const *mut PyObject, usize, *mut PyObject) -> *mut PyObject;
@@ -61,8 +63,9 @@ pub(super) struct Gate {
     users: AtomicUsize,
 }
 
-/// A compiled function's own vectorcall pointer, if it has one, its interceptor, and whether that is for lists.
-type Entries = (Option<Vectorcall>, Py<PyAny>, bool);
+/// A compiled function's own vectorcall pointer, if it has one, its interceptor, whether that is for lists, and
+/// the number of its inputs if it is a ufunc.
+type Entries = (Option<Vectorcall>, Py<PyAny>, bool, Option<usize>);
 
 /// They are kept for good.
 static COMPILED: Mutex<FxHashMap<usize, &'static Entries>> =
@@ -170,6 +173,7 @@ impl Gate {
 /// Registers a compiled function, and gives the words that send its calls to [`intercept`].
 fn words_of(function: &Bound<'_, PyAny>, interceptor: Py<PyAny>, is_for_lists: bool) -> PyResult<Vec<Word>> {
     let object = function.as_ptr();
+    let inputs = is_for_lists.then(|| function.getattr("nin").ok()?.extract().ok()).flatten();
     let mut compiled = COMPILED.lock().unwrap_or_else(PoisonError::into_inner);
     // SAFETY: a type with this flag says where its instances keep the pointer. The first field of a builtin
     // function is its definition, which in a method follows its class and two names.
@@ -183,7 +187,7 @@ fn words_of(function: &Bound<'_, PyAny>, interceptor: Py<PyAny>, is_for_lists: b
             return Err(PyTypeError::new_err("this function has a gate already, or cannot have one"));
         };
         let own = slot.read();
-        compiled.insert(object.addr(), Box::leak(Box::new((own, interceptor, is_for_lists))));
+        compiled.insert(object.addr(), Box::leak(Box::new((own, interceptor, is_for_lists, inputs))));
         let values = [own.map_or(0, |own| own as usize), intercept as Vectorcall as usize];
         let mut words = vec![Word { address: slot.expose_provenance(), values }];
         let is_method = kind == &raw mut ffi::PyMethodDescr_Type;
@@ -259,7 +263,7 @@ unsafe extern "C" fn intercept(
     flagged_count: usize,
     keywords: *mut PyObject,
 ) -> *mut PyObject {
-    let (own, interceptor, is_for_lists) =
+    let (own, interceptor, is_for_lists, inputs) =
         COMPILED.lock().unwrap_or_else(PoisonError::into_inner)[&function.addr()];
     // SAFETY: the thread is attached. The positional arguments are followed by a value for each keyword.
     unsafe {
@@ -280,6 +284,15 @@ unsafe extern "C" fn intercept(
         let guarded = |call: &dyn Fn() -> PyResult<*mut PyObject>| {
             Python::attach(|_| call().map_err(|error| error.restore(py)).unwrap_or(ptr::null_mut()))
         };
+        // NumPy's dispatch would come to the same, at several times the cost of tracing the call.
+        if *inputs == Some(total)
+            && names.is_none()
+            && let Some(standin) = sole_receiver(values.clone())
+        {
+            let operands: SmallVec<[_; MAX_PARAMS]> = values.clone().map(Borrowed::to_owned).collect();
+            let ufunc = Borrowed::from_ptr(py, function);
+            return guarded(&|| Ok(call_ufunc(&standin, &ufunc, &operands)?.into_ptr()));
+        }
         let is_asked = match is_for_lists {
             true => is_tracing() && values.clone().any(|value| lists_standin(&value, LIST_DEPTH)),
             false => is_tracing() || values.clone().any(|value| value.is_instance_of::<Standin>()),

@@ -9,7 +9,7 @@ use numpy::npyffi::{NPY_ARRAY_WRITEABLE, NPY_ORDER, NpyTypes, PY_ARRAY_API, get_
 use numpy::{PyArrayDescr, PyArrayDescrMethods, PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyMemoryView, PySlice, PyString, PyTuple};
+use pyo3::types::{PyFloat, PyMemoryView, PySlice, PyString, PyTuple};
 use pyo3::{ffi, intern};
 use stegun::executor::Memory;
 use stegun_graph::{Expr, ScalarBits, Type};
@@ -197,6 +197,10 @@ pub(super) fn scalar_as_array<'py>(value: &Bound<'py, PyAny>) -> Option<Bound<'p
 
 /// The node of a NumPy scalar, if the value is one and has a dtype of the table.
 pub(super) fn numpy_scalar(value: &Bound<'_, PyAny>) -> Option<Expr> {
+    // Of NumPy's scalars, only float64 is one of Python's floats.
+    if let Some(number) = value.cast::<PyFloat>().ok().filter(|_| is_numpy_scalar(value)) {
+        return Some(Expr::scalar(number.value(), DType::F64));
+    }
     let array = scalar_as_array(value)?;
     let (array, dtype) = plain_array(&array)?;
     Some(snapshot(array, dtype).ok()?.0)

@@ -2,6 +2,7 @@
 
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyString, PyTuple};
+use smallvec::SmallVec;
 
 use super::arrays::{is_swapped, plain_array, scalar_as_array, snapshot};
 use super::elements::{is_number, memory};
@@ -28,7 +29,8 @@ fn is_option(value: &Object, depth: usize) -> bool {
         || (depth > 0 && items(value).is_some_and(|items| items.iter().all(|it| is_option(&it, depth - 1))))
 }
 
-fn real<'py>(trace: &Bound<'py, Trace>, value: &Object<'py>) -> Option<Object<'py>> {
+/// The NumPy array that a value is or stands for, if a graph could read it in place.
+pub(super) fn real<'py>(trace: &Bound<'py, Trace>, value: &Object<'py>) -> Option<Object<'py>> {
     let array = match value.cast::<Standin>() {
         Ok(standin) => memory(trace, standin).filter(|_| !peek(standin, |it| it.is_scalar))?,
         Err(_) => value.clone(),
@@ -43,7 +45,7 @@ pub(super) fn arguments<'py>(
     (args, kwargs): (&Bound<'py, PyTuple>, &Bound<'py, PyDict>),
     count: usize,
     takes_list: bool,
-) -> Option<Vec<Object<'py>>> {
+) -> Option<Bound<'py, PyTuple>> {
     /// As in the widths of `np.pad`.
     const DEPTH: usize = 2;
     if !peek(trace, Trace::may_use_memory) || args.len() < count {
@@ -58,7 +60,9 @@ pub(super) fn arguments<'py>(
         false => is_option(&value, DEPTH).then_some(value),
     };
     let has_only_options = kwargs.iter().all(|(_, value)| is_option(&value, DEPTH));
-    has_only_options.then(|| args.iter().enumerate().map(argument).collect())?
+    let reals: Option<SmallVec<[_; 4]>> =
+        has_only_options.then(|| args.iter().enumerate().map(argument).collect())?;
+    PyTuple::new(trace.py(), reals?).ok()
 }
 
 /// The stand-in for a scalar, or for an array that shares memory with no other. Any other value is left as it is.

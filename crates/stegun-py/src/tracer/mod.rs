@@ -31,7 +31,7 @@ pub(crate) use arrays::extent;
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 pub(crate) use source::overlap;
-pub(crate) use standin::Standin;
+pub(crate) use standin::{Standin, call_ufunc, sole_receiver};
 pub(crate) use trace::is_tracing;
 
 pyo3::create_exception!(
@@ -74,6 +74,7 @@ pub(crate) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<declared::PyGraph>()?;
     module.add_class::<program::PyProgram>()?;
     module.add_function(wrap_pyfunction!(declared::format_type, module)?)?;
+    module.add_function(wrap_pyfunction!(selection::positions, module)?)?;
     module.add_function(wrap_pyfunction!(transmute::transmute, module)?)?;
     module.add_function(wrap_pyfunction!(set_num_threads, module)?)?;
     module.add_function(wrap_pyfunction!(get_num_threads, module)?)

@@ -1,15 +1,21 @@
 //! `x[mask]`, kept at the full shape of x. These are its usual uses; NumPy's front has the rest.
 
+use std::slice;
+
+use numpy::{PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::PyFloat;
-use stegun_graph::Expr;
 use stegun_graph::functions::select;
+use stegun_graph::{Expr, Type};
 use stegun_ops::DType;
 
+use super::arrays::{address, allocate, borrow, plain_array};
+use super::expr::PyExpr;
 use super::locked::peek;
 use super::operands::node_of;
 use super::standin::Standin;
 use super::trace::Trace;
+use super::unsupported;
 
 type Handle<'py> = Bound<'py, Standin>;
 
@@ -79,4 +85,39 @@ pub(super) fn put(
         None => value.cast_exact::<PyFloat>().ok().map(|value| Expr::scalar(value.value(), old.dtype())),
     };
     Ok(new.filter(|new| !new.dtype().is_complex()).map(|new| select(mask, new.cast(old.dtype()), old)))
+}
+
+/// Fills `out` with the positions of the flags that are not zero, as far as it has room. It is quick where few are.
+fn find_positions(flags: &[u8], out: &mut [i64]) {
+    const RUN: usize = 32;
+    let mut count = 0;
+    let mut visit = |first: usize, flags: &[u8]| {
+        for (at, &flag) in (first..).zip(flags) {
+            out.get_mut(count).into_iter().for_each(|place| *place = at as i64);
+            count += usize::from(flag != 0);
+        }
+    };
+    let (runs, rest) = flags.as_chunks::<RUN>();
+    for (index, run) in runs.iter().enumerate().filter(|(_, run)| **run != [0; RUN]) {
+        let words = run.as_chunks::<8>().0.iter().enumerate().filter(|(_, word)| **word != [0; 8]);
+        words.for_each(|(at, word)| visit(index * RUN + at * 8, word));
+    }
+    visit(runs.len() * RUN, rest);
+}
+
+/// The node of the positions at which a row-major mask is true, given how many there are.
+#[pyfunction]
+pub(super) fn positions(mask: &Bound<'_, PyAny>, count: usize) -> PyResult<PyExpr> {
+    let is_mask =
+        |(mask, dtype): &(&Bound<PyUntypedArray>, DType)| *dtype == DType::Bool && mask.is_c_contiguous();
+    let (mask, _) =
+        plain_array(mask).filter(is_mask).ok_or_else(|| unsupported("that is no row-major mask"))?;
+    let found = allocate(mask.py(), &Type { dtype: DType::I64, shape: [count].into_iter().collect() }, &[8])?;
+    // SAFETY: both arrays are dense and have these lengths, and the new one is aligned. It is filled before it is read.
+    unsafe {
+        address(&found).write_bytes(0, count * size_of::<i64>());
+        let out = slice::from_raw_parts_mut(address(&found).cast(), count);
+        find_positions(slice::from_raw_parts(address(mask), mask.len()), out);
+    }
+    borrow(&found, DType::I64).map(PyExpr)
 }

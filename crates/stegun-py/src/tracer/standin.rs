@@ -15,15 +15,15 @@ use smallvec::SmallVec;
 use stegun_graph::Expr;
 use stegun_ops::MAX_PARAMS;
 
-use super::arrays::{is_row_major, is_swapped};
+use super::arrays::{is_row_major, is_swapped, numpy_array};
 use super::evaluate::Order;
 use super::expr::PyExpr;
 use super::locked::{Peek, is_laid_out, peek};
 use super::registry::Registration;
 use super::tape::Noted;
 use super::trace::Trace;
-use super::transmute::bare_subclass;
-use super::{elements, operands, selection};
+use super::transmute::{bare_subclass, has_bare_instances};
+use super::{elements, handing, operands, selection};
 
 /// Zeros where an ndarray has its fields. `transmute` fills them, and until then compiled code that takes a
 /// stand-in for an array without checking finds one that it cannot read or write.
@@ -117,6 +117,32 @@ fn deliver<'py>(trace: &Bound<'py, Trace>, result: Bound<'py, Standin>) -> PyRes
         return trace.call_method1(intern!(trace.py(), "deliver"), (result,));
     }
     Ok(result.into_any())
+}
+
+/// The first stand-in among the operands of a ufunc, if NumPy would ask no other object about the call.
+pub(crate) fn sole_receiver<'a, 'py: 'a>(
+    operands: impl Iterator<Item = Borrowed<'a, 'py, PyAny>>,
+) -> Option<Borrowed<'a, 'py, Standin>> {
+    let mut others =
+        operands.filter(|it| !(it.is_exact_instance_of::<PyFloat>() || it.is_exact_instance_of::<PyInt>()));
+    let first = others.next()?.cast::<Standin>().ok()?;
+    // A subclass from Python may have its own method.
+    (has_bare_instances(&first.get_type()) && others.all(|it| it.get_type_ptr() == first.get_type_ptr()))
+        .then_some(first)
+}
+
+/// `__array_ufunc__`, for a plain call.
+pub(crate) fn call_ufunc<'py>(
+    standin: &Bound<'py, Standin>,
+    ufunc: &Object<'py>,
+    operands: &[Object<'py>],
+) -> PyResult<Object<'py>> {
+    let (py, trace) = (standin.py(), trace_of(standin)?);
+    if let Some(result) = operands::apply(&trace, ufunc, operands, true)? {
+        return deliver(&trace, result);
+    }
+    let call = (ufunc, intern!(py, "__call__"), PyTuple::new(py, operands)?, PyDict::new(py));
+    standin.call_method1(intern!(py, "_ufunc"), call)
 }
 
 /// Applies the operator that NumPy implements with the named ufunc.
@@ -246,6 +272,14 @@ methods! {
         Ok(())
     }
 
+    /// The stand-in for `method(array)`, if it has a NumPy array of at least this size that may be used; else None.
+    fn _on_memory<'py>(slf: &Bound<'py, Self>, method: &Object<'py>, least: usize) -> PyResult<Option<Object<'py>>> {
+        let trace = trace_of(slf)?;
+        let is_large = |array: &Object| numpy_array(array).is_some_and(|it| it.len() >= least);
+        let array = handing::real(&trace, slf).filter(|it| is_large(it) && peek(&trace, Trace::may_use_memory));
+        array.map(|array| handing::adopt(&trace, method.call1((array,))?)).transpose()
+    }
+
     /// `self[mask]` in the usual case; else None.
     fn _get_selection<'py>(slf: &Bound<'py, Self>, mask: &Bound<'py, Self>) -> PyResult<Option<Bound<'py, Self>>> {
         selection::get(&trace_of(slf)?, slf, mask)
@@ -303,10 +337,7 @@ methods! {
         keywords: Option<&Bound<'py, PyDict>>,
     ) -> PyResult<Object<'py>> {
         if keywords.is_none() && method == "__call__" {
-            let (trace, values) = (trace_of(slf)?, inputs.iter().collect::<SmallVec<[_; MAX_PARAMS]>>());
-            if let Some(result) = operands::apply(&trace, ufunc, &values, true)? {
-                return deliver(&trace, result);
-            }
+            return call_ufunc(slf, ufunc, &inputs.iter().collect::<SmallVec<[_; MAX_PARAMS]>>());
         }
         let keywords = keywords.cloned().unwrap_or_else(|| PyDict::new(slf.py()));
         slf.call_method1(intern!(slf.py(), "_ufunc"), (ufunc, method, inputs, keywords))

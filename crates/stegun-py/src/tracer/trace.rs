@@ -403,7 +403,7 @@ impl Trace {
         kwargs: &Bound<'py, PyDict>,
         count: usize,
         takes_list: bool,
-    ) -> Option<Vec<Bound<'py, PyAny>>> {
+    ) -> Option<Bound<'py, PyTuple>> {
         handing::arguments(slf, (args, kwargs), count, takes_list)
     }
 
@@ -411,10 +411,9 @@ impl Trace {
     fn call_host<'py>(
         slf: &Bound<'py, Self>,
         function: &Bound<'py, PyAny>,
-        args: Vec<Bound<'py, PyAny>>,
+        args: &Bound<'py, PyTuple>,
         kwargs: &Bound<'py, PyDict>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        let args = PyTuple::new(slf.py(), args)?;
         let outer = set_running(None);
         let result = function.call(args, Some(kwargs));
         set_running(outer);

@@ -48,10 +48,7 @@ pub(super) fn share(steps: &mut [Step], plan: &Plan, stage: &Stage, tile: usize)
     let sizes: Vec<_> = accesses.map(size).collect();
     let is_pass = |step: &&mut Step| matches!(step.work, Work::Call(_) | Work::Joint(..) | Work::Run(_));
     let (passes, bytes) = (steps.iter_mut().filter(is_pass).count(), sizes.iter().sum::<usize>());
-    let has_reduction = stage.stores.iter().any(|store| store.reduction.is_some());
-    if passes + usize::from(has_reduction) < 2
-        || bytes.saturating_mul(stage.shape.iter().product()) < MIN_BYTES
-    {
+    if passes < 2 || bytes.saturating_mul(stage.shape.iter().product()) < MIN_BYTES {
         return;
     }
     let each = (bytes * tile).div_ceil(passes).next_multiple_of(CACHE_LINE);

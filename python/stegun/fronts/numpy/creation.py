@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from stegun._core import StandinBase, Unsupported
+from stegun._core import ArrayStandin, StandinBase, Unsupported
 from stegun.core.trace import Handler
 from stegun.fronts.numpy import layout
 from stegun.fronts.numpy.handlers import HANDLERS, arranging, elementwise, handles
@@ -95,6 +95,9 @@ handles(np.ones_like)(_filled_like(1))
 def asarray(
     trace: NumpyTrace, a: Any, dtype: Any = None, order: Any = None, *, copy: Any = None, device: Any = None
 ) -> Any:
+    is_bare = dtype is None and order is None and copy is None and device is None
+    if is_bare and type(a) is ArrayStandin and a._trace is trace:
+        return a
     _check_device(device)
     copy = _COPY_MODES[copy.name] if isinstance(copy, Enum) else copy
     if type(a) in (list, tuple) and copy is not False:

@@ -38,8 +38,9 @@ def _has_large_table(x: np.ndarray, knots: np.ndarray, /, *others: Any, **named:
 
 
 def _has_matrix(a: np.ndarray, b: np.ndarray, /, *others: Any, **named: Any) -> bool:
-    matrices = [it for it in (a, b) if it.ndim == 2 and min(it.shape) > 1 and it.size > _SMALL_MATRIX]
-    return bool(matrices) and {a.ndim, b.ndim} <= {1, 2} and a.dtype == b.dtype and a.dtype.char in "fdFD"
+    matrix, other = (a, b) if (a.ndim, a.size) >= (b.ndim, b.size) else (b, a)
+    is_large = matrix.ndim == 2 and matrix.size > _SMALL_MATRIX and 1 not in matrix.shape
+    return is_large and other.ndim > 0 and a.dtype == b.dtype and a.dtype.char in "fdFD"
 
 
 def register() -> None:

@@ -38,7 +38,7 @@ def run_in(
     else:
         arguments = Arguments(trace, function, args, kwargs)
         reach = arguments.reach
-    if not needs_trace:
+    if not needs_trace and (arguments is not None or reach.notable):
         has_arrays = arguments is None or arguments.has_arrays
         reason = obstacle(reach, trace.gated_packages) if has_arrays else arguments.obstacle()  # type: ignore[union-attr]
         if reason is not None:

@@ -15,7 +15,7 @@ from stegun.fronts.numpy import masks, shapes
 from stegun.fronts.numpy.capture.callers import faces_compiled_code
 from stegun.fronts.numpy.complexes import PARTS, conjugate_method
 from stegun.fronts.numpy.elementwise import SELECT, astype, clip_method, copy_method
-from stegun.fronts.numpy.handlers import HANDLERS, arranging, whole
+from stegun.fronts.numpy.handlers import HANDLERS, LARGE, arranging, whole
 from stegun.fronts.numpy.trace import NumpyTrace
 from stegun.fronts.numpy.ufuncs import handler_of, method_handler
 from stegun.fronts.numpy.writes import write
@@ -345,6 +345,18 @@ def _traced(name: str, handler: Handler) -> Callable[..., Any]:
     return lambda self, /, *args, **kwargs: self._trace.dispatch(own, handler, (self, *args), kwargs, label)
 
 
+def _of_all(name: str, traced: Callable[..., Any]) -> Callable[..., Any]:
+    """A method that can take NumPy less time than `dispatch` takes to hand it over."""
+    own = getattr(np.ndarray, name)
+
+    def of_all(self: Any, /, *args: Any, **kwargs: Any) -> Any:
+        is_bare = not (args or kwargs or self._trace.report or self._trace.reads_scalars)
+        result = self._on_memory(own, LARGE) if is_bare else None
+        return traced(self, *args, **kwargs) if result is None else result
+
+    return of_all
+
+
 def _breaking(function: Callable[..., Any]) -> Callable[..., Any]:
     return lambda self, *args: function(self._value(f"needs {function.__name__}()"), *args)
 
@@ -397,6 +409,7 @@ _COMMON |= {f"__{it.__name__}__": _as_text(it) for it in (str, repr, format)}
 _COMMON |= {name: _traced(name, handler) for name, handler in _METHODS.items()}
 _SCALAR = _COMMON | _members(_Scalar) | _conversions(round, math.trunc)
 _ARRAY = _COMMON | _members(_Array) | _members(_Index) | _conversions(operator.contains)
+_ARRAY |= {name: _of_all(name, _COMMON[name]) for name in ("all", "any", "argmax", "argmin", "max", "min")}
 _ARRAY |= {name: _assignable(name) for name in ("dtype", "flat", "imag", "real", "shape", "strides")}
 _ARRAY |= {f"__i{name}__": _in_place(ufunc, f"__i{name}__") for ufunc, name in ARITHMETIC.items()}
 

@@ -98,10 +98,9 @@ class NumpyTrace(Trace):
             return NotImplemented
         if self.report is not None:
             self.report.add_hosted(name or name_of(function))
-        if not may_warn:
-            return self.call_host(function, reals, kwargs)
-        with np.errstate(all="ignore"):
-            return self.call_host(function, reals, kwargs)
+        return (self._call_quietly if may_warn else self.call_host)(function, reals, kwargs)
+
+    _call_quietly = np.errstate(all="ignore")(Trace.call_host)
 
     def hosted(self, function: Any, arrays: Sequence[Any], *args: Any, **kwargs: Any) -> Any:
         """Has a routine that is better than a loop make a new array now. That is no break.
@@ -122,8 +121,7 @@ class NumpyTrace(Trace):
         operands = list(map(real, arrays))
         if self.report is not None:
             self.report.add_hosted(name_of(function))
-        with np.errstate(all="ignore"):
-            return self.call_host(function, [*operands, *args], kwargs)
+        return self._call_quietly(function, (*operands, *args), kwargs)
 
     def known(self, value: Any, need: str) -> Any:
         """An argument that decides a shape or a method, with its stand-ins' values."""
@@ -157,10 +155,10 @@ class NumpyTrace(Trace):
 
     def _pick(self, selection: Any, mask: np.ndarray) -> None:
         full = self.expr(selection._full)
-        if mask.all():
+        if (count := int(np.count_nonzero(mask))) == mask.size:
             selection._expr = full.reshape([full.size])
         else:
-            selection._expr = _core.picked(full, self.read(mask.ravel().nonzero()[0]))
+            selection._expr = _core.picked(full, _core.positions(mask.ravel(), count))
         selection._full, selection._chosen, selection._is_own = None, None, True
         self.make_pending(selection)
 

@@ -22,7 +22,7 @@ const ADDRESSES: [Register; MAX_STREAMS] = {
 };
 const UNSAVED: usize = 5;
 
-/// How many bytes ahead of a store its memory is asked for.
+/// How many bytes ahead of a load or a store its memory is asked for.
 const AHEAD: usize = 2048;
 
 /// A vector of each [`Constant`].
@@ -170,7 +170,9 @@ impl Assembler {
         let top = self.at;
         for (at, &line) in listing.lines.iter().enumerate() {
             (0..self.copies).try_for_each(|copy| self.line(line, self.register(at, copy), copy))?;
-            if let (Line::Store { stream, is_bool: false, .. }, true) = (line, listing.is_streaming) {
+            if let Line::Store { stream, is_bool: false, .. } | Line::Load { stream, is_bool: false } = line
+                && listing.is_streaming
+            {
                 let bytes = self.copies * if self.is_wide { 64 } else { 32 };
                 for ahead in (AHEAD..AHEAD + bytes).step_by(CACHE_LINE) {
                     let line = MemoryOperand::with_base_displ(ADDRESSES[stream], ahead as i64);

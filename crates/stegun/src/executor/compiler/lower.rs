@@ -70,7 +70,7 @@ pub struct Listing {
     pub(super) is_double: bool,
     pub(super) lines: Vec<Line>,
     pub(super) streams: usize,
-    /// Whether it asks for the memory of its results ahead of writing them.
+    /// Whether it asks for the memory of its streams ahead of using it.
     pub(super) is_streaming: bool,
 }
 

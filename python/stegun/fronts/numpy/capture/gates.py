@@ -208,7 +208,7 @@ def gates_for(reach: Reach) -> list[Gate]:
         return _cheap
     if reach.meets_library and "numpy.random" in _LATER:
         import_module("numpy.random")  # NumPy puts that off until its first use.
-    if any(name in sys.modules for name in list(_LATER)):
+    if not sys.modules.keys().isdisjoint(_LATER):
         with _adding:
             for name in list(_LATER):
                 module = sys.modules.get(name)

@@ -23,8 +23,9 @@ from stegun.core.origins import Origin, Owner
 _HARMLESS = frozenset(
     ("abc", "builtins", "cmath", "collections", "contextlib", "copy", "dataclasses", "enum", "functools")
 ) | {"itertools", "logging", "math", "numbers", "operator", "time", "types", "typing", "warnings"}
-# SciPy's modules whose functions have gates.
-_GATED = ("scipy.special", "scipy.stats._distn_infrastructure", "scipy.stats._continuous_distns")
+# SciPy's modules whose classes have methods with gates, and all whose functions do.
+_DISTRIBUTIONS = ("scipy.stats._distn_infrastructure", "scipy.stats._continuous_distns")
+_GATED = ("scipy.special", *_DISTRIBUTIONS)
 # What holds memory, or an object, without showing it to the garbage collector.
 _HIDING_MODULES = frozenset(("array", "ctypes", "mmap", "weakref"))
 _HIDING_TYPES = (bytearray, np.flatiter, np.nditer, np.broadcast, np.void, weakref.ref, *weakref.ProxyTypes)
@@ -141,7 +142,7 @@ def _role(value: Any, of_instances: bool) -> Role:
         return _of_origin(origin)._replace(is_gated=False, is_notable=not _converts_arguments(origin))
     if (origin := origins.of_class(value)).owner is Owner.USER:
         return Role(is_entered=True, names=tuple(name for name in vars(value) if str(name).startswith("__")))
-    return _of_origin(origin)._replace(is_gated=origin.module.startswith(_GATED))
+    return _of_origin(origin)._replace(is_gated=origin.module.startswith(_DISTRIBUTIONS))
 
 
 _SURVEYOR = Surveyor(_role, FunctionType)

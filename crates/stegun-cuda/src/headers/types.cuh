@@ -44,6 +44,10 @@ INLINE f32 from_bits(u32 x) { return __uint_as_float(x); }
 INLINE f64 from_bits(u64 x) { return __longlong_as_double(i64(x)); }
 
 #ifdef __CUDA_ARCH__
+#if __CUDA_ARCH__ < 700
+#undef __grid_constant__
+#define __grid_constant__
+#endif
 INLINE f32 cvt_f32_f16(u16 x) {
   f32 y;
   asm("cvt.f32.f16 %0, %1;" : "=f"(y) : "h"(x));

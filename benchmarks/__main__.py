@@ -9,7 +9,6 @@ import multiprocessing
 import sys
 from pathlib import Path
 
-from . import page
 from .timing import use_one_core
 
 PARTS: tuple[str, ...] = (
@@ -43,4 +42,7 @@ if __name__ == "__main__":
         process.join()
         if process.exitcode:
             raise SystemExit(f"{name} failed")
+    # Only now, since it imports NumPy, whose BLAS would start its threads before a part is on one core.
+    from . import page
+
     page.write({part: json.loads((RESULTS / f"{part}.json").read_text()) for part in PARTS}, Path("docs"))

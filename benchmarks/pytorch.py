@@ -58,7 +58,7 @@ def calls() -> dict[str, list[Callable[[], Any]]]:
         "`erf`, recording its gradient": [partial(it.erf, varying) for it in fronts],
         "`xlogy`": [partial(it.xlogy, x, x) for it in fronts],
         "`softmax`": [partial(it.softmax, x, 0) for it in fronts],
-        "A formula of six ops": [partial(it, x) for it in (stegun.fuse(formula, strict=True), formula)],
+        "Six ops under `fuse`": [partial(it, x) for it in (stegun.fuse(formula, strict=True), formula)],
         **{
             f"A training step of `{loss.__name__}`": [
                 _step(it, *shapes) for it in (stegun.fuse(loss, strict=True), loss)

@@ -11,7 +11,13 @@ ROUNDS = 3
 def use_one_core() -> None:
     """Call this before importing a peer, which sizes its thread pool at import."""
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
-    os.environ.update(STEGUN_NUM_THREADS="1", OMP_NUM_THREADS="1", JAX_ENABLE_X64="1", JAX_PLATFORMS="cpu")
+    os.environ.update(
+        STEGUN_NUM_THREADS="1",
+        OMP_NUM_THREADS="1",
+        OPENBLAS_NUM_THREADS="1",
+        JAX_ENABLE_X64="1",
+        JAX_PLATFORMS="cpu",
+    )
 
 
 def _best(call: Callable[[], object], budget: float) -> float:

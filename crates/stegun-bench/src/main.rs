@@ -8,18 +8,22 @@ use statrs::function::{erf, gamma, logistic};
 use stegun_c as _;
 
 const SIZE: usize = 1 << 14;
-const REPEATS: usize = 60;
+const ROUNDS: usize = 10;
+/// After scalar code, a processor takes some runs to bring its wide units up to speed.
+const REPEATS: usize = 12;
 
 type Run = Box<dyn Fn(&[f64], &mut [f64])>;
 
 /// The rivals take turns, so that a busy spell slows them alike.
 fn report(name: &str, inputs: &[f64], rivals: &[(&str, Run)]) {
     let (mut outputs, mut best) = (vec![0.0; SIZE], vec![Duration::MAX; rivals.len()]);
-    for _ in 0..REPEATS {
+    for _ in 0..ROUNDS {
         for ((_, run), best) in rivals.iter().zip(&mut best) {
-            let start = Instant::now();
-            run(black_box(inputs), black_box(&mut outputs));
-            *best = start.elapsed().min(*best);
+            for _ in 0..REPEATS {
+                let start = Instant::now();
+                run(black_box(inputs), black_box(&mut outputs));
+                *best = start.elapsed().min(*best);
+            }
         }
     }
     for ((who, _), best) in rivals.iter().zip(best) {

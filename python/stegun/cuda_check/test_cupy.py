@@ -1,5 +1,7 @@
 """`fuse` and `grad` on CuPy arrays, beside the same on NumPy's."""
 
+from contextlib import suppress
+
 import numpy as np
 import pytest
 
@@ -61,6 +63,18 @@ def test_a_captured_array_takes_a_traced_index_which_wraps_round(transfer):
     got = stegun.fuse(lambda at: table[at + 1], strict=True)(there(at))
     np.testing.assert_array_equal(back(got), X[0][(at + 1) % 30], strict=True)
     assert "__getitem__" not in vars(cupy.ndarray)
+
+
+def test_cupys_own_work_goes_through_the_gates(transfer):
+    there, back = transfer
+    table, mask = there(X), there(X > 0)
+
+    def beside(x):
+        with suppress(cupy.cuda.runtime.CUDARuntimeError):  # There may be no GPU to finish it.
+            assert table[mask].size == (X > 0).sum()
+        return -x
+
+    np.testing.assert_array_equal(back(stegun.fuse(beside, strict=True)(there(X))), -X, strict=True)
 
 
 def test_a_special_function_has_cupys_dtype(transfer):

@@ -183,7 +183,10 @@ fn words_of(function: &Bound<'_, PyAny>, interceptor: Py<PyAny>, is_for_lists: b
             let offset = kind.byte_add(VECTORCALL_OFFSET_AT).cast::<isize>().read();
             object.byte_offset(offset).cast::<Option<Vectorcall>>()
         });
-        let Some(slot) = slot.filter(|_| !compiled.contains_key(&object.addr())) else {
+        // With no pointer of its own it is reached through `tp_call`, and Cython's would go back to the gate.
+        let is_cythons = function.get_type().name()? == "cython_function_or_method";
+        let is_free = !compiled.contains_key(&object.addr());
+        let Some(slot) = slot.filter(|slot| is_free && !(is_cythons && slot.read().is_none())) else {
             return Err(PyTypeError::new_err("this function has a gate already, or cannot have one"));
         };
         let own = slot.read();

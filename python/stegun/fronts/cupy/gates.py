@@ -72,7 +72,7 @@ def _gates() -> Iterator[Gate]:
         _SWITCHES, cuda.before_switching
     )
     for function, interceptor in interceptors.items():
-        with suppress(TypeError):  # A trace of NumPy's has given it one.
+        with suppress(TypeError):  # It has one already, or can have none.
             yield Gate.on_compiled(function, interceptor)
 
 

@@ -17,11 +17,11 @@ _WHOLE = """append bincount concatenate cumprod cumsum diag diagflat diff kron m
 nanmax nanmin nanprod outer prod stack take take_along_axis trace trapezoid tril triu vdot"""
 # The same, if every argument but the first is on the host.
 _WITH_OPTIONS = "argmax argmin pad repeat roll tile"
-# CuPy's code for these hands its argument to a compiled function.
-_COMPILED = """broadcast_arrays broadcast_to dot empty_like expand_dims full_like moveaxis nanmean nanstd
-nansum nanvar ones_like zeros_like"""
+# CuPy's code for these would break.
+_DIRECT = """around broadcast_arrays broadcast_to clip dot empty_like expand_dims full_like mean moveaxis
+nan_to_num nanmean nanstd nansum nanvar ones_like reshape round sum zeros_like"""
 # CuPy's code for these calls only what is traced, and it is traced in place of NumPy's.
-_COMPOSED = "array_split column_stack dsplit dstack hsplit hstack split vsplit vstack"
+_COMPOSED = "column_stack dstack hstack vstack"
 
 
 def _on_device(name: str) -> Handler:
@@ -63,7 +63,7 @@ ON_DEVICE: dict[Handler | None, Handler] = {
 GATED: dict[Any, Handler] = {
     **{
         getattr(cupy, name): HANDLERS[getattr(np, name)]
-        for name in (*_TRACED, *_COMPILED.split())
+        for name in (*_TRACED, *_DIRECT.split())
         if hasattr(cupy, name)
     },
     **{

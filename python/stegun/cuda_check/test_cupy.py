@@ -77,6 +77,12 @@ def test_cupys_own_work_goes_through_the_gates(transfer):
     np.testing.assert_array_equal(back(stegun.fuse(beside, strict=True)(there(X))), -X, strict=True)
 
 
+def test_a_compiled_class_gets_real_arrays(transfer):
+    there, back = transfer
+    _, rows = stegun.fuse(lambda x: cupy.broadcast_arrays(x, -x[0]))(there(X))
+    np.testing.assert_array_equal(back(rows), np.broadcast_to(-X[0], X.shape), strict=True)
+
+
 def test_a_special_function_has_cupys_dtype(transfer):
     there, back = transfer
     got = stegun.fuse(lambda x: cupy_special.gamma(x), strict=True)(there(np.float16([0.5, 11, 30])))

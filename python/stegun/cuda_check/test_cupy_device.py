@@ -86,6 +86,14 @@ def test_every_function_fuses_or_breaks(name):
         pytest.skip("it takes none of these arguments")
 
 
+def test_a_kernel_of_the_users_keeps_its_options():
+    reverse = cupy.ElementwiseKernel("raw T x", "raw T y", "y[i] = x[_ind.size() - 1 - i]", "reverse")
+    assert assert_agrees(lambda m, v, at: reverse(v + 1, cupy.zeros(4), size=3))
+    source = 'extern "C" __global__ void twice(double* x) { x[threadIdx.x] *= 2; }'
+    twice = cupy.RawKernel(source, "twice")
+    assert assert_agrees(lambda m, v, at: (twice((1,), (4,), (y := v + 1,)), twice((1,), (2,), (v,)), y))
+
+
 def test_real_arrays_take_traced_ones():
     def mixed(m, v, at):
         table, out = cupy.arange(4.0), cupy.zeros(4)

@@ -109,8 +109,9 @@ impl Gate {
         Ok(Gate { function: functions.into_any().unbind(), switch, users: AtomicUsize::new(0) })
     }
 
-    /// The one gate on all the instances of a compiled type that has no subclasses, which have no vectorcall
-    /// pointer. `interceptor(args, kwargs)` is told of the calls that are made in a trace, before they are made.
+    /// The one gate on all the instances of a compiled type, which have no vectorcall pointer.
+    /// `interceptor(instance, args, kwargs)` sees the calls that are made in a trace, and returns `NotImplemented`
+    /// to let one through.
     #[staticmethod]
     fn on_instances(kind: Bound<'_, PyType>, interceptor: Py<PyAny>) -> PyResult<Gate> {
         let mut types = CALLABLE_TYPES.lock().unwrap_or_else(PoisonError::into_inner);
@@ -118,8 +119,7 @@ impl Gate {
         let (slot, own) = unsafe {
             let slot = kind.as_ptr().byte_add(CALL_AT).cast::<Option<ffi::ternaryfunc>>();
             let stated = ffi::PyType_GetSlot(kind.as_type_ptr(), ffi::Py_tp_call);
-            let is_final = ffi::PyType_GetFlags(kind.as_type_ptr()) & ffi::Py_TPFLAGS_BASETYPE == 0;
-            (slot, slot.read().filter(|&own| is_final && own as usize == stated.addr()))
+            (slot, slot.read().filter(|&own| own as usize == stated.addr()))
         };
         let Some(own) = own.filter(|_| !types.contains_key(&kind.as_ptr().addr())) else {
             return Err(PyTypeError::new_err("this type has a gate already, or cannot have one"));
@@ -330,18 +330,14 @@ unsafe extern "C" fn intercept_instance(
 ) -> *mut PyObject {
     // SAFETY: the thread is attached, and only the keywords can be null.
     unsafe {
-        let kind = ffi::Py_TYPE(function).addr();
-        let (own, interceptor) = CALLABLE_TYPES.lock().unwrap_or_else(PoisonError::into_inner)[&kind];
-        let tell = |py: Python<'_>| {
-            let named =
-                Bound::from_borrowed_ptr_or_opt(py, keywords).unwrap_or_else(|| PyDict::new(py).into_any());
-            let told = interceptor.call1(py, (Borrowed::from_ptr(py, arguments), named));
-            told.map(drop).map_err(|error| error.restore(py))
-        };
-        if is_tracing() && Python::attach(tell).is_err() {
-            return ptr::null_mut();
-        }
-        own(function, arguments, keywords)
+        // A subclass that is made while the gate is open inherits this entry point.
+        let base = |&kind: &_| Some(ffi::PyType_GetSlot(kind, ffi::Py_tp_base).cast());
+        let mut kinds = std::iter::successors(Some(ffi::Py_TYPE(function)), base);
+        let types = CALLABLE_TYPES.lock().unwrap_or_else(PoisonError::into_inner);
+        let (own, interceptor) =
+            *kinds.find_map(|kind| types.get(&kind.addr())).expect("a base has the gate");
+        drop(types);
+        ask_or_call(interceptor, *own, function, arguments, keywords)
     }
 }
 
@@ -353,13 +349,28 @@ unsafe extern "C" fn intercept_class_method(
     keywords: *mut PyObject,
 ) -> *mut PyObject {
     let (own, interceptor) = CLASS_METHOD.wait();
-    // SAFETY: the thread is attached, and only the keywords can be null.
+    // SAFETY: the caller's promise.
+    unsafe { ask_or_call(interceptor, *own, class, arguments, keywords) }
+}
+
+/// In a trace, the interceptor's answer. Otherwise, or if that is `NotImplemented`, the function's own.
+///
+/// # Safety
+/// The thread is attached, and the pointers are the arguments of `own`. Only the keywords can be null.
+unsafe fn ask_or_call(
+    interceptor: &Py<PyAny>,
+    own: ffi::ternaryfunc,
+    first: *mut PyObject,
+    arguments: *mut PyObject,
+    keywords: *mut PyObject,
+) -> *mut PyObject {
+    // SAFETY: the caller's promise.
     unsafe {
         let ask = |py: Python<'_>| {
-            let [class, arguments] = [class, arguments].map(|it| Borrowed::from_ptr(py, it));
+            let [first, arguments] = [first, arguments].map(|it| Borrowed::from_ptr(py, it));
             let named =
                 Bound::from_borrowed_ptr_or_opt(py, keywords).unwrap_or_else(|| PyDict::new(py).into_any());
-            let answer = interceptor.call1(py, (class, arguments, named));
+            let answer = interceptor.call1(py, (first, arguments, named));
             answer.map(Py::into_ptr).map_err(|error| error.restore(py)).unwrap_or(ptr::null_mut())
         };
         match is_tracing().then(|| Python::attach(ask)) {
@@ -367,7 +378,7 @@ unsafe extern "C" fn intercept_class_method(
             Some(result) => return result,
             None => {}
         }
-        own(class, arguments, keywords)
+        own(first, arguments, keywords)
     }
 }
 

@@ -58,9 +58,16 @@ def _product(caller: Any, args: Any, kwargs: Any) -> Any:
     return _dispatch(args[0], handler, args[1:], kwargs, f"cupy.{args[0].__name__}")
 
 
+def _launch(kernel: Any, args: Any, kwargs: Any) -> Any:
+    return _dispatch(kernel, None, args, kwargs, getattr(kernel, "name", "a kernel"))
+
+
 def _gates() -> Iterator[Gate]:
     yield from map(_handled, GATED, GATED.values())
     yield gate_on(type(cupy.matmul).__call__, _product)
+    # An `ElementwiseKernel` would drop its `size` and `stream` before it asked a stand-in to make the call.
+    for kind in (cupy.ElementwiseKernel, cupy.RawKernel, cupy.cuda.Function):
+        yield Gate.on_instances(kind, _launch)
     interceptors = {
         function: partial(_dispatch, function, None)
         for name, module in list(sys.modules.items())
@@ -68,6 +75,8 @@ def _gates() -> Iterator[Gate]:
         for function in compiled_functions(module)
         if not function.__name__.startswith("__")  # An operator calls a ufunc, which hears of a stand-in.
     }
+    # These classes would take a stand-in for a number.
+    interceptors |= {kind: partial(_dispatch, kind, None) for kind in (cupy.broadcast, cupy.poly1d)}
     interceptors |= dict.fromkeys(_OBSERVERS, cuda.before_observing) | dict.fromkeys(
         _SWITCHES, cuda.before_switching
     )

@@ -18,7 +18,7 @@ nanmax nanmin nanprod outer prod stack take take_along_axis trace trapezoid tril
 # The same, if every argument but the first is on the host.
 _WITH_OPTIONS = "argmax argmin pad repeat roll tile"
 # CuPy's code for these would break.
-_DIRECT = """around broadcast_arrays broadcast_to clip dot empty_like expand_dims full_like mean moveaxis
+_DIRECT = """around broadcast_to clip dot empty_like expand_dims full_like mean moveaxis
 nan_to_num nanmean nanstd nansum nanvar ones_like reshape round sum zeros_like"""
 # CuPy's code for these calls only what is traced, and it is traced in place of NumPy's.
 _COMPOSED = "column_stack dstack hstack vstack"

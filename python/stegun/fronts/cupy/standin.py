@@ -31,6 +31,10 @@ class _Methods:
         given = {name: value for name, value in kwargs.items() if value is not None}
         return self._trace.dispatch(kernel, handler, args, given, kernel.name)
 
+    def __pow__(self: Any, exponent: Any) -> Any:
+        """NumPy's operator squares bools as int8."""
+        return cupy.power(self, exponent) if self.dtype == bool else super().__pow__(exponent)  # type: ignore[misc]
+
     def __cupy_get_ndarray__(self) -> Any:
         self._trace.note_break(None, [self], "needs a real array")
         return self._trace.lend(self)

@@ -70,7 +70,9 @@ def compiled_functions(extension: ModuleType) -> Iterator[Any]:
 def _gate(target: Any) -> Gate | None:
     """On a function or a type of them, unless it has one for another purpose or can have none."""
     with suppress(TypeError):
-        return (Gate.on_instances if isinstance(target, type) else Gate.on_compiled)(target, _make_real)
+        if isinstance(target, type):
+            return Gate.on_instances(target, lambda _, args, kwargs: _make_real(args, kwargs))
+        return Gate.on_compiled(target, _make_real)
     return None
 
 

@@ -23,6 +23,8 @@ def speed_ups(series: Series, title: str, path: Path) -> None:
         )
     axes.axvline(1, color="black", linewidth=1)
     axes.set(xscale="log", xlabel="times as fast (left of the line, stegun is slower)", title=title)
+    low, high = axes.get_xlim()
+    axes.set_xlim(min(low, 0.5), max(high, 2))
     axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
     axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
     axes.xaxis.set_minor_formatter(NullFormatter())

@@ -1,28 +1,30 @@
 //! One call of a fused function: the stand-ins that are alive in it, and the memory that its nodes read.
 
+mod memory;
+mod noting;
+
 use std::cell::RefCell;
 use std::ops::Range;
 
-use numpy::{PyUntypedArray, PyUntypedArrayMethods};
+use numpy::PyUntypedArrayMethods;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyFloat, PyInt, PyList, PyTuple, PyType};
 use pyo3::{IntoPyObjectExt, ffi, intern};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use stegun_graph::plan::Target;
 use stegun_graph::{Expr, Listing};
-use stegun_ops::{DType, MAX_PARAMS};
+use stegun_ops::MAX_PARAMS;
 
-use super::arrays::{SMALL_BYTES, address, borrow, extent, is_copy_of, is_swapped, plain_array, snapshot};
-use super::evaluate::{Order, evaluate, plan, run_into_new};
+use super::arrays::{extent, plain_array};
+use super::evaluate::{Order, evaluate};
 use super::expr::PyExpr;
 use super::locked::{Locked, Peek, peek};
-use super::registry::{Registration, Registry};
-use super::rules::{Argument, Rule};
+use super::registry::Registry;
+use super::rules::Argument;
 use super::source::{Source, extent_of, overlap};
 use super::standin::Standin;
-use super::tape::{Built, Noted, Tape};
+use super::tape::Tape;
 use super::transmute::has_bare_instances;
 use super::{elements, handing, operands, selection};
 use crate::capture::{Reach, switch_gates};
@@ -160,78 +162,6 @@ impl Trace {
         }
     }
 
-    /// `work` must run no Python code, as dropping a node can.
-    #[inline(always)]
-    pub(super) fn with_tape<R>(trace: &Bound<'_, Self>, work: impl FnOnce(&mut Tape) -> R) -> R {
-        // SAFETY: the trace is alive, the thread is attached, and no work uses the trace.
-        unsafe { (*peek(trace, |it| &raw const it.tape)).with(work) }
-    }
-
-    /// A stand-in for a call, if that can go on the tape.
-    #[inline]
-    pub(super) fn note<'py>(
-        trace: &Bound<'py, Self>,
-        rule: &'static Rule,
-        arguments: &[Argument],
-    ) -> PyResult<Option<Bound<'py, Standin>>> {
-        // Making an instance of a subclass can start a collection, which can run code that empties the tape.
-        if peek(trace, |it| it.is_heavy() || !it.has_bare_standins) {
-            return Ok(None);
-        }
-        let Some(result) = Self::with_tape(trace, |tape| tape.note(rule, arguments)) else { return Ok(None) };
-        let standin =
-            Self::create(trace, Standin { noted: Some(result), is_own: true, ..Standin::default() })?;
-        let slot = peek(&standin, |it| it.registration.as_ref().map(Registration::slot));
-        Self::with_tape(trace, |tape| tape.slots.extend(slot));
-        Ok(Some(standin))
-    }
-
-    /// Gives each stand-in on the tape its node, and empties that.
-    pub(super) fn build(trace: &Bound<'_, Self>) {
-        if let Some(tape) = Self::with_tape(trace, |tape| (!tape.is_empty()).then(|| std::mem::take(tape))) {
-            Self::build_from(trace, &tape);
-        }
-    }
-
-    fn build_from(trace: &Bound<'_, Self>, tape: &Tape) -> Built {
-        let registry = peek(trace, |it| it.pending.clone());
-        let standins = tape.slots.iter().filter_map(|&slot| registry.get(trace.py(), slot));
-        let noted: SmallVec<[(_, Noted); 8]> =
-            standins.filter_map(|it| Some((it.clone(), peek(&it, |it| it.noted)?))).collect();
-        let built = tape.build(noted.iter().map(|it| it.1));
-        for (standin, result) in &noted {
-            let mut fields = standin.borrow_mut();
-            (fields.expr, fields.noted) = (Some(built.node(*result)), None);
-        }
-        built
-    }
-
-    /// Evaluates all that is pending by the plan that is kept for the tape, and says whether there was one. If there
-    /// was none, there may be one next time.
-    fn run_tape(trace: &Bound<'_, Self>, pending: &[Bound<'_, Standin>]) -> PyResult<bool> {
-        let results =
-            pending.iter().map(|standin| peek(standin, |it| it.noted.filter(|_| it.order.is_none())));
-        let Some(results) = results.collect::<Option<SmallVec<[_; 4]>>>() else { return Ok(false) };
-        let key = Self::with_tape(trace, |tape| tape.key(&results));
-        let Some(ready) = Self::with_tape(trace, |tape| tape.find(&key)) else {
-            let tape = Self::with_tape(trace, std::mem::take);
-            let built = Self::build_from(trace, &tape);
-            let nodes: SmallVec<[_; 4]> = results.iter().map(|&result| built.node(result)).collect();
-            let (plan, arguments) = plan(&nodes, &[], Target::Cpu)?;
-            tape.keep(key, (&built, &nodes), &plan, &arguments.inputs);
-            return Ok(false);
-        };
-        // SAFETY: these are the plan's arguments, and their nodes are held.
-        let arrays = unsafe { run_into_new(trace.py(), &ready.plan, &ready.scalars, ready.addresses, None)? };
-        for (standin, array) in pending.iter().zip(arrays) {
-            let mut fields = standin.borrow_mut();
-            (fields.noted, fields.array) = (None, Some(array.into_any().unbind()));
-            trace.borrow().enrol(&mut fields, standin.as_ptr());
-        }
-        drop(Self::with_tape(trace, std::mem::take));
-        Ok(true)
-    }
-
     /// Puts a stand-in in the registry for its state.
     fn enrol(&self, fields: &mut Standin, standin: *mut ffi::PyObject) {
         fields.registration =
@@ -269,62 +199,6 @@ impl Trace {
             trace,
             Standin { expr: Some(expr), is_scalar, order, is_own: true, ..Standin::default() },
         )
-    }
-
-    fn is_range_exposed(&self, range: &Range<usize>) -> bool {
-        self.exposed.len() > MAX_EXPOSED || self.exposed.iter().any(|it| overlap(it, range))
-    }
-
-    fn expose_range(&mut self, range: Range<usize>) {
-        let is_known = self.exposed.iter().any(|it| it.start <= range.start && range.end <= it.end);
-        if !is_known && self.exposed.len() <= MAX_EXPOSED {
-            self.exposed.push(range);
-        }
-    }
-
-    /// A node with the present value of an array that may change before the graph has read it.
-    pub(super) fn snapshot(
-        trace: &Bound<'_, Self>,
-        array: &Bound<'_, PyUntypedArray>,
-        dtype: DType,
-    ) -> PyResult<Expr> {
-        let key = address(array).addr();
-        if let Some(copy) = trace.borrow().copies.get(&key).filter(|copy| is_copy_of(copy, array, dtype)) {
-            return Ok(copy.clone());
-        }
-        let (copy, copied) = snapshot(array, dtype)?;
-        let mut this = trace.borrow_mut();
-        this.weigh(copied / 1024);
-        let former = (copied > 0).then(|| this.copies.insert(key, copy.clone()));
-        drop((this, former));
-        Ok(copy)
-    }
-
-    /// The node for a stand-in's memory, and whether that reads it in place, as `known` did if it was made before.
-    pub(super) fn read(
-        trace: &Bound<'_, Self>,
-        array: &Bound<'_, PyUntypedArray>,
-        dtype: DType,
-        known: Option<Expr>,
-    ) -> PyResult<(Expr, bool)> {
-        let is_small = array.len() * dtype.size() <= SMALL_BYTES;
-        let is_exposed =
-            || !peek(trace, |it| it.exposed.is_empty()) && trace.borrow().is_range_exposed(&extent(array));
-        if is_small || is_swapped(array) || is_exposed() {
-            return Ok((Self::snapshot(trace, array, dtype)?, false));
-        }
-        if let Some(node) = known.filter(|node| Source::reads(node, array, dtype)) {
-            return Ok((node, true));
-        }
-        let node = borrow(array, dtype)?;
-        trace.borrow_mut().add_reader(&node);
-        Ok((node, true))
-    }
-
-    fn add_reader(&mut self, node: &Expr) {
-        if self.holding > 0 {
-            self.readers.push(node.clone());
-        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! The out kernels and the scalar functions for C. `include/stegun.h` documents them.
 #![cfg_attr(not(feature = "std"), no_std)]
+#![allow(clippy::result_large_err)]
 
 #[cfg(feature = "std")]
 pub mod header;

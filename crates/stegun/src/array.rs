@@ -11,6 +11,7 @@
 //! assert_eq!(stegun::array::power(&x, 2.0)?, &x * &x);
 //! # Ok::<(), stegun::out::Error>(())
 //! ```
+#![allow(clippy::result_large_err, reason = "it is the error of the out kernels")]
 
 use ndarray::{Array, ArrayBase, ArrayRef, Data, Dimension};
 use stegun_ops::out::{Arg, Error, Out, apply, apply_joint};

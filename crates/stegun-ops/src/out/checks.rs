@@ -2,7 +2,7 @@
 
 use super::target::Storage;
 use super::tensor::Extent;
-use super::{Arg, Error, MAX_ORDER, Out, PackedShape, Problem, Scalar, Shape, Tensor, overlap, promote};
+use super::{Arg, Error, MAX_ORDER, Out, Problem, Scalar, Shape, Tensor, overlap, promote};
 use crate::{DType, MAX_PARAMS, Op};
 
 /// A tensor that lies within its memory.
@@ -108,11 +108,11 @@ pub(super) fn target<'a: 'b, 'b>(
     let target = Checked { tensor, extent: tensor.extent().map_err(at_out)? };
     if target.extent.count > 0 {
         if !target.extent.contiguous && overlap::with_itself(&tensor) {
-            return Err(at_out(Problem::SelfOverlap(PackedShape::new(shape))));
+            return Err(at_out(Problem::SelfOverlap(*shape)));
         }
         for (param, input) in inputs.iter().enumerate() {
             if overlap::in_part(input, &target) {
-                return Err(Error::at(op, param, Problem::Overlap(PackedShape::new(input.tensor.shape()))));
+                return Err(Error::at(op, param, Problem::Overlap(Shape::truncated(input.tensor.shape()))));
             }
         }
     }

@@ -1,6 +1,6 @@
 //! Why an out kernel refused a call.
 
-use super::{MAX_ORDER, MAX_RANK, PackedShape, Scalar};
+use super::{MAX_ORDER, MAX_RANK, Scalar, Shape};
 use crate::{DType, Op};
 
 /// A refused call. It prints as `clamp: max: 256 does not fit uint8`.
@@ -14,9 +14,6 @@ pub struct Error {
     /// What is wrong with it.
     pub problem: Problem,
 }
-
-// Clippy objects to any function that returns a larger one.
-const _: () = assert!(size_of::<Error>() < 128);
 
 impl Error {
     #[cold]
@@ -60,25 +57,25 @@ pub enum Problem {
     #[error("rank {0} is above the largest, {MAX_RANK}")]
     Rank(usize),
     #[error("there are {strides} strides for shape {shape}")]
-    Strides { strides: usize, shape: PackedShape },
+    Strides { strides: usize, shape: Shape },
     #[error("the size of shape {0} overflows")]
-    TooLarge(PackedShape),
+    TooLarge(Shape),
     #[error("shape {shape} reaches outside its {length} elements")]
-    OutOfBounds { shape: PackedShape, length: usize },
+    OutOfBounds { shape: Shape, length: usize },
     #[error("shape {shape} does not broadcast with {others}")]
-    Broadcast { shape: PackedShape, others: PackedShape },
+    Broadcast { shape: Shape, others: Shape },
     #[error("its shape is {given}, but the result's is {result}")]
-    ShapeMismatch { given: PackedShape, result: PackedShape },
+    ShapeMismatch { given: Shape, result: Shape },
     #[error("a result of shape {result} exceeds its capacity of {capacity} elements")]
-    Capacity { result: PackedShape, capacity: usize },
+    Capacity { result: Shape, capacity: usize },
     #[error("there is no memory for a result of shape {0}")]
-    Allocation(PackedShape),
+    Allocation(Shape),
     #[error("only a static `out` can be an input")]
     NoShape,
     #[error("this tensor of shape {0} overlaps `out` without being it")]
-    Overlap(PackedShape),
+    Overlap(Shape),
     #[error("its strides make shape {0} overlap itself")]
-    SelfOverlap(PackedShape),
+    SelfOverlap(Shape),
     #[error("it overlaps another output")]
     SharedOutput,
 }

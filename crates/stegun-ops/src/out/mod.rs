@@ -22,6 +22,7 @@
 //! assert_eq!(buffer[..3], [10.0, 11.0, 13.0]);
 //! # Ok::<(), out::Error>(())
 //! ```
+#![allow(clippy::result_large_err, reason = "an error holds its shapes, and boxing them would allocate")]
 
 mod checks;
 mod error;
@@ -33,7 +34,6 @@ mod joint;
 mod ndarray;
 mod optional;
 mod overlap;
-mod packed;
 mod scalar;
 mod shape;
 mod target;
@@ -43,7 +43,6 @@ pub use error::{Error, Problem};
 pub use functions::*;
 pub use joint::apply_joint;
 pub use optional::{apply_optional, clamp, logit};
-pub use packed::PackedShape;
 pub use scalar::Scalar;
 pub use shape::{MAX_RANK, Shape};
 pub use target::{Out, Splitter};

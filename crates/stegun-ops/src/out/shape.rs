@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use super::{PackedShape, Problem};
+use super::Problem;
 
 /// The most axes that a tensor has.
 pub const MAX_RANK: usize = 16;
@@ -35,10 +35,7 @@ impl Shape {
             return Err(Problem::Rank(other.len()));
         }
         if self.lengths.iter().rev().zip(other.iter().rev()).any(|(&a, &b)| a != b && a != 1 && b != 1) {
-            return Err(Problem::Broadcast {
-                shape: PackedShape::new(other),
-                others: PackedShape::new(self),
-            });
+            return Err(Problem::Broadcast { shape: Shape::truncated(other), others: *self });
         }
         for (own, &length) in self.lengths.iter_mut().rev().zip(other.iter().rev()) {
             if length != 1 {
@@ -56,7 +53,7 @@ pub(super) fn count(lengths: &[usize]) -> Result<usize, Problem> {
     match lengths.iter().try_fold(1usize, |count, &length| count.checked_mul(length)) {
         Some(count) if count <= isize::MAX as usize => Ok(count),
         _ if lengths.contains(&0) => Ok(0),
-        _ => Err(Problem::TooLarge(PackedShape::new(lengths))),
+        _ => Err(Problem::TooLarge(Shape::truncated(lengths))),
     }
 }
 

@@ -3,7 +3,7 @@
 use core::ops::Range;
 
 use super::shape::count;
-use super::{PackedShape, Problem, Shape, Tensor};
+use super::{Problem, Shape, Tensor};
 use crate::{DType, Element};
 
 /// Runs `work` on ranges that cover `0..count` once each, in any order and on any threads.
@@ -122,9 +122,7 @@ impl<'a> Out<'a> {
     /// Gets a growable output the memory for this shape, so that `resize` cannot fail.
     pub(super) fn reserve(&mut self, result: &Shape) -> Result<(), Problem> {
         match &mut self.storage {
-            Storage::Growable(storage) => {
-                storage.reserve(count(result)?).ok_or_else(|| Problem::Allocation(PackedShape::new(result)))
-            }
+            Storage::Growable(storage) => storage.reserve(count(result)?).ok_or(Problem::Allocation(*result)),
             _ => Ok(()),
         }
     }
@@ -140,17 +138,14 @@ impl<'a> Out<'a> {
             Storage::Static if given.iter().eq(result.iter()) => return Ok(self.tensor),
             Storage::Static if given.len() > super::MAX_RANK => return Err(Problem::Rank(given.len())),
             Storage::Static => {
-                return Err(Problem::ShapeMismatch {
-                    given: PackedShape::new(given),
-                    result: PackedShape::new(result),
-                });
+                return Err(Problem::ShapeMismatch { given: Shape::truncated(given), result: *result });
             }
             Storage::Bounded if count(result)? <= capacity => self.tensor,
-            Storage::Bounded => return Err(Problem::Capacity { result: PackedShape::new(result), capacity }),
+            Storage::Bounded => return Err(Problem::Capacity { result: *result, capacity }),
             Storage::Growable(storage) => {
                 let length = count(result)?;
                 Tensor::over(
-                    storage.grow(length).ok_or_else(|| Problem::Allocation(PackedShape::new(result)))?,
+                    storage.grow(length).ok_or(Problem::Allocation(*result))?,
                     self.tensor.dtype,
                     length,
                 )

@@ -5,7 +5,7 @@ use core::ops::Range;
 use core::slice;
 
 use super::shape::count;
-use super::{MAX_RANK, Out, PackedShape, Problem, Scalar};
+use super::{MAX_RANK, Out, Problem, Scalar, Shape};
 use crate::{Category, DType, Element, Kind};
 
 /// A borrowed input with a run-time dtype. Its layout is checked by the call that uses it.
@@ -123,7 +123,7 @@ impl<'a> Tensor<'a> {
             return Err(Problem::Rank(shape.len()));
         }
         if let Some(strides) = self.strides.filter(|strides| strides.len() != shape.len()) {
-            return Err(Problem::Strides { strides: strides.len(), shape: PackedShape::new(shape) });
+            return Err(Problem::Strides { strides: strides.len(), shape: Shape::truncated(shape) });
         }
         let count = count(shape)?;
         if count == 0 {
@@ -142,10 +142,10 @@ impl<'a> Tensor<'a> {
             }
         }
         if before.saturating_add(after).saturating_mul(size) > isize::MAX as usize {
-            return Err(Problem::TooLarge(PackedShape::new(shape)));
+            return Err(Problem::TooLarge(Shape::truncated(shape)));
         }
         if before > self.offset || after > self.length.saturating_sub(self.offset) {
-            return Err(Problem::OutOfBounds { shape: PackedShape::new(shape), length: self.length });
+            return Err(Problem::OutOfBounds { shape: Shape::truncated(shape), length: self.length });
         }
         let address = self.data.addr();
         Ok(Extent {

@@ -1,4 +1,5 @@
 //! Tests of the out kernels and the casts beneath them.
+#![allow(clippy::result_large_err)]
 
 mod allocation;
 mod casts;

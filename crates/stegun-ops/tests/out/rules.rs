@@ -3,7 +3,7 @@
 use half::{bf16, f16};
 use num_complex::Complex;
 use stegun_ops::DType::{self, *};
-use stegun_ops::out::{Arg, MAX_ORDER, Out, Problem, Tensor, apply};
+use stegun_ops::out::{Arg, Error, MAX_ORDER, Out, Problem, Shape, Tensor, apply};
 use stegun_ops::{Category, Kind, Op, Promotion, all_ops, ops};
 
 use crate::{assert_same, refusal, result, tensor, vector};
@@ -246,23 +246,18 @@ fn the_result_is_cast_to_out_but_not_to_a_lower_category() {
 }
 
 #[test]
-fn an_error_names_a_shape_of_any_rank() {
-    let huge = [usize::MAX; 16];
-    let shapes: [&[usize]; 5] = [&[], &[2, 0, 300, 5], &[1, 127, 128, 0, 1 << 20], &[3; 16], &huge];
+fn an_error_holds_a_shape_of_any_rank_whole() {
+    fn negate(data: Tensor) -> Result<Shape, Box<Error>> {
+        Ok(apply(NEGATIVE, &[data.into()], (&mut [0f32; 7]).into())?)
+    }
+    let shapes: [&[usize]; 5] =
+        [&[], &[2, 0, 300, 5], &[1, 127, 128, 0, 1 << 20], &[3; 16], &[usize::MAX; 16]];
     for shape in shapes {
-        let data = Tensor::strided(&[0f32], 0, shape, &[0; 16][..shape.len()]);
-        let error = apply(NEGATIVE, &[data.into()], (&mut [0f32; 7]).into()).unwrap_err();
-        let (Problem::ShapeMismatch { result: named, .. } | Problem::TooLarge(named)) = error.problem else {
-            panic!("{error}");
+        let error = negate(Tensor::strided(&[0f32], 0, shape, &[0; 16][..shape.len()])).unwrap_err();
+        let named: Shape = match error.problem {
+            Problem::ShapeMismatch { result, .. } | Problem::TooLarge(result) => result,
+            _ => panic!("{error}"),
         };
-        if shape == huge {
-            assert!(named.to_string().ends_with(&format!("{}, ..]", usize::MAX)), "{named}");
-            continue;
-        }
-        assert_eq!(
-            (named.lengths().collect::<Vec<_>>(), named.to_string()),
-            (shape.to_vec(), format!("{shape:?}"))
-        );
-        assert!(*named == *shape || shape.len() > 4 && *named == [shape.iter().product()]);
+        assert_eq!(*named, *shape);
     }
 }

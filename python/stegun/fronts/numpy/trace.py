@@ -70,9 +70,13 @@ class NumpyTrace(Trace):
             self.compute_once(node, is_kept=True)
         return node
 
+    def _may_compute(self) -> bool:
+        """Whether NumPy can have a value now: it has data on the host, and nothing needs it as a node."""
+        return self.has_host and self.has_data and not self.holding
+
     def is_large_memory(self, value: Any) -> bool:
         """Whether it is a large array that has its elements, and may be handed to NumPy at once."""
-        if self.holding or not (self.has_host and self.has_data):
+        if not self._may_compute():
             return False
         if isinstance(value, StandinBase):
             value = views.memory(value) if value._trace is self and value._chosen is None else None
@@ -80,13 +84,12 @@ class NumpyTrace(Trace):
 
     def is_worth_storing(self, node: Expr) -> bool:
         """Whether it may be computed for NumPy at once, and is large but no grid that needs no memory."""
-        may_compute = self.has_host and self.has_data and not self.holding
-        return may_compute and LARGE <= node.size <= max(self.largest, _MOST_REMEMBERED)
+        return self._may_compute() and LARGE <= node.size <= max(self.largest, _MOST_REMEMBERED)
 
     def count_read(self) -> None:
         """Notes a read of one element of a pending array. A loop over elements is far quicker in memory."""
         self._reads += 1
-        if self._reads >= _MANY_READS and self.has_host and self.has_data and not self.holding:
+        if self._reads >= _MANY_READS and self._may_compute():
             self._reads = 0
             self.flush()
 

@@ -153,17 +153,23 @@ unsafe fn drive(task: &Task, inputs: &[Operand], outs: &[*mut u8], blocks: usize
 /// # Safety
 /// There is a value at every `step` from `data`, for each place of the plane.
 unsafe fn load<T: Into<f64>>(data: *const T, step: usize, plane: &mut [f64]) {
-    for (index, place) in plane.iter_mut().enumerate() {
-        // SAFETY: the caller's promise.
-        *place = unsafe { data.add(index * step).read_unaligned() }.into();
+    // SAFETY: the caller's promise.
+    let read = |index: usize| unsafe { data.add(index).read_unaligned() }.into();
+    // A step that the compiler knows is vectorised.
+    match step {
+        0 => plane.fill(read(0)),
+        1 => plane.iter_mut().enumerate().for_each(|(index, place)| *place = read(index)),
+        _ => plane.iter_mut().enumerate().for_each(|(index, place)| *place = read(index * step)),
     }
 }
 
 /// # Safety
 /// There is room at every `step` from `data`, for each value.
 unsafe fn store<T>(values: &[f64], round: impl Fn(f64) -> T, data: *mut T, step: usize) {
-    for (index, &value) in values.iter().enumerate() {
-        // SAFETY: the caller's promise.
-        unsafe { data.add(index * step).write_unaligned(round(value)) }
+    // SAFETY: the caller's promise.
+    let write = |index: usize, value: f64| unsafe { data.add(index).write_unaligned(round(value)) };
+    match step {
+        1 => values.iter().enumerate().for_each(|(index, &value)| write(index, value)),
+        _ => values.iter().enumerate().for_each(|(index, &value)| write(index * step, value)),
     }
 }

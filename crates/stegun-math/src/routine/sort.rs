@@ -23,20 +23,23 @@ pub fn run_sorted(
         return kernel(arguments, results, job);
     }
     region(arguments, results, job);
-    let (mut keys, mut starts) = ([0u8; PLANE], [0u16; KEYS]);
-    for (key, &lane) in keys.iter_mut().zip(&results.0[0][..count]) {
-        *key = (lane as u8).min(KEYS as u8 - 1);
-        starts[usize::from(*key)] += 1;
+    let mut places = [0u8; PLANE];
+    let places = &mut places[..count];
+    for (key, &lane) in places.iter_mut().zip(&results.0[0]) {
+        // Unlike a cast, this is vectorised. Any key will do for NaN.
+        *key = (lane.clamp(0.0, KEYS as f64 - 1.0) + 1.0 / f64::EPSILON).to_bits() as u8 % KEYS as u8;
     }
-    if usize::from(starts[usize::from(keys[0])]) == count {
+    if places.iter().fold(0, |changes, key| changes | (key ^ places[0])) == 0 {
         return kernel(arguments, results, job);
     }
-    starts.iter_mut().fold(0, |total, start| total + core::mem::replace(start, total));
-    let places = &mut keys[..count];
-    for place in places.iter_mut() {
-        let next = &mut starts[usize::from(*place) % KEYS];
-        (*place, *next) = (*next as u8, *next + 1);
+    // Each element's rank among those of its key, and then its place.
+    let (mut ranks, mut starts) = ([0u8; PLANE], [0u8; KEYS]);
+    for (rank, &key) in ranks.iter_mut().zip(&*places) {
+        let seen = &mut starts[usize::from(key) % KEYS];
+        (*rank, *seen) = (*seen, *seen + 1);
     }
+    starts.iter_mut().fold(0u8, |total, start| total.wrapping_add(core::mem::replace(start, total)));
+    places.iter_mut().zip(ranks).for_each(|(place, rank)| *place = starts[usize::from(*place) % KEYS] + rank);
     for (from, to) in arguments.0.iter().zip(&mut results.0).take(planes[0]) {
         places.iter().zip(from).for_each(|(&place, &value)| to[usize::from(place) % PLANE] = value);
     }

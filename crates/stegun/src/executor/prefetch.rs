@@ -3,8 +3,9 @@
 //! Left alone, the first kernel to touch an array waits for memory, and the others leave memory idle.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
-use stegun_graph::plan::{Plan, Stage};
+use stegun_graph::plan::{Action, Plan, Stage};
 
 use super::array::Array;
 use super::memory::CACHE_LINE;
@@ -37,6 +38,20 @@ impl Lines {
             }
         }
     }
+}
+
+/// Whether a loop of one pass gains by asking ahead. AMD's cores keep up with their 32 MiB of L3 cache by
+/// themselves, and there the hints only slow them.
+pub(super) fn helps_one_pass(stage: &Stage) -> bool {
+    #[cfg(target_arch = "x86_64")]
+    static IS_AMD: LazyLock<bool> =
+        LazyLock::new(|| std::arch::x86_64::__cpuid(0).ebx == u32::from_le_bytes(*b"Auth"));
+    #[cfg(not(target_arch = "x86_64"))]
+    static IS_AMD: LazyLock<bool> = LazyLock::new(|| false);
+    let loaded = stage.instructions.iter().filter(|it| matches!(it.action, Action::Load(_)));
+    let stored = stage.stores.iter().map(|store| &stage.instructions[store.value]);
+    let bytes: usize = loaded.chain(stored).map(|it| it.dtype.size()).sum();
+    bytes.saturating_mul(stage.shape.iter().product()) >= if *IS_AMD { 32 << 20 } else { 2 * MIN_BYTES }
 }
 
 /// Shares the lines of a tile among the kernel calls, since a processor can wait for only about ten at once.

@@ -95,7 +95,13 @@ unsafe fn fold_tile<T: Copy>(
         {
             if (row_stride, stride) == (size, 0) {
                 let totals = slice::from_raw_parts_mut(data.add(start / width), count / width);
-                return fold_each_row(&combine, totals, values, width);
+                return match width {
+                    2 => fold_rows_of::<T, 2>(&combine, totals, values),
+                    3 => fold_rows_of::<T, 3>(&combine, totals, values),
+                    4 => fold_rows_of::<T, 4>(&combine, totals, values),
+                    8 => fold_rows_of::<T, 8>(&combine, totals, values),
+                    _ => fold_each_row(&combine, totals, values, width),
+                };
             }
             if (row_stride, stride) == (0, size) {
                 return fold_each_column(identity, &combine, slice::from_raw_parts_mut(data, width), values);
@@ -146,6 +152,14 @@ fn fold_each_row<T: Copy>(combine: &impl Fn(T, T) -> T, totals: &mut [T], values
         *totals = [w, x, y, z];
     }
     for (total, row) in rest.iter_mut().zip(in_rest.chunks_exact(width)) {
+        *total = row.iter().fold(*total, |total, &value| combine(total, value));
+    }
+}
+
+/// [`fold_each_row`] at a common width, where the compiler puts a row in each lane.
+#[inline(always)]
+fn fold_rows_of<T: Copy, const WIDTH: usize>(combine: &impl Fn(T, T) -> T, totals: &mut [T], values: &[T]) {
+    for (total, row) in totals.iter_mut().zip(values.as_chunks::<WIDTH>().0) {
         *total = row.iter().fold(*total, |total, &value| combine(total, value));
     }
 }

@@ -8,13 +8,11 @@ use stegun_ops::DType;
 
 use super::branches::Branch;
 use super::compiler::{self, Code};
+use super::prefetch;
 use super::schedule::{Step, Work};
 
 /// A longer run would gain nothing, and might not fit the cache of instructions.
 const MAX_RUN: usize = 192;
-
-/// From this many elements, the results of a loop do not stay in the L2 cache.
-const STREAMED: usize = 1 << 17;
 
 pub(super) struct Run {
     pub code: Arc<Code>,
@@ -50,7 +48,7 @@ pub(super) fn group(stage: &Stage, steps: Vec<Step>, branches: &[Branch], block_
     let mut readers = vec![0; stage.instructions.len()];
     steps.iter().flat_map(|step| step.reads(branches)).for_each(|value| readers[value] += 1);
     let is_waiting = vec![false; readers.len()];
-    let is_streaming = stage.shape.iter().product::<usize>() >= STREAMED
+    let is_streaming = prefetch::helps_one_pass(stage)
         && stage.stores.iter().all(|store| store.reduction.is_none())
         && steps.iter().all(|step| {
             matches!(step.work, Work::Load(_)) || compiler::is_cheap(stage, step.value).is_some()

@@ -22,6 +22,11 @@ const ADDRESSES: [Register; MAX_STREAMS] = {
 };
 const UNSAVED: usize = 5;
 
+/// Each line is done for up to this many vectors at once, which hide each other's latency.
+const MOST_COPIES: usize = 4;
+
+const JUMP_BYTES: u64 = 5;
+
 /// How many bytes ahead of a load or a store its memory is asked for.
 const AHEAD: usize = 2048;
 
@@ -40,36 +45,65 @@ pub(super) fn encoded(listing: &Listing) -> Option<(Vec<u8>, usize)> {
     let (vector_bytes, registers) = if is_wide { (64, 32) } else { (32, 16) };
     let (places, needed) = allocate(&listing.lines);
     let lanes = vector_bytes / if listing.is_double { 8 } else { 4 };
-    // Several vectors at once hide each other's latency. The last register is kept for scratch work.
-    let copies = 1 << ((registers - 1) / needed).min(BLOCK / lanes).checked_ilog2()?;
+    // The last register is kept for scratch work.
+    let most = 1 << ((registers - 1) / needed).min(MOST_COPIES).checked_ilog2()?;
     if listing.streams > MAX_STREAMS {
         return None;
     }
+    let a_turn = most.min(BLOCK / lanes);
     let mut assembler = Assembler {
         encoder: Encoder::new(64),
         at: 0,
         is_wide,
         is_double: listing.is_double,
         lanes,
-        copies,
+        a_turn,
+        most,
         places,
+        masks: if is_wide { allocate_masks(&listing.lines, most) } else { vec![None; listing.lines.len()] },
     };
     assembler.function(listing).expect("each instruction has the operands of its code");
-    Some((assembler.encoder.take_buffer(), copies * lanes))
+    Some((assembler.encoder.take_buffer(), a_turn * lanes))
+}
+
+/// The operand of a line that need not be another line.
+fn source_of(line: &Line) -> Option<Source> {
+    match *line {
+        Line::Load { .. } | Line::Store { .. } => None,
+        Line::Copy(source) | Line::Sqrt(source) | Line::Binary(_, _, source) => Some(source),
+        Line::Select { chosen, .. } => Some(chosen),
+    }
 }
 
 fn reads(line: &Line) -> SmallVec<[usize; 3]> {
-    let (mut lines, source): (SmallVec<_>, _) = match *line {
-        Line::Load { .. } => return SmallVec::new(),
-        Line::Store { value, .. } => return smallvec![value],
-        Line::Copy(source) | Line::Sqrt(source) => (SmallVec::new(), source),
-        Line::Binary(_, a, b) => (smallvec![a], b),
-        Line::Select { condition, chosen, other } => (smallvec![condition, other], chosen),
+    let mut lines = match *line {
+        Line::Store { value, .. } | Line::Binary(_, value, _) => smallvec![value],
+        Line::Select { condition, other, .. } => smallvec![condition, other],
+        _ => SmallVec::new(),
     };
-    if let Source::Line(line) = source {
+    if let Some(Source::Line(line)) = source_of(line) {
         lines.push(line);
     }
     lines
+}
+
+/// The first mask register of each comparison that is read only as a condition, while there are any. K1 is scratch.
+fn allocate_masks(lines: &[Line], copies: usize) -> Vec<Option<Register>> {
+    let (mut last_reader, mut is_value) = (vec![0; lines.len()], vec![false; lines.len()]);
+    for (at, line) in lines.iter().enumerate() {
+        for (index, read) in reads(line).into_iter().enumerate() {
+            last_reader[read] = at;
+            is_value[read] |= index > 0 || !matches!(line, Line::Select { .. });
+        }
+    }
+    let mut busy_until = vec![0; 6 / copies];
+    let mask = |(at, line): (usize, &Line)| {
+        let is_condition = matches!(line, Line::Binary(Binary::Compare(_), ..)) && !is_value[at];
+        let slot = busy_until.iter().position(|&until| is_condition && until <= at)?;
+        busy_until[slot] = last_reader[at];
+        Some(Register::K2 + (slot * copies) as u32)
+    };
+    lines.iter().enumerate().map(mask).collect()
 }
 
 /// The register of each line, and how many there are.
@@ -101,20 +135,30 @@ struct Assembler {
     is_wide: bool,
     is_double: bool,
     lanes: usize,
-    copies: usize,
+    /// The vectors that a stream has side by side, before it takes its step.
+    a_turn: usize,
+    /// The vectors of each line, in the loop that takes several turns at once.
+    most: usize,
     places: Vec<usize>,
+    masks: Vec<Option<Register>>,
 }
 
 type Done = Result<(), IcedError>;
 
-/// Makes an instruction. An operand after `from` is a [`Source`], in a register or in memory.
-macro_rules! reading {
-    ($self:ident, $with:ident($($before:expr),+; from $source:expr, $copy:expr $(; $after:expr)?)) => {
-        match $source {
-            Source::Line(line) => Instruction::$with($($before,)+ $self.register(line, $copy) $(, $after)?),
-            other => Instruction::$with($($before,)+ $self.memory(other) $(, $after)?),
-        }
-    };
+fn field(stream: usize, offset: usize) -> MemoryOperand {
+    MemoryOperand::with_base_displ(STREAMS, (stream * size_of::<Stream>() + offset) as i64)
+}
+
+fn memory(source: Source) -> Option<MemoryOperand> {
+    match source {
+        Source::Scalar(offset) => Some(MemoryOperand::with_base_displ(SCALARS, offset as i64)),
+        Source::Constant(it) => Some(constant(it)),
+        Source::Line(_) => None,
+    }
+}
+
+fn constant(constant: Constant) -> MemoryOperand {
+    MemoryOperand::with_base_displ(CONSTANTS, 64 * constant as i64)
 }
 
 impl Assembler {
@@ -130,27 +174,33 @@ impl Assembler {
 
     fn register(&self, line: usize, copy: usize) -> Register {
         (if self.is_wide { Register::ZMM0 } else { Register::YMM0 })
-            + (self.places[line] * self.copies + copy) as u32
+            + (self.places[line] * self.most + copy) as u32
     }
 
-    fn memory(&self, source: Source) -> MemoryOperand {
-        match source {
-            Source::Scalar(offset) => MemoryOperand::with_base_displ(SCALARS, offset as i64),
-            Source::Constant(constant) => MemoryOperand::with_base_displ(CONSTANTS, 64 * constant as i64),
-            Source::Line(_) => unreachable!("a line is in a register"),
-        }
+    fn mask(&self, line: usize, copy: usize) -> Option<Register> {
+        self.masks[line].map(|first| first + copy as u32)
+    }
+
+    fn scratch(&self) -> Register {
+        if self.is_wide { Register::ZMM31 } else { Register::YMM15 }
+    }
+
+    /// A scalar or a constant is in the scratch register, where it is loaded once for all the copies of its line.
+    fn operand(&self, source: Source, copy: usize) -> Register {
+        if let Source::Line(line) = source { self.register(line, copy) } else { self.scratch() }
+    }
+
+    fn load(&self) -> Code {
+        if self.is_wide { EVEX_Vmovups_zmm_k1z_zmmm512 } else { VEX_Vmovups_ymm_ymmm256 }
     }
 
     fn element(&self, stream: usize, is_bool: bool, copy: usize) -> MemoryOperand {
         let size = if is_bool { 1 } else { 4 << u32::from(self.is_double) };
-        MemoryOperand::with_base_displ(ADDRESSES[stream], (copy * self.lanes * size) as i64)
+        MemoryOperand::with_base_displ(ADDRESSES[stream], (copy % self.a_turn * self.lanes * size) as i64)
     }
 
     fn function(&mut self, listing: &Listing) -> Done {
         let addresses = &ADDRESSES[..listing.streams];
-        let field = |stream: usize, offset: usize| {
-            MemoryOperand::with_base_displ(STREAMS, (stream * size_of::<Stream>() + offset) as i64)
-        };
         for &saved in addresses.iter().skip(UNSAVED) {
             self.emit(Instruction::with1(Push_r64, saved))?;
         }
@@ -167,28 +217,10 @@ impl Assembler {
                 field(stream, std::mem::offset_of!(Stream, data)),
             ))?;
         }
-        let top = self.at;
-        for (at, &line) in listing.lines.iter().enumerate() {
-            (0..self.copies).try_for_each(|copy| self.line(line, self.register(at, copy), copy))?;
-            if let Line::Store { stream, is_bool: false, .. } | Line::Load { stream, is_bool: false } = line
-                && listing.is_streaming
-            {
-                let bytes = self.copies * if self.is_wide { 64 } else { 32 };
-                for ahead in (AHEAD..AHEAD + bytes).step_by(CACHE_LINE) {
-                    let line = MemoryOperand::with_base_displ(ADDRESSES[stream], ahead as i64);
-                    self.emit(Instruction::with1(Prefetcht0_m8, line))?;
-                }
-            }
+        self.repeat(listing, self.most)?;
+        if self.most > self.a_turn {
+            self.repeat(listing, self.a_turn)?;
         }
-        for (stream, &address) in addresses.iter().enumerate() {
-            self.emit(Instruction::with2(
-                Add_r64_rm64,
-                address,
-                field(stream, std::mem::offset_of!(Stream, step)),
-            ))?;
-        }
-        self.emit(Instruction::with1(Dec_rm64, TURNS))?;
-        self.emit(Instruction::with_branch(Jne_rel32_64, top))?;
         for &saved in addresses.iter().skip(UNSAVED).rev() {
             self.emit(Instruction::with1(Pop_r64, saved))?;
         }
@@ -196,11 +228,53 @@ impl Assembler {
         self.emit(Ok(Instruction::with(Retnq)))
     }
 
-    fn line(&mut self, line: Line, out: Register, copy: usize) -> Done {
-        let load = if self.is_wide { EVEX_Vmovups_zmm_k1z_zmmm512 } else { VEX_Vmovups_ymm_ymmm256 };
+    /// A loop over so many vectors at once, for as long as enough turns are left.
+    fn repeat(&mut self, listing: &Listing, copies: usize) -> Done {
+        let turns = (copies / self.a_turn) as i32;
+        // Its length is needed before it, and nothing in it depends on where it lies.
+        let outer = (std::mem::replace(&mut self.encoder, Encoder::new(64)), self.at);
+        (0..listing.lines.len()).try_for_each(|at| self.copies_of(listing, at, copies))?;
+        self.emit(Instruction::with2(Sub_rm64_imm8, TURNS, turns))?;
+        let body = self.encoder.take_buffer();
+        (self.encoder, self.at) = outer;
+
+        let top = self.at + JUMP_BYTES;
+        self.emit(Instruction::with_branch(Jmp_rel32_64, top + body.len() as u64))?;
+        body.iter().for_each(|&byte| self.encoder.write_u8(byte));
+        self.at += body.len() as u64;
+        self.emit(Instruction::with2(Cmp_rm64_imm8, TURNS, turns))?;
+        self.emit(Instruction::with_branch(Jae_rel32_64, top))
+    }
+
+    /// Each stream has one line, and takes its steps there.
+    fn copies_of(&mut self, listing: &Listing, at: usize, copies: usize) -> Done {
+        let line = listing.lines[at];
+        if let Some(place) = source_of(&line).and_then(memory) {
+            self.emit(Instruction::with2(self.load(), self.scratch(), place))?;
+        }
+        for copy in 0..copies {
+            self.line(line, at, copy)?;
+            let (Line::Store { stream, is_bool, .. } | Line::Load { stream, is_bool }) = line else {
+                continue;
+            };
+            let offset = copy % self.a_turn * if self.is_wide { 64 } else { 32 };
+            if listing.is_streaming && !is_bool && offset.is_multiple_of(CACHE_LINE) {
+                let ahead = MemoryOperand::with_base_displ(ADDRESSES[stream], (AHEAD + offset) as i64);
+                self.emit(Instruction::with1(Prefetcht0_m8, ahead))?;
+            }
+            if (copy + 1).is_multiple_of(self.a_turn) {
+                let step = field(stream, std::mem::offset_of!(Stream, step));
+                self.emit(Instruction::with2(Add_r64_rm64, ADDRESSES[stream], step))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn line(&mut self, line: Line, at: usize, copy: usize) -> Done {
+        let out = self.register(at, copy);
         let instruction = match line {
             Line::Load { stream, is_bool: false } => {
-                Instruction::with2(load, out, self.element(stream, false, copy))
+                Instruction::with2(self.load(), out, self.element(stream, false, copy))
             }
             Line::Load { stream, is_bool: true } => {
                 return self.load_bools(out, self.element(stream, true, copy));
@@ -213,28 +287,36 @@ impl Assembler {
                 let store = if self.is_wide { EVEX_Vmovups_zmmm512_k1z_zmm } else { VEX_Vmovups_ymmm256_ymm };
                 Instruction::with2(store, place, value)
             }
-            Line::Copy(source) => reading!(self, with2(load, out; from source, copy)),
-            Line::Sqrt(source) => reading!(self, with2(self.pick(SQRT), out; from source, copy)),
+            Line::Copy(source) => Instruction::with2(self.load(), out, self.operand(source, copy)),
+            Line::Sqrt(source) => Instruction::with2(self.pick(SQRT), out, self.operand(source, copy)),
             Line::Binary(Binary::Compare(predicate), a, b) => {
-                let (flags, a) = (if self.is_wide { Register::K1 } else { out }, self.register(a, copy));
-                self.emit(
-                    reading!(self, with4(self.pick(COMPARE), flags, a; from b, copy; predicate as u32)),
-                )?;
-                return self.spread_flags(out);
+                let (mask, a) = (self.mask(at, copy), self.register(a, copy));
+                let flags = mask.unwrap_or(if self.is_wide { Register::K1 } else { out });
+                self.emit(Instruction::with4(
+                    self.pick(COMPARE),
+                    flags,
+                    a,
+                    self.operand(b, copy),
+                    predicate as u32,
+                ))?;
+                return if mask.is_some() { Ok(()) } else { self.spread_flags(out) };
             }
             Line::Binary(op, a, b) => {
-                reading!(self, with3(self.pick(codes(op)), out, self.register(a, copy); from b, copy))
+                Instruction::with3(self.pick(codes(op)), out, self.register(a, copy), self.operand(b, copy))
             }
             Line::Select { condition, chosen, other } => {
+                let (mask, chosen) = (self.mask(condition, copy), self.operand(chosen, copy));
                 let (condition, other) = (self.register(condition, copy), self.register(other, copy));
                 if self.is_wide {
                     let gather = if self.is_double { EVEX_Vpmovq2m_kr_zmm } else { EVEX_Vpmovd2m_kr_zmm };
-                    self.emit(Instruction::with2(gather, Register::K1, condition))?;
-                    let mut blend = reading!(self, with3(self.pick(BLEND), out, other; from chosen, copy))?;
-                    blend.set_op_mask(Register::K1);
+                    if mask.is_none() {
+                        self.emit(Instruction::with2(gather, Register::K1, condition))?;
+                    }
+                    let mut blend = Instruction::with3(self.pick(BLEND), out, other, chosen)?;
+                    blend.set_op_mask(mask.unwrap_or(Register::K1));
                     Ok(blend)
                 } else {
-                    reading!(self, with4(self.pick(BLEND), out, other; from chosen, copy; condition))
+                    Instruction::with4(self.pick(BLEND), out, other, chosen, condition)
                 }
             }
         };
@@ -250,8 +332,8 @@ impl Assembler {
     /// Any byte but 0 is true.
     fn load_bools(&mut self, out: Register, place: MemoryOperand) -> Done {
         self.emit(Instruction::with2(self.pick(WIDEN), out, place))?;
-        let (flags, zero) = (if self.is_wide { Register::K1 } else { out }, Source::Constant(Constant::Zero));
-        self.emit(Instruction::with3(self.pick(EXCEEDS), flags, out, self.memory(zero)))?;
+        let flags = if self.is_wide { Register::K1 } else { out };
+        self.emit(Instruction::with3(self.pick(EXCEEDS), flags, out, constant(Constant::Zero)))?;
         self.spread_flags(out)
     }
 

@@ -18,7 +18,7 @@ def on_rows(x, column, row):
     return y, y.sum(1), y.sum(0), y.max(1), y.min(0), (y > 40).any(1), (y < 40).all(0), (y * column).sum()
 
 
-@pytest.mark.parametrize("width", [2, 3, 4, 5, 10, 31, 32, 100, 191, 192, 513, 5000])
+@pytest.mark.parametrize("width", [2, 3, 4, 5, 8, 10, 31, 32, 100, 191, 192, 513, 5000])
 @pytest.mark.parametrize("dtype", [np.int8, np.int64, np.float32, np.float64])
 def test_rows_of_any_width(width, dtype):
     for rows in (3, 67, 20_011 // width):
@@ -139,3 +139,39 @@ def test_many_zeros_are_an_ordinary_array():
     np.testing.assert_array_equal(zeros, np.zeros((1 << 10, 1 << 11), np.int16), strict=True)
     assert zeros.flags.owndata and zeros.flags.writeable
     np.testing.assert_array_equal([first, last], [NOISE + 1, -NOISE])
+
+
+@pytest.mark.parametrize("length", [64, 80, 96, 112, 129])
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_a_run_takes_any_number_of_turns_beside_a_single_value(length, dtype):
+    def function(x, one):
+        return np.where(x > one, x * one, np.minimum(x, -one)) + 1, x < 0
+
+    x, one = NOISE[:length].astype(dtype), NOISE[:200].astype(dtype)[:1]
+    assert all(map(np.array_equal, stegun.fuse(function)(x, one), function(x, one)))
+
+
+def noted(column, row, scale, shift):
+    grid = (column - shift) * row / np.sqrt(scale)
+    assert (grid.shape, grid.ndim, grid.dtype) == ((len(column), len(row)), 2, column.dtype)
+    return grid, -grid.sum() / scale, np.sum(column * scale) + shift
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_a_kept_plan_follows_its_numbers_and_shapes(dtype):
+    """Totals, single values and grids are replayed from the second call on."""
+    fused = stegun.fuse(noted, strict=True)
+    for rows, scale, shift in [
+        (3, 4, 4),
+        (3, 4, 4),
+        (3, 4, 4),
+        (3, 16, 4),
+        (3, 4, 1),
+        (5, 4, 1),
+        (0, 4, 1),
+    ] * 2:
+        column, row = np.arange(rows, dtype=dtype)[:, None], np.arange(6, dtype=dtype)
+        args = column, row, np.array(scale, dtype), float(shift)
+        for got, expected in zip(fused(*args), noted(*args), strict=True):
+            assert type(got) is type(expected)
+            np.testing.assert_array_equal(got, expected, strict=True)

@@ -15,6 +15,9 @@ from stegun.core.trees import is_numbers, leaves, rebuild
 from stegun.fronts import numpy as numpy_front
 from stegun.fronts import runner_for, wrapper_for
 from stegun.fronts.numpy.capture.reach import adopt
+from stegun.fronts.numpy.running import run_in
+from stegun.fronts.numpy.standin import KINDS
+from stegun.fronts.numpy.trace import NumpyTrace
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -47,6 +50,8 @@ class Fused(Generic[P, R]):
         self._options = Options(strict, None, getattr(type(function), "needs_trace", False))
 
     def __call__(self, /, *args: P.args, **kwargs: P.kwargs) -> R:
+        if not kwargs and _PLAIN.issuperset(map(type, args)) and _core.running() is None:
+            return run_in(NumpyTrace(KINDS), self.__wrapped__, args, kwargs, self._options)
         return self._run(args, kwargs, self._options)
 
     def explain(self, /, *args: P.args, **kwargs: P.kwargs) -> Explanation:

@@ -63,10 +63,10 @@ pub(super) fn node_of(trace: &Bound<'_, Trace>, standin: &Bound<'_, Standin>) ->
 
 /// The value's place on the trace's tape, if it is a stand-in that has one.
 #[inline]
-fn noted(trace: &Bound<'_, Trace>, value: &Bound<'_, PyAny>) -> Option<Noted> {
-    let is_array = value.get_type_ptr().cast() == peek(trace, Trace::array_kind);
-    // SAFETY: that is a class of stand-ins.
-    let standin = is_array.then(|| unsafe { value.cast_unchecked::<Standin>() })?;
+pub(super) fn noted(trace: &Bound<'_, Trace>, value: &Bound<'_, PyAny>) -> Option<Noted> {
+    let is_standin = peek(trace, Trace::noted_kinds).contains(&value.get_type_ptr().cast());
+    // SAFETY: those are classes of stand-ins.
+    let standin = is_standin.then(|| unsafe { value.cast_unchecked::<Standin>() })?;
     let (result, owner) = peek(standin, |it| Some((it.noted?, it.trace.as_ref()?.as_ptr())))?;
     (owner == trace.as_ptr()).then_some(result)
 }
@@ -108,7 +108,7 @@ pub(super) fn apply<'py>(
         }
         if let Some(result) = noted(trace, value) {
             arguments.push(Argument::Noted(result));
-            has_array = true;
+            has_array |= !result.is_single();
             continue;
         }
         let parts = selection::parts(value);
@@ -130,6 +130,11 @@ pub(super) fn apply<'py>(
         return Ok(None);
     }
     let Some(rule) = Rule::find(trace, function, &arguments)? else { return Ok(None) };
+    if let Some(guard) = &rule.guard
+        && !guard.bind(py).call1(PyTuple::new(py, values)?)?.is_truthy()?
+    {
+        return Ok(None);
+    }
     if may_use_memory && mask.is_none() && dear_bytes.is_none() && rule.is_certain() {
         // Reading one operand may have built the nodes of the others.
         let fits = |(argument, value): (&Argument, &Bound<'py, PyAny>)| match argument {
@@ -141,7 +146,7 @@ pub(super) fn apply<'py>(
             _ => true,
         };
         if arguments.iter().zip(values).all(fits)
-            && let Some(result) = Trace::note(trace, rule, &arguments)?
+            && let Some(result) = Trace::note(trace, |tape| tape.note(rule, &arguments))?
         {
             return Ok(Some(result));
         }
@@ -150,11 +155,6 @@ pub(super) fn apply<'py>(
     {
         let Some(node) = node_of(trace, value.cast()?)? else { return Ok(None) };
         *argument = Argument::Node(node);
-    }
-    if let Some(guard) = &rule.guard
-        && !guard.bind(py).call1(PyTuple::new(py, values)?)?.is_truthy()?
-    {
-        return Ok(None);
     }
     let expr = match rule.build(arguments) {
         Ok(Some(expr)) => expr,

@@ -106,9 +106,9 @@ impl Rule {
         Ok(Some(rule))
     }
 
-    /// Whether a call may be noted on a tape, where it cannot fail.
+    /// Whether a call that its guard allows may be noted on a tape, where it cannot fail.
     pub fn is_certain(&self) -> bool {
-        self.guard.is_none() && self.is_proven.load(Relaxed)
+        self.is_proven.load(Relaxed)
     }
 
     /// A known single value in the dtype of its operand, unless it is an integer that this cannot hold.

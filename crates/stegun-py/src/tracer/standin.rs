@@ -12,10 +12,10 @@ use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyDict, PyFloat, PyInt, PyString, PyTuple};
 use pyo3::{ffi, intern};
 use smallvec::SmallVec;
-use stegun_graph::Expr;
+use stegun_graph::{Expr, Shape};
 use stegun_ops::MAX_PARAMS;
 
-use super::arrays::{is_row_major, is_swapped, numpy_array};
+use super::arrays::{descriptor, is_row_major, is_swapped, numpy_array};
 use super::evaluate::Order;
 use super::expr::PyExpr;
 use super::locked::{Peek, is_laid_out, peek};
@@ -242,6 +242,27 @@ methods! {
     #[setter(_order)]
     fn set_order(&mut self, order: Order) {
         self.order = order;
+    }
+
+    /// Its dtype, if it is on the tape. Asking its node would empty that.
+    #[getter]
+    fn _noted_dtype<'py>(&self, py: Python<'py>) -> PyResult<Option<Object<'py>>> {
+        self.noted.map(|it| Ok(descriptor(py, it.dtype)?.clone().into_any())).transpose()
+    }
+
+    /// Its shape, likewise.
+    #[getter]
+    fn _noted_shape<'py>(slf: &Bound<'py, Self>) -> PyResult<Option<Bound<'py, PyTuple>>> {
+        let Some(result) = peek(slf, |it| it.noted) else { return Ok(None) };
+        let shape = Trace::with_tape(&trace_of(slf)?, |tape| Shape::from(tape.shape(result)));
+        PyTuple::new(slf.py(), shape).map(Some)
+    }
+
+    /// The sum of all its elements, if that can go on the tape; else None.
+    fn _noted_total<'py>(slf: &Bound<'py, Self>) -> PyResult<Option<Object<'py>>> {
+        let trace = trace_of(slf)?;
+        let terms = operands::noted(&trace, slf).filter(|_| peek(&trace, Trace::may_use_memory));
+        Trace::note(&trace, |tape| tape.note_total(terms?))?.map(|total| deliver(&trace, total)).transpose()
     }
 
     /// Takes the value of `result` if both are pending, with one dtype and shape. Says whether it did.

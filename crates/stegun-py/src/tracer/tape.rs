@@ -1,4 +1,4 @@
-//! Element-wise calls on arrays in memory, noted in a list and not yet as nodes.
+//! Element-wise calls on arrays in memory, and their totals, noted in a list and not yet as nodes.
 //!
 //! Making, walking and freeing nodes is most of a small call. A function that does nothing else needs none: its
 //! list is the key of its plan. Whatever does need a node has them all built first, which empties the list.
@@ -8,12 +8,12 @@ use std::sync::Arc;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 use stegun_graph::plan::Plan;
-use stegun_graph::{Expr, Kind, Listing, ScalarBits};
+use stegun_graph::{Expr, Kind, Listing, ScalarBits, Shape};
 use stegun_ops::{DType, MAX_PARAMS};
 
 use super::evaluate::Addresses;
 use super::locked::Locked;
-use super::rules::{Argument, Rule};
+use super::rules::{Argument, Arguments, Rule};
 use super::source::Source;
 
 /// Past these, calls become nodes at once.
@@ -26,9 +26,18 @@ const MAX_KEPT: usize = 256;
 #[derive(Clone, Copy)]
 pub(super) struct Noted {
     call: u16,
-    /// An array that has its shape.
-    like: u16,
+    /// Its place among the tape's shapes.
+    shape: u16,
     pub dtype: DType,
+}
+
+/// The place of the shape with no axes.
+const SINGLE: u16 = 0;
+
+impl Noted {
+    pub fn is_single(self) -> bool {
+        self.shape == SINGLE
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -42,7 +51,8 @@ enum Operand {
 }
 
 struct Call {
-    rule: &'static Rule,
+    /// With none, it is the sum of all the floats of its operand.
+    rule: Option<&'static Rule>,
     operands: [Operand; MAX_PARAMS],
 }
 
@@ -51,6 +61,10 @@ pub(super) struct Tape {
     calls: Vec<Call>,
     /// The nodes that read memory.
     arrays: Vec<Expr>,
+    /// The place of each one's shape.
+    array_shapes: SmallVec<[u16; 8]>,
+    /// Each shape with axes, once.
+    shapes: SmallVec<[Shape; 2]>,
     /// Each in the dtype of its operand.
     numbers: Vec<(ScalarBits, DType)>,
     /// The slot in the registry of each stand-in that was given a result. It may be another's by now.
@@ -87,21 +101,44 @@ pub(super) struct Ready {
     pub _arrays: SmallVec<[Expr; 4]>,
 }
 
-fn broadcasts_to(shape: &[usize], wide: &[usize]) -> bool {
-    shape.len() <= wide.len() && shape.iter().rev().zip(wide.iter().rev()).all(|(&a, &b)| a == b || a == 1)
-}
-
 impl Tape {
     pub fn is_empty(&self) -> bool {
         self.calls.is_empty() && self.arrays.is_empty()
     }
 
     pub fn shape(&self, result: Noted) -> &[usize] {
-        self.arrays[usize::from(result.like)].shape()
+        self.shape_at(result.shape)
     }
 
-    /// Notes a call that cannot fail, if it reads only numbers, arrays in memory and this tape's results, and one of
-    /// those has the shape of its own.
+    fn shape_at(&self, place: u16) -> &[usize] {
+        usize::from(place).checked_sub(1).map_or(&[], |at| &self.shapes[at])
+    }
+
+    fn place_of(&mut self, shape: &[usize]) -> u16 {
+        let known = self.shapes.iter().position(|it| it[..] == *shape);
+        if known.is_none() {
+            self.shapes.push(shape.into());
+        }
+        known.map_or(self.shapes.len(), |at| at + 1) as u16
+    }
+
+    /// The shape that two broadcast to, if they do and it is small enough that no node of it can be refused.
+    #[inline]
+    fn broadcast(&mut self, a: u16, b: u16) -> Option<u16> {
+        if a == b || a.min(b) == SINGLE {
+            return Some(a.max(b));
+        }
+        let (a, b) = (self.shape_at(a), self.shape_at(b));
+        let (mut wide, other) = if a.len() < b.len() { (Shape::from(b), a) } else { (Shape::from(a), b) };
+        for (extent, &other) in wide.iter_mut().rev().zip(other.iter().rev()) {
+            *extent =
+                if *extent == 1 { other } else { (other == 1 || other == *extent).then_some(*extent)? };
+        }
+        wide.iter().try_fold(1u32, |size, &it| size.checked_mul(u32::try_from(it.max(1)).ok()?))?;
+        Some(self.place_of(&wide))
+    }
+
+    /// Notes a call that cannot fail, if it reads only numbers, arrays in memory and this tape's results.
     #[inline]
     pub fn note(&mut self, rule: &'static Rule, arguments: &[Argument]) -> Option<Noted> {
         if self.calls.len() == MAX_CALLS || self.numbers.len() > MAX_CALLS * MAX_PARAMS {
@@ -111,13 +148,13 @@ impl Tape {
             (self.calls, self.numbers, self.slots) =
                 (Vec::with_capacity(32), Vec::with_capacity(32), Vec::with_capacity(32));
         }
-        let (mut operands, mut like) = ([Operand::Absent; MAX_PARAMS], None);
+        let (mut operands, mut shape) = ([Operand::Absent; MAX_PARAMS], SINGLE);
         for (index, argument) in arguments.iter().enumerate() {
             let (operand, own) = match argument {
-                Argument::Noted(result) => (Operand::Call(result.call), result.like),
+                Argument::Noted(result) => (Operand::Call(result.call), result.shape),
                 Argument::Node(node) if !node.shape().is_empty() => {
                     let at = self.array(node)?;
-                    (Operand::Array(at), at)
+                    (Operand::Array(at), self.array_shapes[usize::from(at)])
                 }
                 _ => {
                     operands[index] = Operand::Number(self.numbers.len() as u16);
@@ -125,22 +162,29 @@ impl Tape {
                     continue;
                 }
             };
-            let shape = |at: u16| self.arrays[usize::from(at)].shape();
-            operands[index] = operand;
-            like = match like {
-                Some(like) if like == own || broadcasts_to(shape(own), shape(like)) => Some(like),
-                Some(like) if !broadcasts_to(shape(like), shape(own)) => return None,
-                _ => Some(own),
-            };
+            (operands[index], shape) = (operand, self.broadcast(shape, own)?);
         }
-        let like = like?;
+        // A single integer has a class of its own, and a single bool is usually read at once.
+        if shape == SINGLE && !rule.result.is_float() {
+            return None;
+        }
         if let Operand::Number(at) = operands[1]
             && rule.has_shortcut(self.numbers[usize::from(at)])
         {
             operands[1] = Operand::Fixed(at);
         }
-        self.calls.push(Call { rule, operands });
-        Some(Noted { call: self.calls.len() as u16 - 1, like, dtype: rule.result })
+        self.calls.push(Call { rule: Some(rule), operands });
+        Some(Noted { call: self.calls.len() as u16 - 1, shape, dtype: rule.result })
+    }
+
+    /// Notes the sum of all of a result, if that is of floats.
+    pub fn note_total(&mut self, terms: Noted) -> Option<Noted> {
+        let mut operands = [Operand::Absent; MAX_PARAMS];
+        operands[0] = Operand::Call(terms.call);
+        (terms.dtype.is_float() && self.calls.len() < MAX_CALLS).then(|| {
+            self.calls.push(Call { rule: None, operands });
+            Noted { call: self.calls.len() as u16 - 1, shape: SINGLE, ..terms }
+        })
     }
 
     #[inline]
@@ -148,7 +192,9 @@ impl Tape {
         let known = self.arrays.iter().position(|it| it.id() == node.id());
         if known.is_none() {
             node.tag::<Source>().filter(|_| self.arrays.len() < MAX_ARRAYS)?;
+            let shape = self.place_of(node.shape());
             self.arrays.push(node.clone());
+            self.array_shapes.push(shape);
         }
         Some(known.unwrap_or(self.arrays.len() - 1) as u16)
     }
@@ -180,8 +226,13 @@ impl Tape {
                         Operand::Fixed(at) => number(at),
                     }))
                 };
-                let arguments = call.operands.into_iter().map_while(argument).collect();
-                call.rule.build(arguments).ok().flatten().expect("the rule has worked for these dtypes")
+                let arguments: Arguments = call.operands.into_iter().map_while(argument).collect();
+                let node = match (call.rule, &arguments[..]) {
+                    (Some(rule), _) => rule.build(arguments).ok().flatten(),
+                    (None, [Argument::Node(terms)]) => terms.sum().ok(),
+                    (None, _) => None,
+                };
+                node.expect("the call has worked for these dtypes")
             });
             built.calls.push(node);
         }
@@ -207,7 +258,7 @@ impl Tape {
                 Operand::Fixed(at) => 4 << 13 | at,
             };
             let codes = operands.iter().fold(0, |codes, &it| codes << 16 | u64::from(code(it)));
-            key.extend([std::ptr::from_ref(*rule).addr() as u64, codes]);
+            key.extend([rule.map_or(0, |it| std::ptr::from_ref(it).addr() as u64), codes]);
             if let Operand::Fixed(at) = operands[1] {
                 key.push(u128::from_le_bytes(self.numbers[usize::from(at)].0.0) as u64);
             }

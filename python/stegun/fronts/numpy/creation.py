@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from stegun._core import ArrayStandin, StandinBase, Unsupported
+from stegun._core import ArrayStandin, Expr, StandinBase, Unsupported
 from stegun.core.trace import Handler
 from stegun.fronts.numpy import layout
 from stegun.fronts.numpy.handlers import HANDLERS, arranging, elementwise, handles
@@ -48,6 +48,8 @@ def _filled(value: int) -> Handler:
     def filled(
         trace: NumpyTrace, shape: Any, dtype: Any = None, order: str = "C", *, device: Any = None
     ) -> Any:
+        if type(shape) is int and shape >= 0 and dtype is device is None and order == "C":
+            return trace.lazy(Expr.number(value, "float64").broadcast_to([shape]))
         return full(trace, shape, value, np.dtype(dtype), order, device=device)
 
     return arranging(filled)

@@ -107,6 +107,13 @@ class _Common:
             result = self._trace.call(SELECT, *args)
             if result is not None and not result._is_scalar:
                 return result
+        if (
+            function is np.sum
+            and len(args) == 1
+            and not kwargs
+            and (total := self._noted_total()) is not None
+        ):
+            return total
         handler = HANDLERS.get(np.nonzero if function is np.where and len(args) == 1 else function)
         return self._trace.dispatch(function, handler, args, kwargs)
 
@@ -148,6 +155,8 @@ class _Common:
 
     @property
     def dtype(self: Any) -> np.dtype:
+        if (dtype := self._noted_dtype) is not None:
+            return dtype
         owner = views.base_of(self if self._full is None else self._full)
         dtype = (owner._expr if owner._array is None else owner._array).dtype
         return np.finfo(dtype).dtype if dtype.kind == "c" and views.part_of(self) else dtype
@@ -158,7 +167,7 @@ class _Common:
             return self._array.shape
         if self._chosen is not None and not self._trace.resolve(self):
             return self._value("needs the size of a selection by a mask").shape
-        return (self._expr or self._phantom).shape
+        return self._noted_shape or (self._expr or self._phantom).shape
 
     @property
     def ndim(self: Any) -> int:
@@ -357,6 +366,11 @@ def _of_all(name: str, traced: Callable[..., Any]) -> Callable[..., Any]:
     return of_all
 
 
+def _sum(self: Any, /, *args: Any, **kwargs: Any) -> Any:
+    total = None if args or kwargs else self._noted_total()
+    return _COMMON["sum"](self, *args, **kwargs) if total is None else total
+
+
 def _breaking(function: Callable[..., Any]) -> Callable[..., Any]:
     return lambda self, *args: function(self._value(f"needs {function.__name__}()"), *args)
 
@@ -408,7 +422,7 @@ _COMMON = _members(_Common) | _conversions(int, float, complex)
 _COMMON |= {f"__{it.__name__}__": _as_text(it) for it in (str, repr, format)}
 _COMMON |= {name: _traced(name, handler) for name, handler in _METHODS.items()}
 _SCALAR = _COMMON | _members(_Scalar) | _conversions(round, math.trunc)
-_ARRAY = _COMMON | _members(_Array) | _members(_Index) | _conversions(operator.contains)
+_ARRAY = _COMMON | _members(_Array) | _members(_Index) | _conversions(operator.contains) | {"sum": _sum}
 _ARRAY |= {name: _of_all(name, _COMMON[name]) for name in ("all", "any", "argmax", "argmin", "max", "min")}
 _ARRAY |= {name: _assignable(name) for name in ("dtype", "flat", "imag", "real", "shape", "strides")}
 _ARRAY |= {f"__i{name}__": _in_place(ufunc, f"__i{name}__") for ufunc, name in ARITHMETIC.items()}

@@ -124,8 +124,9 @@ impl Trace {
         count > MANY_ELEMENTS && self.may_use_memory()
     }
 
-    pub(super) fn array_kind(&self) -> *mut ffi::PyObject {
-        self.kinds[0].as_ptr()
+    /// The classes of the stand-ins that a tape can have.
+    pub(super) fn noted_kinds(&self) -> [*mut ffi::PyObject; 2] {
+        [self.kinds[0].as_ptr(), self.kinds[1].as_ptr()]
     }
 
     /// Adds to the weight of what is pending, and gives the sum.
@@ -216,7 +217,7 @@ impl Trace {
             }
         }
         Ok(Trace {
-            has_bare_standins: has_bare_instances(kinds[0].bind(others.py())),
+            has_bare_standins: kinds[..2].iter().all(|kind| has_bare_instances(kind.bind(others.py()))),
             kinds,
             settled: Registry::default(),
             created: Locked::default(),

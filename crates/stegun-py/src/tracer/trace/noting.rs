@@ -8,7 +8,6 @@ use super::Trace;
 use crate::tracer::evaluate::{plan, run_into_new};
 use crate::tracer::locked::peek;
 use crate::tracer::registry::Registration;
-use crate::tracer::rules::{Argument, Rule};
 use crate::tracer::standin::Standin;
 use crate::tracer::tape::{Built, Noted, Tape};
 
@@ -20,20 +19,19 @@ impl Trace {
         unsafe { (*peek(trace, |it| &raw const it.tape)).with(work) }
     }
 
-    /// A stand-in for a call, if that can go on the tape.
+    /// A stand-in for a call, if `note` puts that on the tape.
     #[inline]
     pub(in crate::tracer) fn note<'py>(
         trace: &Bound<'py, Self>,
-        rule: &'static Rule,
-        arguments: &[Argument],
+        note: impl FnOnce(&mut Tape) -> Option<Noted>,
     ) -> PyResult<Option<Bound<'py, Standin>>> {
         // Making an instance of a subclass can start a collection, which can run code that empties the tape.
         if peek(trace, |it| it.is_heavy() || !it.has_bare_standins) {
             return Ok(None);
         }
-        let Some(result) = Self::with_tape(trace, |tape| tape.note(rule, arguments)) else { return Ok(None) };
-        let standin =
-            Self::create(trace, Standin { noted: Some(result), is_own: true, ..Standin::default() })?;
+        let Some(result) = Self::with_tape(trace, note) else { return Ok(None) };
+        let (noted, is_scalar) = (Some(result), result.is_single());
+        let standin = Self::create(trace, Standin { noted, is_scalar, is_own: true, ..Standin::default() })?;
         let slot = peek(&standin, |it| it.registration.as_ref().map(Registration::slot));
         Self::with_tape(trace, |tape| tape.slots.extend(slot));
         Ok(Some(standin))

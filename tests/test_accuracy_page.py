@@ -2,7 +2,7 @@ import re
 import subprocess
 import sys
 
-from tools.accuracy import table
+from tools.accuracy import digests, table
 from tools.truth.references import ROOT
 
 
@@ -21,6 +21,10 @@ def assert_covers(text, names):
 
 def test_the_page_has_every_op_within_its_bound():
     assert_covers((ROOT / "docs" / "accuracy.md").read_text(encoding="utf-8"), table.formulas())
+
+
+def test_the_figures_are_those_of_todays_kernels():
+    assert digests.stale() == [], "measure them again: python -m tools.accuracy --keep"
 
 
 def test_a_small_survey_runs():

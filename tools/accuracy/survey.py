@@ -1,7 +1,7 @@
 """Measure every op, write docs/accuracy.md, and save the worst inputs as regression tests.
 
-With named ops, the rows are only printed. `--keep` rewrites the page, measuring only the named ops and the
-rows that it lacks. Sweeps and Arb's values are cached under build/accuracy.
+With named ops, the rows are only printed. `--keep` rewrites the page, measuring only the named ops and
+those whose results have changed. Sweeps and Arb's values are cached under build/accuracy.
 Exits 1 if an op is over its bound.
 """
 
@@ -15,7 +15,7 @@ from tqdm import tqdm
 
 from tools.truth import references
 
-from . import cache, page, peers, sweep, table
+from . import cache, digests, page, peers, sweep, table
 from .page import Key, Measured, Row
 
 _SWEPT_SHARE = 10  # where the sweep covers an op, a sample this many times smaller serves the peers
@@ -98,7 +98,8 @@ def main() -> None:
     names = table.formulas() if options.keep or not options.ops else options.ops
     keys = [(name, dtype) for name in names for dtype in (*table.halves(name), *table.dtypes(name))]
     written = page.parse(_PAGE.read_text(encoding="utf-8")) if options.keep else {}
-    cells = {key: written[key] for key in keys if key in written and key[0] not in (options.ops or ())}
+    anew = {*(options.ops or ()), *digests.stale()} if options.keep else set()
+    cells = {key: written[key] for key in keys if key in written and key[0] not in anew}
     # A function and its derivatives share their true values.
     groups: dict[str, list[Key]] = {}
     for key in keys:
@@ -119,6 +120,7 @@ def main() -> None:
     else:
         _PAGE.write_text(text, encoding="utf-8")
         _save_regressions(rows)
+        digests.record()
     failed = [row for row in rows if not row.holds]
     for row in failed:
         print("Over its bound:", *row.cells()[:5])

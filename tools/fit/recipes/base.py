@@ -6,7 +6,7 @@ import numpy as np
 from flint import arb, ctx
 
 from ..forms import Constant, Polynomial, Table, Values
-from ..minimax import PRECISION, Width, words
+from ..minimax import PRECISION, Width, evaluate, words
 
 EXP_RANGE = (-0.3468, 0.3468)  # ln(2)/2, and a margin for the rounding of x / ln 2
 QUARTER_PI_SQUARED = (0.0, 0.79**2)
@@ -28,6 +28,10 @@ def ln_rows(width: Width, bits: int) -> list[list[float]]:
     if bits <= 4:
         inverses[-1] = 0.5  # a near tie; this way nothing cancels just below 1
     return [[c, *(0.0 - word for word in on_grid(arb(c), width))] for c in inverses]
+
+
+def sixteenth_rows() -> list[list[float]]:
+    return [words(evaluate(lambda j: 2 ** (j / 16), arb(row)), 2) for row in range(16)]
 
 
 def quarter_turn_rows(radians: Callable[[], arb] = lambda: arb(1)) -> list[list[float]]:
@@ -53,6 +57,15 @@ FORMS = [
         single=4,
         double=9,
         size=lambda r: r.exp() / r**2,
+    ),
+    Table("EXP_ROWS", "2^(j/16), in two words.", np.float64, sixteenth_rows),
+    Polynomial(
+        "EXP_ROW_TAIL",
+        "(e^r - 1 - r) / r², between two of those.",
+        lambda r: (r.expm1() - r) / r**2,
+        (EXP_RANGE[0] / 16, EXP_RANGE[1] / 16),
+        5,
+        size=lambda r: 1 / r**2,
     ),
     Polynomial("EXP_COARSE", "(e^r - 1) / r.", lambda r: r.expm1() / r, EXP_RANGE, 6, size=lambda r: 1 / r),
     Values(
@@ -88,6 +101,20 @@ FORMS = [
         LN_FINE_RANGE,
         6,
         size=lambda r: 2 / r**2,
+    ),
+    Table(
+        "LN_CENTRES",
+        "ln(1 + j/16), in two words.",
+        np.float64,
+        lambda: [on_grid(1 + arb(row) / 16, np.float64) for row in range(16)],
+    ),
+    Polynomial(
+        "LN_ODD_TAIL",
+        "(2 artanh(u/2) - u) / u³, in u².",
+        lambda z: (2 * (z.sqrt() / 2).atanh() / z.sqrt() - 1) / z,
+        (0.0, 2.0**-10),
+        4,
+        size=lambda z: 1 / z,
     ),
     Polynomial(
         "SIN_TAIL",

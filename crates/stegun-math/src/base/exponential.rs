@@ -2,7 +2,7 @@
 
 use core::f64::consts::LOG2_E;
 
-use super::coefficients::{EXP_COARSE, EXP_TAIL, LN_2};
+use super::coefficients::{EXP_COARSE, EXP_ROW_TAIL, EXP_ROWS, EXP_TAIL, LN_2};
 use super::{Two, polynomial};
 use crate::lanes::{Lanes, scale_either};
 
@@ -111,6 +111,19 @@ fn scale_or_vanish<L: Lanes>(y: L, exponent: L, least: f64) -> L {
 #[inline(always)]
 pub fn scale_small<L: Lanes>(y: L, exponent: L) -> L {
     scale_either(y, exponent.lt(least_exponent::<L>() - 1.0).select(0.0, y), exponent)
+}
+
+/// e^x in f64 lanes, to 0.52 of a place, by a table of 2^(j/16). Where the high word is infinite the low is ignored.
+#[inline(always)]
+pub fn exp_by_table<W: Lanes>(x: Two<W>) -> W {
+    let ([ln_2, ln_2_lo, _], limit) = (LN_2.0, Exponential::<W>::LIMIT);
+    let (hi, lo) = (x.hi.min(limit).max(-limit), x.hi.abs().lt(limit).select(x.lo, 0.0));
+    let rounded = hi.fma(LOG2_E, W::ROUNDER / 16.0);
+    let exponent = rounded - W::ROUNDER / 16.0;
+    let r = exponent.fma(-ln_2, hi) + exponent.fma(-ln_2_lo, lo);
+    let [power, power_lo] = W::row(&EXP_ROWS, rounded.bits());
+    let growth = (r * r).fma(polynomial(r, &EXP_ROW_TAIL), r);
+    (power + power.fma(growth, power_lo)).scale(exponent.floor())
 }
 
 /// e^x in f64 lanes, to 2^-32: enough for a result that will be rounded to f32. It saturates at e^±700.

@@ -4,7 +4,8 @@
 use core::f64::consts::{FRAC_1_SQRT_2, LN_2};
 
 use super::coefficients::{
-    LN_2_ON_GRID, LN_ROWS_DOUBLE, LN_ROWS_FINE, LN_ROWS_SINGLE, LN_TAIL, LN_TAIL_COARSE, LN_TAIL_PRECISE,
+    LN_2_ON_GRID, LN_CENTRES, LN_ODD_TAIL, LN_ROWS_DOUBLE, LN_ROWS_FINE, LN_ROWS_SINGLE, LN_TAIL,
+    LN_TAIL_COARSE, LN_TAIL_PRECISE,
 };
 use super::{INF, NAN, Two, polynomial};
 use crate::{Bits, Lanes};
@@ -53,16 +54,22 @@ fn reduce<L: Lanes, const FINE: bool>(x: L, bias: L) -> Reduced<L> {
     }
 }
 
-/// Reduces any x. Where ln x is infinite or NaN, so is the high word of the base, and the rest is 0.
+/// Any x as a positive normal one, and its bias for [`reduce`]. Where ln x is infinite or NaN, so is the bias.
 #[inline(always)]
-fn reduce_any<L: Lanes, const FINE: bool>(x: L) -> Reduced<L> {
+fn lifted<L: Lanes>(x: L) -> [L; 2] {
     let bias = bias::<L>();
     let is_rare = !(x.ge(L::MIN_NORMAL) & x.le(L::MAX));
-    let [normal, bias] = patch!([x, bias.into()], is_rare, {
+    patch!([x, bias.into()], is_rare, {
         let is_subnormal = x.gt(0.0) & x.lt(1.0);
         let limit = x.eq(0.0).select(INF, x.gt(0.0).select(-INF, NAN));
         [is_subnormal.select(x / L::EPSILON, 1.0), is_subnormal.select(bias + L::MANTISSA_BITS as f64, limit)]
-    });
+    })
+}
+
+/// Reduces any x. Where ln x is infinite or NaN, so is the high word of the base, and the rest is 0.
+#[inline(always)]
+fn reduce_any<L: Lanes, const FINE: bool>(x: L) -> Reduced<L> {
+    let [normal, bias] = lifted(x);
     reduce::<L, FINE>(normal, bias)
 }
 
@@ -130,6 +137,30 @@ pub fn ln_precise<W: Lanes>(x: W) -> Two<W> {
     let sum = Two::<W>::ordered_sum(head.hi, square.hi);
     let small = (base.lo + head.lo) + (square.lo + sum.lo);
     Two::ordered_sum(sum.hi, (square.hi * r).fma(polynomial(r, &LN_TAIL_PRECISE), small))
+}
+
+/// As [`ln_precise`], but to 2^-65, which is all that a finite power needs. With x = 2^e m and c the nearest
+/// sixteenth to m, ln(m / c) is 2 artanh(u/2) for u = 2 (m - c) / (m + c), so the table fits a permute.
+#[inline(always)]
+pub fn ln_for_power<W: Lanes>(x: W) -> Two<W> {
+    let [x, bias] = lifted(x);
+    let dropped = W::MANTISSA_BITS - 4;
+    let half = 1 << (dropped - 1);
+    let rounded = x.bits() + half;
+    let above = (rounded & ((1 << W::MANTISSA_BITS) - 1)) | Bits::<W>::ONE;
+    let centre = (above & (u64::MAX << dropped)).float();
+    let gap = (above - half).float() - centre;
+    let half_gap = gap * 0.5;
+    let inverse = (centre + half_gap).recip();
+    let u = gap * inverse;
+    let u_lo = (-u).fma(half_gap, (-u).fma(centre, gap)) * inverse;
+
+    let ([ln_hi, ln_lo], e) = (W::row(&LN_CENTRES, rounded >> dropped), exponent(rounded, bias));
+    let [ln_2, ln_2_lo] = LN_2_ON_GRID[1];
+    let head = Two::<W>::ordered_sum(e.fma(ln_2, ln_hi), u);
+    let square = u * u;
+    let tail = u.fma(polynomial(square, &LN_ODD_TAIL), u_lo * 0.25);
+    Two::ordered_sum(head.hi, square.fma(tail, e.fma(ln_2_lo, ln_lo) + u_lo + head.lo))
 }
 
 /// For any normalised x in f64 lanes, a base and an r within 2^-7 of 0, such that ln x = base + ln(1 + r).

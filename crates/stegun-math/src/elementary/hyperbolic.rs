@@ -35,12 +35,22 @@ pub fn tanh<L: Lanes>(x: L) -> L {
 /// ln(a + √(a² + `sign`)) for a >= 0 (DLMF 4.37.16 and 4.37.19).
 #[inline(always)]
 fn area<L: Lanes>(a: L, sign: f64) -> L {
-    let square = Two::product(a, a) + L::from(sign);
-    let sum = square.normalised().sqrt() + a;
-    // Here the sum is 2a, which might overflow.
-    let is_huge = a.gt(1.0 / L::EPSILON);
-    let y = ln_of_two(Two::select(is_huge, Two::new(a, 0.0), sum.normalised()));
-    a.le(L::MAX).select((y + LN_2.two::<L>().scaled(is_huge.select(1.0, 0.0))).value(), a)
+    let square = Two::product(a, a);
+    // Up to the limit of the patch, the larger term of each sum is a multiple of the other's last place.
+    let radicand = Two::<L>::ordered_sum(sign, square.hi);
+    let radicand = Two { hi: radicand.hi, lo: radicand.lo + square.lo };
+    let radicand = if sign < 0.0 { radicand.normalised() } else { radicand };
+    let root = radicand.hi.sqrt();
+    let sum = if sign < 0.0 { Two::<L>::ordered_sum(a, root) } else { Two::<L>::ordered_sum(root, a) };
+    // The root's low word needs only a few bits of 1 / (2 root), which its pattern and a step of Newton's give.
+    let guess = (L::from_pattern(2 * Bits::<L>::ONE - (1 << L::MANTISSA_BITS)).bits() - root.bits()).float();
+    let residual = (-root).fma(root, radicand.hi) + radicand.lo;
+    let lo = residual.fma((-root).fma(guess, 1.0) * (guess + guess), sum.lo);
+    patch!(ln_of_two(Two { hi: sum.hi, lo }).value(), !a.lt(L::by_width(4096.0, 67108864.0)), {
+        let inverse = a.recip();
+        let y = ln_two(a) + LN_2.two::<L>();
+        a.le(L::MAX).select(y.hi + (inverse * inverse).fma(0.25 * sign, y.lo), a)
+    })
 }
 
 /// The inverse hyperbolic sine.

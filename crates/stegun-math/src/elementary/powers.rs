@@ -33,8 +33,7 @@ pub fn log10<L: Lanes>(x: L) -> L {
 pub fn power<L: Lanes>(x: L, y: L) -> L {
     let a = x.abs();
     let size = if L::DOUBLE {
-        let growth = Exponential::of_any_two(ln_precise(a) * y);
-        growth.factor().hi.scale(growth.exponent)
+        exp_by_table(ln_for_power(a) * y)
     } else {
         L::narrow(exp_coarse(ln_coarse(a.widen()) * y.widen()))
     };
@@ -52,9 +51,28 @@ pub fn power<L: Lanes>(x: L, y: L) -> L {
 /// The real cube root.
 #[inline(always)]
 pub fn cbrt<L: Lanes>(x: L) -> L {
+    // Below the cube of this, the residual of Newton's step would underflow.
+    let small = L::by_width(1.0 / (1u64 << 30) as f64, f64::from_bits((1023 - 300) << 52));
     let a = x.abs();
-    let root = Exponential::of_any_two(THIRD.two() * ln_two(a).normalised());
-    (a.gt(0.0) & a.le(L::MAX)).select(root.factor().hi.scale(root.exponent).times_sign(x), x)
+    patch!(moderate_cbrt(a), !(a.ge(small * small * small) & a.le(L::MAX)), {
+        (a.gt(0.0) & a.lt(1.0)).select(moderate_cbrt(a / (small * small * small)) * small, a)
+    })
+    .times_sign(x)
+}
+
+/// A float's pattern is nearly its logarithm, so minus a third of it gives a^(-1/3) to 7%. A polynomial in that
+/// guess's error leaves half the digits, and one step of Newton's on the exact residual gives the rest.
+#[inline(always)]
+fn moderate_cbrt<L: Lanes>(a: L) -> L {
+    let (dropped, unit) = (L::by_width(9, 32), 1.0 / L::EPSILON);
+    let pattern = ((a.bits() >> dropped) | L::from(unit).bits()).float();
+    let one = (Bits::<L>::ONE >> dropped) as f64;
+    let guess = (pattern.fma(-1.0 / 3.0, (unit + one) * (4.0 / 3.0)).bits() << dropped).float();
+    let square = guess * guess;
+    let inverse_square = square * CBRT_MEND.at((a * guess).fma(square, -1.0));
+    let root = a * inverse_square;
+    let square = Two::product(root, root);
+    (-square.lo).fma(root, (-square.hi).fma(root, a)).fma(inverse_square * (1.0 / 3.0), root)
 }
 
 /// √(x² + y²), with no early overflow or underflow. It is infinite if either is, even beside a NaN.

@@ -28,9 +28,13 @@ fn times_exp2<L: Lanes>(factor: f64, x: L) -> L {
 #[inline(always)]
 pub fn expm1<L: Lanes>(x: L) -> L {
     // From here down the result is -1.
-    let growth = Exponential::of(x.max(L::by_width(-18.0, -38.0)));
+    let growth = Exponential::of_moderate(x.max(L::by_width(-18.0, -38.0)).min(L::by_width(89.0, 710.0)));
     let one = (-growth.exponent).max(-64.0).power_of_two();
-    (-one + 1.0 + growth.reduced + growth.tail()).scale(growth.exponent).copysign(x)
+    let y = -one + 1.0 + growth.reduced + growth.tail();
+    // The exponent is at most one past the normal range.
+    let y =
+        if L::SCALES { y.scale(growth.exponent) } else { (y + y) * (growth.exponent - 1.0).power_of_two() };
+    y.copysign(x)
 }
 
 /// ln(1 + x).

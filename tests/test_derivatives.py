@@ -10,6 +10,7 @@ from flint import arb
 import stegun
 from stegun import _core, special
 from tools.accuracy import table
+from tools.rust_examples import telling_point
 from tools.truth import TRUTHS, evaluate
 from tools.truth.definition import Enveloped, Real
 
@@ -149,3 +150,27 @@ def test_third_derivatives_follow_the_second(name):
         for index in range(len(args)):
             up, down = (ufunc(*args[:index], args[index] + it, *args[index + 1 :]) for it in (1e-6, -1e-6))
             np.testing.assert_allclose(derivative(name, [index])(*args), (up - down) / 2e-6, rtol=1e-6)
+
+
+COMPLEX = [op for op in table.ops().values() if op.has_complex and op.visibility != "internal"]
+
+
+@pytest.mark.parametrize("op", [op for op in COMPLEX if op.family != "arithmetic"], ids=lambda op: op.name)
+def test_complex_derivatives_follow_the_differences(op):
+    """In every argument, the real ones too, and in both directions of a complex one."""
+    # An order of 0 would hide a factor.
+    point, ufunc, checked = [it or 1 for it in telling_point(op, is_complex=True)[0]], _core.ufunc(op.name), 0
+    for at, kind in enumerate(op.kinds):
+
+        def function(z, at=at):
+            return ufunc(*point[:at], z, *point[at + 1 :])
+
+        for turn in {"order": (), "real": (1.0,), "complex": (1 + 0j, 1j)}[kind]:
+            try:
+                slope = stegun.jvp(function, (point[at],), (turn,))[1]
+            except NotImplementedError:
+                continue
+            rise = function(point[at] + 1e-6 * turn) - function(point[at] - 1e-6 * turn)
+            assert slope == pytest.approx(rise / 2e-6, rel=1e-7)
+            checked += 1
+    assert checked or op.name in ("jve", "yve", "ive", "airye_bi", "airye_bi_prime")

@@ -39,7 +39,7 @@ def _is_telling(args: tuple[complex, ...], results: np.ndarray) -> bool:
     return len(set(args)) == len(args) and bool(np.all((sizes > 0.01) & (sizes < 1000) & (sizes != 1)))
 
 
-def _point(op: _core.Op, is_complex: bool) -> tuple[tuple[complex, ...], np.ndarray]:
+def telling_point(op: _core.Op, is_complex: bool) -> tuple[tuple[complex, ...], np.ndarray]:
     """The first arguments whose results show their digits, or else the first."""
     complexes = tuple(it + 0.5j for it in _REALS) if is_complex else _REALS
     choices = [{"order": _ORDERS, "complex": complexes}.get(kind, _REALS) for kind in op.kinds]
@@ -66,7 +66,7 @@ def _shown(value: np.ndarray) -> str:
 def _macro(name: str, ops: list[_core.Op]) -> str:
     rows = []
     for op in ops:
-        args, results = _point(op, name == "complex")
+        args, results = telling_point(op, name == "complex")
         call = f"{'complex::' * (name == 'complex')}{op.name}({', '.join(map(_literal, args))})"
         imports = "use stegun::complex::Complex;\\n\\n" if "Complex" in call else ""
         rows.append(f'    ({op.name}) => {{ example!("{imports}", "{call}", "{_shown(results)}") }};')

@@ -157,7 +157,7 @@ impl Rule<'_> {
         match term {
             Term::Param(index) => self.operands[index].dtype().is_complex(),
             Term::Call(op, terms) => {
-                *op == ops::from_parts::OP || terms.iter().any(|&term| self.reads_complex(term))
+                op.signature == Signature::Complex || terms.iter().any(|&term| self.reads_complex(term))
             }
             Term::Number(_) | Term::NotOffered => false,
         }

@@ -1,11 +1,25 @@
 """How everything here is timed."""
 
 import os
+import platform
+import re
 import time
 from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
 from statistics import geometric_mean
 
 ROUNDS = 3
+
+
+def processor() -> str:
+    cpu = dict(
+        re.findall(r"^(model name|cpu family|model)\s*: (.*)$", Path("/proc/cpuinfo").read_text(), re.M)
+    )
+    return (
+        f"{cpu['model name']} (family {cpu['cpu family']}, model {cpu['model']})"
+        if cpu
+        else platform.machine()
+    )
 
 
 def use_one_core() -> None:

@@ -21,6 +21,7 @@ def run(name, *args):
     ("name", "last_line"),
     [
         ("torch_censored_gamma", "fit"),
+        ("censored_gamma", "Scale"),
         ("black_scholes", "vega"),
         ("censored_regression", "least squares"),
         ("dask_cluster", "in theory"),

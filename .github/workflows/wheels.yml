@@ -24,11 +24,13 @@ jobs:
         with:
           args: --release --out dist
           manylinux: "2_28"
-      - name: Run the example on the wheel
+      - name: Test the wheel
         shell: bash
         run: |
-          pip install dist/*.whl scipy
-          python examples/black_scholes.py
+          python -m pip install --upgrade pip
+          python -m pip install dist/*.whl --group portable
+          python examples/censored_gamma.py
+          python -m pytest --quiet --numprocesses=auto @tests/portable.txt
       - uses: actions/upload-artifact@v7
         with:
           name: wheel-${{ matrix.os }}

@@ -1,29 +1,20 @@
 """Writes the performance page from the results."""
 
 import platform
-import re
 from collections.abc import Mapping
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from ..timing import ROUNDS
+from ..timing import ROUNDS, processor
 from . import callers, kernels, programs
 
 
 def _machine() -> str:
-    cpu = dict(
-        re.findall(r"^(model name|cpu family|model)\s*: (.*)$", Path("/proc/cpuinfo").read_text(), re.M)
-    )
-    name = (
-        f"{cpu['model name']} (family {cpu['cpu family']}, model {cpu['model']})"
-        if cpu
-        else platform.machine()
-    )
     peers = ", ".join(
         f"{package} {version(package)}" for package in ("numpy", "scipy", "torch", "jax", "numba")
     )
-    return f"{name}, with Python {platform.python_version()}, {peers}"
+    return f"{processor()}, with Python {platform.python_version()}, {peers}"
 
 
 def write(results: Mapping[str, Any], docs: Path) -> None:

@@ -117,3 +117,15 @@ def test_only_unsupported_declines(monkeypatch):
     monkeypatch.setitem(HANDLERS, np.flip, failing(TypeError("a fault in the handler")))
     with pytest.raises(TypeError, match="a fault in the handler"):
         stegun.fuse(np.flip)(X)
+
+
+def test_a_refusal_inside_nditer_is_an_error():
+    def doubled(x):
+        for value, result in (pairs := np.nditer([x * 2, None])):
+            result[...] = value
+        return pairs.operands[1]
+
+    assert stegun.fuse(doubled)(np.ones(3)).tolist() == [2, 2, 2]
+    for refusing in (stegun.fuse(doubled, strict=True), stegun.grad(doubled)):
+        with pytest.raises(stegun.BreakError, match="nditer"):
+            refusing(np.ones(3))

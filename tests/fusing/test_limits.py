@@ -1,13 +1,16 @@
 """Threads, memory, huge graphs and interrupts."""
 
+import ctypes
+import faulthandler
+import gc
 import multiprocessing
 import os
+import platform
 import signal
 import subprocess
 import sys
 import threading
 import time
-import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -104,15 +107,30 @@ def test_a_huge_graph_is_differentiated():
     assert stegun.grad(chain)(np.ones(1), 50_000) == pytest.approx(0.999**50_000, rel=1e-9, abs=0)
 
 
-def test_nothing_piles_up_across_shapes_and_scalars():
-    fused = stegun.fuse(lambda x, scale: np.exp(x * scale).sum())
-    fused(np.ones(1), 0.5)
-    tracemalloc.start()
-    for size in range(1, 2000):
-        fused(np.ones(size), 1 / size)
-    held = tracemalloc.get_traced_memory()[0]
-    tracemalloc.stop()
-    assert held < 100_000
+SIZE = ctypes.c_size_t
+
+
+class Heap(ctypes.Structure):
+    """glibc's `mallinfo2`. Rust and NumPy allocate from that heap."""
+
+    _fields_ = (("_", SIZE * 4), ("mapped", SIZE), ("__", SIZE * 2), ("used", SIZE), ("___", SIZE * 2))
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="asks glibc for the size of its heap")
+@pytest.mark.parametrize("transform", [stegun.fuse, stegun.grad, stegun.jit])
+def test_nothing_piles_up_across_shapes_and_scalars(transform):
+    function, heap = transform(lambda x, scale: np.exp(x * scale).sum()), ctypes.CDLL(None).mallinfo2
+    heap.restype = Heap
+
+    def held_after(sizes):
+        for size in sizes:
+            function(np.ones((size % 50 + 1, size // 50 + 1)), 1 / size)
+        gc.collect()
+        return heap().used + heap().mapped, sys.getallocatedblocks()
+
+    # The first round fills the caches, which are bounded. A table may yet grow once, but a leak always does.
+    held = [held_after(range(start, start + 1500)) for start in (1, 1501, 3001)]
+    assert (np.diff(held, axis=0).min(axis=0) < [30_000, 500]).all(), held
 
 
 @pytest.mark.parametrize("side", [2**24, 2**31])
@@ -124,9 +142,11 @@ def test_an_output_too_large_for_memory(side):
 
 @pytest.fixture
 def ctrl_c():
-    """A shell's background job starts with the signal ignored."""
+    """A shell's background job starts with the signal ignored. A call that goes on ends the process."""
     former = signal.signal(signal.SIGINT, signal.default_int_handler)
+    faulthandler.dump_traceback_later(20, exit=True, file=sys.__stderr__)
     yield
+    faulthandler.cancel_dump_traceback_later()
     signal.signal(signal.SIGINT, former)
 
 

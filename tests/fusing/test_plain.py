@@ -78,7 +78,7 @@ def test_any_and_all_find_one_element_anywhere(at):
 
 HANDED = [
     lambda a: (a.max(), a.min(0), np.nanmax(a, axis=1, keepdims=True), np.ptp(a), np.maximum.reduce(a)),
-    lambda a: (a.any(), a.all(axis=1), np.count_nonzero(a), a.argmax(), (a * 2).argmin(1)),
+    lambda a: (a.any(), a.all(axis=1), np.count_nonzero(a, (0, 1)), a.argmax(), (a * 2).argmin(1)),
     lambda a: (np.sort(a), np.roll(a, 3, 0), np.tile(a, (1, 2)), a.repeat(2), np.pad(a, [(1, 2), (0, 1)])),
     lambda a: (np.concatenate([a, SQUARE]), np.stack((a, a), axis=2), a @ SQUARE, a.dot(a[0])),
     lambda a: (np.searchsorted(np.sort(a, None), a[0]), np.interp(a[0], np.sort(a, None), a.ravel())),

@@ -60,11 +60,15 @@ def _call(peer: Peer, args: Sequence[np.ndarray], order: int | None, dtype: str)
     return result
 
 
-def verdicts(name: str, dtype: str, reference: Reference) -> list[Verdict | None]:
-    """For SciPy, then PyTorch, where the true value is finite. None if the peer lacks the op."""
+def comparable(name: str, reference: Reference) -> np.ndarray:
+    """The points at which the peers are judged: those where the true value is finite."""
     keep = np.isfinite(reference.value["hi"]).reshape(len(reference.value), -1).all(axis=1)
-    if name in _UNBOUNDED_TIME:
-        keep &= reference.args[-1] > LOWEST_ARGUMENT
+    return keep & (reference.args[-1] > LOWEST_ARGUMENT) if name in _UNBOUNDED_TIME else keep
+
+
+def verdicts(name: str, dtype: str, reference: Reference) -> list[Verdict | None]:
+    """For SciPy, then PyTorch. None if the peer lacks the op."""
+    keep = comparable(name, reference)
     args, order = [array[keep] for array in reference.args], table.ops()[name].order
 
     def verdict(peer: Peer | None) -> Verdict | None:

@@ -1,11 +1,13 @@
-"""Regenerate coefficient files: python -m tools.fit [family ...]
+"""Regenerate coefficient files: python -m tools.fit [--check] [family ...]
 
 A family's file is in its folder of stegun-math, unless its recipe names another `FOLDER` under crates/.
 """
 
+import argparse
 import importlib
 import pkgutil
 import sys
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from . import recipes
@@ -38,7 +40,15 @@ def families() -> list[str]:
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or families():
-        path, source = render(name)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("families", nargs="*", default=families())
+    parser.add_argument("--check", action="store_true", help="write nothing, and fail if a file differs")
+    options = parser.parse_args()
+    with ProcessPoolExecutor() as pool:
+        files = dict(pool.map(render, options.families))
+    if options.check:
+        stale = [str(path) for path, source in files.items() if path.read_text() != source]
+        sys.exit(f"not what their recipes give: {', '.join(stale)}" if stale else 0)
+    for path, source in files.items():
         path.write_text(source)
         print(*(line for line in source.splitlines() if line.startswith("// ")), sep="\n")

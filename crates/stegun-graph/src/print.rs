@@ -2,22 +2,10 @@
 
 use std::fmt::{self, Display, Formatter};
 
+pub(crate) use stegun_circuit::text::{Tuple, references};
+
 use crate::plan::{Action, Plan};
 use crate::{Entry, Expr, Kind, Listing};
-
-/// Prints as Python's tuples do, which is how the users of array libraries write shapes.
-pub(crate) struct Tuple<'a, T>(pub &'a [T]);
-
-impl<T: Display> Display for Tuple<'_, T> {
-    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        let items: Vec<_> = self.0.iter().map(T::to_string).collect();
-        write!(f, "({}{})", items.join(", "), if items.len() == 1 { "," } else { "" })
-    }
-}
-
-pub(crate) fn references(positions: &[usize]) -> String {
-    positions.iter().map(|position| format!("%{position}")).collect::<Vec<_>>().join(", ")
-}
 
 fn definition(Entry { expr, operands }: &Entry) -> String {
     let operands = references(operands);

@@ -54,6 +54,7 @@ class custom_jvp:
         self._rule: Callable[..., Any] | None = None
 
     def defjvp(self, rule: Callable[..., Any]) -> Callable[..., Any]:
+        """Sets the rule, as a decorator."""
         self._rule = rule
         return rule
 

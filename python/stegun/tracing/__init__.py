@@ -1,9 +1,10 @@
-"""Builds a typed graph from a NumPy function ahead of time, with no data.
+"""Builds a typed graph from a NumPy function ahead of time, with no data, and lowers it to a circuit.
 
-*Encrypted* is a label that follows the data, as a homomorphic compiler needs from its front end. It encrypts
-nothing.
+*Encrypted* is a label that follows the data. Graphs and circuits run on plain values here, and the separate
+package `stegun_fhe` runs a circuit on ciphertexts.
 """
 
+from stegun.tracing.circuit import Circuit, lower
 from stegun.tracing.graph import Graph, Node
 from stegun.tracing.tracer import trace
 from stegun.tracing.values import (
@@ -17,6 +18,7 @@ from stegun.tracing.values import (
 )
 
 __all__ = [
+    "Circuit",
     "ClearScalar",
     "ClearTensor",
     "EncryptedScalar",
@@ -26,5 +28,6 @@ __all__ = [
     "Integer",
     "Node",
     "Value",
+    "lower",
     "trace",
 ]

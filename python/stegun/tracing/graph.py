@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from stegun import _core
 from stegun.core.extras import require
 from stegun.core.trees import rebuild
-from stegun.tracing.picture import to_svg
+from stegun.tracing.picture import Box, to_svg
 from stegun.tracing.values import Value, from_declaration
 
 
@@ -27,7 +27,7 @@ class Node:
         return self._line
 
 
-def _stored(name: str, value: ArrayLike, dtype: np.dtype, shape: tuple[int, ...]) -> np.ndarray:
+def stored(name: str, value: ArrayLike, dtype: np.dtype, shape: tuple[int, ...]) -> np.ndarray:
     """An argument in its input's storage type, which must hold it."""
     array = np.asarray(value)
     if array.shape != shape:
@@ -44,14 +44,16 @@ def _stored(name: str, value: ArrayLike, dtype: np.dtype, shape: tuple[int, ...]
 class Graph:
     """What `trace` builds. `nodes` has the `inputs` first, and then each node after its operands."""
 
-    def __init__(self, graph: _core.Graph, names: Sequence[str], structure: Any) -> None:
-        self._graph, self._names, self._structure = graph, names, structure
+    __module__ = "stegun.tracing"
+
+    def __init__(self, graph: _core.Graph, structure: Any) -> None:
+        self._graph, self._names, self._structure = graph, graph.names(), structure
         nodes: list[Node] = []
         for op, text, operands, declaration in graph.nodes():
             read = tuple(nodes[position] for position in operands)
             nodes.append(Node(op, read, from_declaration(declaration), _line=f"%{len(nodes)} = {text}"))
         self.nodes = tuple(nodes)
-        self.inputs = self.nodes[: len(names)]
+        self.inputs = self.nodes[: len(self._names)]
         self.outputs = tuple(nodes[position] for position in graph.outputs())
 
     def __call__(self, *arrays: ArrayLike) -> Any:
@@ -67,8 +69,8 @@ class Graph:
         dtypes = self._graph.storage()
         if len(arrays) != len(dtypes):
             raise ValueError(f"the graph takes {len(dtypes)} inputs {self._names}, not {len(arrays)}")
-        stored = list(map(_stored, self._names, arrays, dtypes, (node.type.shape for node in self.inputs)))
-        return [value if value.ndim else value[()] for value in self._graph.run(stored, positions)]
+        given = list(map(stored, self._names, arrays, dtypes, (node.type.shape for node in self.inputs)))
+        return [value if value.ndim else value[()] for value in self._graph.run(given, positions)]
 
     def to_networkx(self) -> Any:
         """A `networkx.MultiDiGraph` of the nodes. An edge's `input_idx` is the position of its operand."""
@@ -83,7 +85,17 @@ class Graph:
         return self._graph.to_dot()
 
     def _repr_svg_(self) -> str | None:
-        return to_svg(self.nodes, self.outputs)
+        boxes = [
+            Box(text, operands, str(node.type.dtype), node.type.shape, node.type.encrypted)
+            for node, (_, text, operands, _) in zip(self.nodes, self._graph.nodes(), strict=True)
+        ]
+        return to_svg(boxes, self._graph.outputs())
+
+    def __getstate__(self) -> tuple[bytes, Any]:
+        return bytes(self._graph), self._structure
+
+    def __setstate__(self, state: tuple[bytes, Any]) -> None:
+        Graph.__init__(self, _core.Graph(state[0]), state[1])
 
     def __repr__(self) -> str:
         return str(self._graph)

@@ -1,7 +1,7 @@
-"""A graph as an SVG picture, for notebooks."""
+"""A graph or a circuit as an SVG picture, for notebooks."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import NamedTuple
 
 # A larger graph is shown as text.
 _MAX_NODES = 300
@@ -10,37 +10,48 @@ _ESCAPES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 _CHARACTER, _HEIGHT, _GAP = 7, 36, 28
 
 
-def _rows(nodes: Sequence[Any]) -> list[list[Any]]:
+class Box(NamedTuple):
+    """What is shown of a node."""
+
+    definition: str
+    operands: Sequence[int]
+    element: str
+    shape: Sequence[int]
+    is_encrypted: bool
+
+
+def _rows(nodes: Sequence[Box]) -> list[list[int]]:
     """Each node in a row below its operands'. One that reads nothing sits just above its first reader."""
-    depths: dict[Any, int] = {}
+    depths: list[int] = []
     for node in nodes:
-        depths[node] = max((depths[operand] + 1 for operand in node.operands), default=0)
-    for node in nodes:
+        depths.append(max((depths[operand] + 1 for operand in node.operands), default=0))
+    for at, node in enumerate(nodes):
         if not node.operands:
-            depths[node] = min((depths[reader] - 1 for reader in nodes if node in reader.operands), default=0)
-    return [[node for node in nodes if depths[node] == depth] for depth in range(max(depths.values()) + 1)]
+            readers = (depth for depth, it in zip(depths, nodes, strict=True) if at in it.operands)
+            depths[at] = min(readers, default=1) - 1
+    return [[at for at, it in enumerate(depths) if it == depth] for depth in range(max(depths) + 1)]
 
 
-def _lines(node: Any) -> tuple[str, str]:
-    definition = repr(node)
-    shape = f" {node.type.shape}" if node.type.shape else ""
-    return definition if len(definition) < 40 else definition[:36] + "...", f"{node.type.dtype}{shape}"
+def _lines(at: int, node: Box) -> tuple[str, str]:
+    definition, shape = f"%{at} = {node.definition}", f" {tuple(node.shape)}" if node.shape else ""
+    return definition if len(definition) < 40 else definition[:36] + "...", node.element + shape
 
 
-def to_svg(nodes: Sequence[Any], outputs: Sequence[Any]) -> str | None:
+def to_svg(nodes: Sequence[Box], outputs: Sequence[int]) -> str | None:
     """Encrypted nodes are shaded, and outputs have a heavy border."""
     if not 0 < len(nodes) <= _MAX_NODES:
         return None
     rows = _rows(nodes)
-    box = _CHARACTER * max(len(line) for node in nodes for line in _lines(node)) + 12
+    box = _CHARACTER * max(len(line) for node in enumerate(nodes) for line in _lines(*node)) + 12
     width, height = (max(map(len, rows)) + 0.5) * (box + _GAP), len(rows) * (_HEIGHT + _GAP)
     places = {
-        node: (width / 2 + (column - (len(row) - 1) / 2) * (box + _GAP), _GAP / 2 + depth * (_HEIGHT + _GAP))
+        at: (width / 2 + (column - (len(row) - 1) / 2) * (box + _GAP), _GAP / 2 + depth * (_HEIGHT + _GAP))
         for depth, row in enumerate(rows)
-        for column, node in enumerate(row)
+        for column, at in enumerate(row)
     }
     edges, boxes = [], []
-    for node, (x, y) in places.items():
+    for at, (x, y) in places.items():
+        node = nodes[at]
         for index, operand in enumerate(node.operands):
             start, top = places[operand][0], places[operand][1] + _HEIGHT
             end = x + (index - (len(node.operands) - 1) / 2) * box / 4
@@ -48,12 +59,12 @@ def to_svg(nodes: Sequence[Any], outputs: Sequence[Any]) -> str | None:
             swing = (box * 0.7 if start >= x else -box * 0.7) if y - top > _GAP else 0
             curve = f"M{start},{top} C{start + swing},{top + _GAP / 2} {end + swing},{y - _GAP / 2} {end},{y}"
             edges.append(f'<path d="{curve}" fill="none" stroke="#777"/><circle cx="{end}" cy="{y}" r="3"/>')
-        fill, border = "#dbe7f6" if node.type.encrypted else "white", 3 if node in outputs else 1
+        fill, border = "#dbe7f6" if node.is_encrypted else "white", 3 if at in outputs else 1
         place = f'x="{x - box / 2}" y="{y}" width="{box}" height="{_HEIGHT}" rx="4"'
         boxes.append(f'<rect {place} fill="{fill}" stroke="#333" stroke-width="{border}"/>')
         boxes += [
-            f'<text x="{x}" y="{y + 15 + 14 * at}">{it.translate(_ESCAPES)}</text>'
-            for at, it in enumerate(_lines(node))
+            f'<text x="{x}" y="{y + 15 + 14 * line}">{it.translate(_ESCAPES)}</text>'
+            for line, it in enumerate(_lines(at, node))
         ]
     style = 'font-family="monospace" font-size="11" text-anchor="middle"'
     head = f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" {style}>'

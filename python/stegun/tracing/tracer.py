@@ -40,6 +40,8 @@ _KINDS = subclasses(_Methods)
 
 class _DeclaredTrace(NumpyTrace):
     has_host = False
+    # In a circuit, a difference of unsigned values may be negative.
+    dtypes_bound_integers = False
 
     def __init__(self, kinds: Any) -> None:
         self.has_data, self.builder = False, Builder()
@@ -144,7 +146,7 @@ def trace(function: Callable[..., Any], parameters: Mapping[str, Any]) -> Graph:
         outputs = [_output(recorder, value) for value in leaves(result)]
     finally:
         recorder.is_open, recorder.refusal, recorder._objection = False, None, None
-    return Graph(recorder.builder.finish(outputs), list(inputs), rebuild(lambda leaf: None, result))
+    return Graph(recorder.builder.finish(outputs), rebuild(lambda leaf: None, result))
 
 
 def _output(recorder: _DeclaredTrace, value: Any) -> Expr:

@@ -36,6 +36,8 @@ pub struct Builder {
     inputs: Vec<(Expr, bool)>,
     /// By [`Expr::id`], which stays unique while the node is held here.
     steps: FxHashMap<usize, (Expr, Step)>,
+    /// For the steps that are narrowed constants, [`Node::written_as`].
+    written: FxHashMap<usize, Option<DType>>,
 }
 
 impl Builder {
@@ -154,7 +156,14 @@ impl Builder {
             let is_encrypted = is_labelled_input || types.clone().any(|it| it.is_encrypted);
             let value_type = ValueType { number, shape: expr.shape().to_vec(), is_encrypted };
             positions.insert(expr.id(), nodes.len());
-            nodes.push(Node { operation, operands, value_type, expr: expr.cast(number.storage()) });
+            let written_as = self.written.get(&expr.id()).copied().unwrap_or(Some(expr.dtype()));
+            nodes.push(Node {
+                operation,
+                operands,
+                value_type,
+                expr: expr.cast(number.storage()),
+                written_as,
+            });
         }
         let outputs = outputs.iter().map(|output| positions[&output.id()]).collect();
         Ok(Graph { nodes, input_count: self.inputs.len(), outputs })
@@ -224,7 +233,10 @@ impl Builder {
             _ => return Ok(operand.clone()),
         };
         let (operation, number) = (Operation::Constant(text), Number::holding(least, greatest));
-        Ok(Operand::Value(self.record(value, Step { operation, operands: Vec::new(), number })))
+        let written_as = matches!(operand, Operand::Value(_)).then(|| value.dtype());
+        let narrowed = self.record(value, Step { operation, operands: Vec::new(), number });
+        self.written.insert(narrowed.id(), written_as);
+        Ok(Operand::Value(narrowed))
     }
 }
 

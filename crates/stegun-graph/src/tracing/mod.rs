@@ -1,10 +1,12 @@
 //! Graphs built ahead of time, over declared integer widths and the labels Encrypted and Clear.
 
 mod builder;
+mod bytes;
 mod print;
 mod types;
 
 pub use builder::{Builder, Operand};
+use serde::{Deserialize, Serialize};
 use stegun_ops::Op;
 pub use types::{Number, ValueType};
 
@@ -30,10 +32,15 @@ pub struct Node {
     pub value_type: ValueType,
     /// Its value in the storage type, for an executor. See [`Graph::check_runnable`].
     pub expr: Expr,
+    /// The dtype that it had before it got a storage type. A plain integer has none, and in NumPy takes that of the
+    /// values beside it.
+    #[doc(hidden)]
+    pub written_as: Option<stegun_ops::DType>,
 }
 
 /// What a [`Node`] computes.
-#[derive(Clone, Debug, PartialEq)]
+// The byte form numbers them in this order.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Operation {
     /// The input with this name.
@@ -41,7 +48,7 @@ pub enum Operation {
     /// Known values, as they are printed.
     Constant(String),
     /// An op of the table.
-    Apply(&'static Op),
+    Apply(#[serde(with = "crate::program::bytes::op_by_name")] &'static Op),
     /// Its operand in another type.
     Cast,
     /// Its operand, repeated to fill a larger shape.

@@ -2,28 +2,16 @@
 
 use std::fmt::{self, Display, Formatter};
 
+use stegun_circuit::text::{self, Line};
 use stegun_ops::ops;
 
 use super::{Graph, Node, Operation};
 use crate::Expr;
 use crate::print::{Tuple, references};
 
-/// A constant with more elements than this shows only its first few.
-const LONG_CONSTANT: usize = 32;
-
-/// The types line up after the longest definition, within these limits.
-const COLUMN: (usize, usize) = (36, 100);
-
-/// The values of a constant on one line, nested as NumPy prints them. `None` for any other node.
+/// The values of a constant on one line. `None` for any other node.
 pub(super) fn constant_text(value: &Expr) -> Option<String> {
-    let elements = value.constant_elements()?.map(|bits| bits.text(value.dtype()));
-    if value.size() > LONG_CONSTANT {
-        return Some(format!("[{} ...]", elements.take(3).collect::<Vec<_>>().join(" ")));
-    }
-    let nest = |items: Vec<String>, &extent: &usize| {
-        items.chunks(extent.max(1)).map(|row| format!("[{}]", row.join(" "))).collect()
-    };
-    Some(value.shape().iter().rev().fold(elements.collect(), nest).pop().unwrap_or_else(|| "[]".into()))
+    Some(text::constant_text(value.constant_elements()?.map(|bits| bits.text(value.dtype())), value.shape()))
 }
 
 impl Operation {
@@ -66,33 +54,24 @@ impl Display for Node {
 
 impl Display for Graph {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        let lines: Vec<_> =
-            self.nodes.iter().enumerate().map(|(at, node)| format!("%{at} = {node}")).collect();
-        let width =
-            lines.iter().map(|line| line.chars().count()).max().unwrap_or(0).clamp(COLUMN.0, COLUMN.1);
-        for (line, node) in lines.iter().zip(&self.nodes) {
-            writeln!(f, "{line:width$} # {}", node.value_type)?;
-        }
-        write!(f, "return({})", references(&self.outputs))
+        text::write_listing(f, &self.lines(), &self.outputs)
     }
 }
 
 impl Graph {
+    fn lines(&self) -> Vec<Line<'_>> {
+        let lines = self.nodes.iter().map(|node| Line {
+            definition: node.to_string(),
+            value_type: node.value_type.to_string(),
+            operands: &node.operands,
+            is_encrypted: node.value_type.is_encrypted,
+        });
+        lines.collect()
+    }
+
     /// The graph in Graphviz's DOT language. Encrypted nodes are shaded, outputs have a double border, and an
     /// edge is labelled with the position of its operand.
     pub fn to_dot(&self) -> String {
-        let mut dot = String::from("digraph {\n  node [shape=box, fontname=monospace];\n");
-        let mut borders = vec![1; self.nodes.len()];
-        self.outputs.iter().for_each(|&output| borders[output] = 2);
-        for (at, (node, borders)) in self.nodes.iter().zip(borders).enumerate() {
-            let text = node.to_string().replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;");
-            let style = if node.value_type.is_encrypted { "filled" } else { "solid" };
-            let label = format!("%{at} = {text}\\n{}", node.value_type);
-            dot += &format!("  n{at} [label=\"{label}\", style={style}, peripheries={borders}];\n");
-            for (index, operand) in node.operands.iter().enumerate() {
-                dot += &format!("  n{operand} -> n{at} [label={index}];\n");
-            }
-        }
-        dot + "}\n"
+        text::to_dot(&self.lines(), &self.outputs)
     }
 }

@@ -2,13 +2,14 @@
 
 use std::fmt::{self, Display, Formatter};
 
+use serde::{Deserialize, Serialize};
+use stegun_circuit::text::type_text;
 use stegun_ops::DType;
 
 use crate::GraphError;
-use crate::print::Tuple;
 
 /// The declared type of a value's elements.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 #[allow(missing_docs)]
 pub enum Number {
@@ -95,7 +96,7 @@ impl Display for Number {
 }
 
 /// The declared type of a value.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct ValueType {
     /// The type of its elements.
     pub number: Number,
@@ -119,10 +120,6 @@ impl ValueType {
 
 impl Display for ValueType {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        let label = if self.is_encrypted { "Encrypted" } else { "Clear" };
-        match self.shape[..] {
-            [] => write!(f, "{label}Scalar<{}>", self.number),
-            _ => write!(f, "{label}Tensor<{}, shape={}>", self.number, Tuple(&self.shape)),
-        }
+        f.write_str(&type_text(self.is_encrypted, self.number, &self.shape))
     }
 }

@@ -5,7 +5,7 @@ use pyo3::exceptions::{PyNotImplementedError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyInt;
 use stegun_graph::Expr;
-use stegun_graph::tracing::{Builder, Graph, Number, Operand, ValueType};
+use stegun_graph::tracing::{Builder, Graph, Number, Operand, Operation, ValueType};
 
 use super::arrays::{address, descriptor, is_swapped, parse_dtype, plain_array};
 use super::evaluate::evaluate;
@@ -88,10 +88,28 @@ impl PyBuilder {
 }
 
 #[pyclass(frozen, name = "Graph", module = "stegun._core")]
-pub(super) struct PyGraph(Graph);
+pub(super) struct PyGraph(pub Graph);
 
 #[pymethods]
 impl PyGraph {
+    #[new]
+    fn from_bytes(bytes: &[u8]) -> PyResult<Self> {
+        Graph::from_bytes(bytes).map(Self).map_err(raise)
+    }
+
+    fn __bytes__(&self) -> Vec<u8> {
+        self.0.to_bytes()
+    }
+
+    /// The name of each input.
+    fn names(&self) -> Vec<&str> {
+        let names = self.0.inputs().iter().filter_map(|input| match &input.operation {
+            Operation::Input(name) => Some(&name[..]),
+            _ => None,
+        });
+        names.collect()
+    }
+
     /// The name, printed form, operands and type of each node.
     fn nodes(&self) -> Vec<(String, String, Vec<usize>, Declaration)> {
         let rows = self.0.nodes().iter().map(|node| {

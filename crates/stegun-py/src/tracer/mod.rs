@@ -2,6 +2,7 @@
 
 mod allocator;
 mod arrays;
+mod circuit;
 mod cuda;
 mod declared;
 mod elements;
@@ -70,6 +71,7 @@ pub(crate) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     whole::register(module)?;
     module.add_class::<replay::Replay>()?;
     module.add("Unsupported", module.py().get_type::<Unsupported>())?;
+    module.add_class::<circuit::PyCircuit>()?;
     module.add_class::<declared::PyBuilder>()?;
     module.add_class::<declared::PyGraph>()?;
     module.add_class::<program::PyProgram>()?;

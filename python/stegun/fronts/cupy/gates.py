@@ -17,12 +17,12 @@ import numpy as np
 from stegun import _core
 from stegun._core import Gate, StandinBase
 from stegun.core import cuda, locks
+from stegun.core.gates import gate_on
 from stegun.core.trace import Handler, first_standin
 from stegun.core.trees import is_numbers, leaves
 from stegun.fronts.cupy.handlers import GATED
 from stegun.fronts.numpy import masks
 from stegun.fronts.numpy.capture.extensions import compiled_functions
-from stegun.fronts.numpy.capture.gates import gate_on
 from stegun.fronts.numpy.handlers import HANDLERS
 from stegun.fronts.numpy.writes import write_in_memory
 

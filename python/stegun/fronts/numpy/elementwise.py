@@ -74,7 +74,7 @@ def clip(
 @elementwise
 def clip_method(trace: NumpyTrace, a: Any, min: Any = None, max: Any = None) -> Any:
     a, low, high = trace.lazy(trace.expr(a)) if getattr(a, "_is_weak", False) else trace.standin(a), min, max
-    if a.dtype.kind in "iu":
+    if a.dtype.kind in "iu" and trace.dtypes_bound_integers:
         low = None if type(low) is int and low <= np.iinfo(a.dtype).min else low
         high = None if type(high) is int and high >= np.iinfo(a.dtype).max else high
     if low is None:

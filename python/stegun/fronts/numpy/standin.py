@@ -10,6 +10,7 @@ import numpy as np
 
 from stegun._core import ArrayStandin, IntegerStandin, ScalarStandin, StandinBase, Unsupported
 from stegun.core import frames, views
+from stegun.core.breaks import BreakError
 from stegun.core.trace import Handler
 from stegun.fronts.numpy import masks, shapes
 from stegun.fronts.numpy.capture.callers import faces_compiled_code
@@ -118,7 +119,13 @@ class _Common:
         return self._trace.dispatch(function, handler, args, kwargs)
 
     def __array__(self: Any, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
-        self._trace.note_break(None, [self], "needs a real array")
+        try:
+            self._trace.note_break(None, [self], "needs a real array")
+        except (BreakError, Unsupported):
+            # NumPy 2.2's `nditer` crashes if an operand raises. The trace raises this again when it ends.
+            if np.__version__.startswith("2.2.") and frames.called(sys._getframe(1)) is np.nditer:
+                return np.full(self.shape, np.nan if self.dtype.kind in "fc" else 1, self.dtype)
+            raise
         return np.asarray(self._trace.lend(self), dtype, copy=copy)
 
     def __array_namespace__(self, *, api_version: str | None = None) -> Any:

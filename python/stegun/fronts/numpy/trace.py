@@ -34,6 +34,7 @@ class NumpyTrace(Trace):
     rule = staticmethod(find_rule)
     read = staticmethod(Expr.reading)
     host, has_host = NUMPY, True
+    dtypes_bound_integers = True
     # Whether an array of indices goes round an axis, as in CuPy, and so needs no check.
     wraps_indices = False
     # The libraries whose compiled functions the front has put gates on.

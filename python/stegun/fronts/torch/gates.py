@@ -13,7 +13,7 @@ import torch
 
 from stegun import _core
 from stegun._core import Gate
-from stegun.fronts.numpy.capture.gates import gate_on
+from stegun.core.gates import gate_on
 from stegun.fronts.torch.pending import traces_of
 from stegun.fronts.torch.state import never_compiled
 from stegun.fronts.torch.trace import TorchTrace

@@ -9,7 +9,7 @@ import torch
 
 from stegun._core import Gate
 from stegun.core import cuda
-from stegun.fronts.numpy.capture.gates import gate_on
+from stegun.core.gates import gate_on
 
 # A stream's id, and its device's index and type.
 Stream = tuple[int, int, int]

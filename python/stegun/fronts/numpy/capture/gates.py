@@ -1,15 +1,10 @@
-"""Gates on the functions that bypass NumPy's dispatch: `np.asarray`, `np.zeros`, SciPy's Python wrappers.
+"""Gates on the functions that bypass NumPy's dispatch: `np.asarray`, `np.zeros`, SciPy's Python wrappers."""
 
-A gate is open only while a trace runs, and changes its function in place: see the extension's `gate.rs`. A
-call that involves no stand-in goes through to the function's own code, in this thread and in every other.
-"""
-
-import inspect
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from importlib import import_module
-from types import CodeType, FrameType, FunctionType, ModuleType
+from types import FrameType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -17,6 +12,7 @@ import numpy as np
 from stegun import _core
 from stegun._core import Gate, Reach, StandinBase
 from stegun.core import frames, locks
+from stegun.core.gates import gate_on
 from stegun.core.origins import Owner
 from stegun.core.trace import Handler, is_held
 from stegun.core.trees import is_numbers, leaves
@@ -26,48 +22,6 @@ from stegun.fronts.numpy.creation import CONSTRUCTORS, CONVERTERS, IMITATORS
 from stegun.fronts.numpy.handlers import HANDLERS
 from stegun.fronts.numpy.trace import NumpyTrace
 from stegun.fronts.numpy.ufuncs import handler_of, method_handler
-
-# Given the calling frame and the arguments, it gives the result, or `NotImplemented` to let it through.
-Interceptor = Callable[[FrameType, tuple[Any, ...], dict[str, Any]], Any]
-
-_GATE_SOURCE = """
-def enclosing({cells}):
-    def gate(*args, **kwargs):
-        if False:
-            ({cells})
-        enter = "ENTER"
-        return enter(args, kwargs)
-    return gate
-"""
-
-
-def _gate_code(own: CodeType, enter: Callable[..., Any]) -> CodeType:
-    """Code that only calls `enter`, and that fits the closure of the function whose own code this is."""
-    scope: dict[str, Any] = {}
-    cells = [f"cell{index}" for index in range(len(own.co_freevars))]
-    exec(_GATE_SOURCE.format(cells=", ".join(cells)), scope)
-    code: CodeType = scope["enclosing"](*cells).__code__
-    return code.replace(
-        co_consts=tuple(enter if constant == "ENTER" else constant for constant in code.co_consts),
-        **{name: getattr(own, name) for name in ("co_name", "co_qualname", "co_filename", "co_firstlineno")},
-    )
-
-
-def gate_on(function: Any, intercept: Interceptor) -> Gate:
-    if type(function) is not FunctionType:
-        return Gate.on_compiled(function, lambda args, kwargs: intercept(sys._getframe(1), args, kwargs))
-    own = FunctionType(
-        function.__code__, function.__globals__, None, function.__defaults__, function.__closure__
-    )
-    own.__kwdefaults__ = function.__kwdefaults__
-
-    def enter(args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
-        caller = sys._getframe(1)
-        result = intercept(caller.f_back or caller, args, kwargs)
-        return own(*args, **kwargs) if result is NotImplemented else result
-
-    signature = None if hasattr(function, "__signature__") else inspect.signature(function)
-    return Gate.on_code(function, _gate_code(function.__code__, enter), signature)
 
 
 def trace_of(values: Iterable[Any]) -> Any:

@@ -1,0 +1,5 @@
+"""The generated pages of the manual."""
+
+from pathlib import Path
+
+DOCS = Path(__file__).parents[2] / "docs"

@@ -1,5 +1,7 @@
 """Graphs built ahead of time."""
 
+import subprocess
+import sys
 import xml.etree.ElementTree as ET
 
 import networkx as nx
@@ -243,3 +245,8 @@ def test_a_huge_graph_traces_runs_and_drops():
 
     graph = trace(count, {"x": EncryptedScalar(I32)})
     assert len(graph.nodes) == 100_001 and graph(1) == 50_001 and graph._repr_svg_() is None
+
+
+def test_the_module_is_imported_at_its_first_use():
+    script = "import sys, stegun; assert 'stegun.tracing' not in sys.modules; stegun.tracing.trace"
+    subprocess.run([sys.executable, "-c", script], check=True)

@@ -1,6 +1,9 @@
 """Fast, accurate special functions, and a decorator that fuses NumPy and SciPy code."""
 
-from stegun import _pickles, special, tracing  # noqa: F401
+import importlib as _importlib
+import typing as _typing
+
+from stegun import _pickles, special  # noqa: F401
 from stegun._core import __version__, get_num_threads, set_num_threads
 from stegun.api.custom import custom_jvp, stop_gradient
 from stegun.api.fused import fuse
@@ -29,3 +32,16 @@ __all__ = [
     "value_and_grad",
     "vjp",
 ]
+
+if _typing.TYPE_CHECKING:
+    from stegun import tracing
+else:
+
+    def __getattr__(name: str) -> _typing.Any:
+        """`tracing` is imported at its first use, which shortens everyone else's import."""
+        if name == "tracing":
+            return _importlib.import_module("stegun.tracing")
+        raise AttributeError(f"module 'stegun' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

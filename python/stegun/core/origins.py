@@ -5,7 +5,6 @@ import sys
 import sysconfig
 from enum import Enum
 from functools import lru_cache
-from pathlib import PurePath
 from typing import NamedTuple
 
 _OURS = os.path.dirname(os.path.dirname(__file__)) + os.sep
@@ -39,18 +38,23 @@ def of_file(file: str) -> Origin:
     if file.startswith(_OURS):
         # The checks of a GPU ship in the package, and stand for a user's code.
         return Origin(Owner.USER if file.startswith(_OURS + "cuda_check") else Owner.STEGUN)
-    parts = PurePath(file).parts
+    parts = _parts(file)
     for at in reversed(range(len(parts) - 1)):
         if parts[at] in _INSTALLED:
             origin = Origin(Owner.LIBRARY, _dotted(parts[at + 1 :]))
             return Origin(Owner.USER) if origin.package in _adopted else origin
     for prefix in _STANDARD:
         if file.startswith(prefix):
-            return Origin(Owner.PYTHON, _dotted(PurePath(file.removeprefix(prefix).strip(" >")).parts))
+            return Origin(Owner.PYTHON, _dotted(_parts(file.removeprefix(prefix).strip(" >"))))
     return Origin(Owner.USER)
 
 
-def _dotted(parts: tuple[str, ...]) -> str:
+def _parts(file: str) -> list[str]:
+    """`pathlib` would add a sixth to the time of the import."""
+    return os.path.normpath(file).split(os.sep)
+
+
+def _dotted(parts: list[str]) -> str:
     return ".".join(name for part in parts if (name := part.partition(".")[0]) != "__init__")
 
 

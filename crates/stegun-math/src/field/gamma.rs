@@ -5,8 +5,6 @@ use super::*;
 
 /// From this size Stirling's series is good to 2^-100.
 pub const STIRLING_FROM: f64 = 24.0;
-/// From this size it is good to 2^-60.
-pub const QUICK_STIRLING_FROM: f64 = 8.0;
 
 /// ln Γ(x) - (x - 1/2) ln x + x - ln √(2π), for a large x in the right half-plane.
 #[inline(always)]
@@ -60,22 +58,10 @@ pub fn ln_gamma<F: Real>(x: F) -> F {
 /// 1 / Γ(x), normalised, for any x under 1e10 in size. At a pole it is 0, with the right derivatives.
 #[inline(always)]
 pub fn rgamma<F: Real>(x: F) -> Scaled<F> {
-    reciprocal::<F, false>(x)
-}
-
-/// [`rgamma`] to 2^-53, for an x under 1,000 in size.
-#[inline(always)]
-pub fn quick_rgamma<F: Real>(x: F) -> Scaled<F> {
-    if const { F::DERIVATIVES > 0 } { rgamma(x) } else { reciprocal::<F, true>(x) }
-}
-
-#[inline(always)]
-fn reciprocal<F: Real, const QUICK: bool>(x: F) -> Scaled<F> {
     outlined!([x] => {
         let reflects = x.lead().lt(-0.5);
-        let (logarithm, divisor) = gamma_parts::<F, QUICK>(reflects.choose(-x + 1.0, x));
-        let decay = if const { QUICK } { (-logarithm).quick_exponential() } else { (-logarithm).exponential() };
-        let right = decay * Scaled::of(divisor);
+        let (logarithm, divisor) = gamma_parts::<F, false>(reflects.choose(-x + 1.0, x));
+        let right = (-logarithm).exponential() * Scaled::of(divisor);
         // DLMF 5.5.3.
         patch!(right, reflects, right.recip() * (x.sin_cos_pi()[0] / F::constant(&PI))).normalised()
     })

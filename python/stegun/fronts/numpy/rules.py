@@ -30,11 +30,12 @@ class AsOp:
 as_op = cache(AsOp)
 
 
-OPS = {name: op for op in _core.ops() for name in (op.name, *op.aliases)}
+_TABLE = _core.ops()
+OPS = {name: op for op in _TABLE for name in (op.name, *op.aliases)}
 # The module that has each library's ufuncs, and the op of each name.
 _LIBRARIES = {
-    "numpy._core.umath": {name: op for op in _core.ops() for name in op.numpy},
-    "scipy.special._ufuncs": {name: op for op in _core.ops() for name in op.scipy},
+    "numpy._core.umath": {name: op for op in _TABLE for name in op.numpy},
+    "scipy.special._ufuncs": {name: op for op in _TABLE for name in op.scipy},
 }
 
 

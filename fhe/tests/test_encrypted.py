@@ -198,10 +198,10 @@ def test_lookups_use_every_thread_and_let_python_run():
         lambda x: x // 3, {"x": EncryptedTensor(Integer(4, False), (64,))}, [np.arange(64) % 16]
     )
     request, counts = client.encrypt(np.arange(64) % 16), set()
-    worker, before = threading.Thread(target=server.run, args=request), len(os.listdir("/proc/self/task"))
+    worker, before = threading.Thread(target=server.run, args=request), set(os.listdir("/proc/self/task"))
     worker.start()
     while worker.is_alive():
-        counts.add(len(os.listdir("/proc/self/task")) - before)
+        counts.add(len(set(os.listdir("/proc/self/task")) - before))
         time.sleep(0.005)
     assert max(counts) >= 1 + stegun.get_num_threads()
 
